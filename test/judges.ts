@@ -1,0 +1,31 @@
+/** Finds the outside judges. A missing one skips its tests with the reason shown, or fails them under `CI=true`. */
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import process from "node:process";
+import { fileURLToPath } from "node:url";
+import { describe, test } from "vitest";
+
+const prefix = process.env.CROSSLANE_JUDGES ?? fileURLToPath(new URL("../.judges", import.meta.url));
+const folders = [join(prefix, "bin"), ...(process.env.PATH ?? "").split(delimiter)];
+
+/** The Vulkan driver file of the lavapipe that `scripts/install_judges.sh` installs. */
+export const lavapipe = join(prefix, "share/vulkan/icd.d/lvp_icd.x86_64.json");
+
+/** The path of a judge: a program such as `llvm-mc-22` or `spirv-val`, or `lavapipe`. */
+export function judge(name: string): string | undefined {
+  return (name === "lavapipe" ? [lavapipe] : folders.map((folder) => join(folder, name))).find((path) =>
+    existsSync(path)
+  );
+}
+
+/** `describe`, for tests that need the named judges. */
+export function describeWith(judges: string[], title: string, body: () => void): void {
+  const missing = judges.filter((name) => judge(name) === undefined);
+  if (missing.length === 0) return void describe(title, body);
+  const reason = `${title}: ${missing.join(", ")} not found; run scripts/install_judges.sh`;
+  test(reason, (context) => {
+    if (process.env.CI === "true") throw new Error(reason);
+    console.warn(`skipped: ${reason}`);
+    context.skip(reason);
+  });
+}
