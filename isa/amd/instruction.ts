@@ -1,0 +1,214 @@
+/**
+ * A decoded AMD instruction, normalised so that its reader need not know the encoding or the generation. Operands are
+ * the codes of `operand.ts`, and `NONE` where there is none. Fields that a format lacks keep their neutral defaults.
+ *
+ * | format | fields |
+ * | --- | --- |
+ * | sop1, sop2, sopc | `dst`, `src0`, `src1`, `literal`. SCC and EXEC are never operands. |
+ * | sopk | `simm16`. The register is `dst` if written and `src0` if read (both for `s_addk`, `s_mulk`, `s_cmovk` and `s_subvector_loop`). `s_setreg_imm32_b32` has `src0 = LITERAL`. |
+ * | sopp | `simm16`; see `branchTarget`. |
+ * | smem | `dst` (loads) or `data` (stores), `base` (an address, or a V# for `s_buffer_`), `soffset`, `offset`, flags. |
+ * | vop1, vop2, vopc, vop3, vop3p | `dst`, `sdst`, `src0` to `src2`, `literal`, modifiers, and the SDWA or DPP fields. |
+ * | ds | `dst`, `addr`, `data`, `data1`, `offset` (16 bits), `GDS`. Two-address forms have `offset` and `offset1`, 8 bits each and not yet scaled. |
+ * | flat, global, scratch | `dst`, `addr`, `data`, `base` (saddr), `offset`, flags. `addr` is two dwords for flat, and for global with no `base`; else one. |
+ * | mubuf, mtbuf | `dst`, `data`, `addr` (index, then offset), `base` (the V#), `soffset`, `offset`, `bufferFormat`, flags. |
+ * | mimg | `dst`, `data`, `addr` or `nsa`, `base` (the T#), `sampler`, `dmask`, `dim`, flags. |
+ * | exp | `target`, `dmask` (the enables), `src0` to `src3`, flags. |
+ * | vintrp | `dst`, `src0`, `attribute`, `channel`; `v_interp_mov_f32` has its parameter in `target`. |
+ *
+ * In the vector ALU:
+ * - `sdst` is a lane mask that is written: a carry-out or a compare's result. It is `VCC_LO` where that is implicit.
+ *   `v_cmpx_` has none on gfx10, where it writes EXEC alone. `v_readlane` and `v_readfirstlane` have a scalar `dst`.
+ * - `src2` is the mask of `v_cndmask` and the carry-in of `v_add_co_ci` (`VCC_LO` where implicit), and equals `dst`
+ *   for the accumulating `v_fmac`, `v_pk_fmac` and `v_dot*c`. `v_div_fmas` reads VCC without naming it.
+ * - `v_fmamk` is `src0 * LITERAL + src2`, and `v_fmaak` is `src0 * src1 + LITERAL`.
+ * - `v_swap_b32` and `v_swaprel_b32` also write `src0`.
+ *
+ * An atomic has a `dst` only when it returns the old value. A load to LDS has none.
+ */
+import { NONE, type OperandType } from "./operand.ts";
+
+/** The lanes in a wave. */
+export type WaveSize = 32 | 64;
+
+/** The family that an opcode belongs to. A VOP1, VOP2 or VOPC opcode keeps its family when encoded as VOP3. */
+export type Format =
+  | "sop1"
+  | "sop2"
+  | "sopk"
+  | "sopc"
+  | "sopp"
+  | "smem"
+  | "vop1"
+  | "vop2"
+  | "vopc"
+  | "vop3"
+  | "vop3p"
+  | "vintrp"
+  | "ds"
+  | "flat"
+  | "global"
+  | "scratch"
+  | "mubuf"
+  | "mtbuf"
+  | "mimg"
+  | "exp"
+  | "invalid";
+
+/** How a vector ALU instruction was encoded; all others are `plain`. VOP3 and VOP3P are `e64`. */
+export type Variant = "plain" | "e32" | "e64" | "sdwa" | "dpp16" | "dpp8";
+
+/** An operand of an opcode. One that the opcode lacks has the type `none` and no dwords. */
+export interface OperandInfo {
+  readonly type: OperandType;
+  /** Its width. A `mask` says 1 here and takes two in wave 64. */
+  readonly dwords: number;
+}
+
+/** One operation of one generation, whatever its encoding. */
+export interface Opcode {
+  /** Its index in the table's `opcodes`. */
+  readonly id: number;
+  /** LLVM's mnemonic, with no `_e32`, `_e64`, `_sdwa` or `_dpp`. */
+  readonly name: string;
+  readonly format: Format;
+  /** For an atomic, what it returns when asked to. */
+  readonly dst: OperandInfo;
+  readonly sdst: OperandInfo;
+  readonly src0: OperandInfo;
+  readonly src1: OperandInfo;
+  readonly src2: OperandInfo;
+  /** What a store or an atomic sends to memory. A compare-and-swap outside LDS holds both values here. */
+  readonly data: OperandInfo;
+  /** The second data operand of an LDS instruction. */
+  readonly data1: OperandInfo;
+}
+
+/** The bits of `Instruction.flags`. */
+export const Flag = {
+  GLC: 1 << 0,
+  SLC: 1 << 1,
+  DLC: 1 << 2,
+  OFFEN: 1 << 3,
+  IDXEN: 1 << 4,
+  LDS: 1 << 5,
+  TFE: 1 << 6,
+  GDS: 1 << 7,
+  UNORM: 1 << 8,
+  R128: 1 << 9,
+  LWE: 1 << 10,
+  A16: 1 << 11,
+  D16: 1 << 12,
+  DONE: 1 << 13,
+  COMPR: 1 << 14,
+  VM: 1 << 15,
+  HIGH: 1 << 16,
+} as const;
+
+/** The part of a register that SDWA reads or writes. */
+export const Select = { BYTE_0: 0, BYTE_1: 1, BYTE_2: 2, BYTE_3: 3, WORD_0: 4, WORD_1: 5, DWORD: 6 } as const;
+
+/** What SDWA does with the rest of the destination. */
+export const Unused = { PAD: 0, SEXT: 1, PRESERVE: 2 } as const;
+
+/** The values of `Instruction.dppControl`. A name that takes an amount is the value for an amount of 0. */
+export const Dpp = {
+  /** 0x00 to 0xff: two bits for each lane of a quad. */
+  QUAD_PERM: 0x000,
+  ROW_SHL: 0x100,
+  ROW_SHR: 0x110,
+  ROW_ROR: 0x120,
+  ROW_MIRROR: 0x140,
+  ROW_HALF_MIRROR: 0x141,
+  ROW_SHARE: 0x150,
+  ROW_XMASK: 0x160,
+} as const;
+
+/** One instruction. The decoder fills it in, and nothing changes it afterwards. */
+export class Instruction {
+  address: number;
+  /** In bytes, with the literal. Words that are no instruction at all have size 4. */
+  size = 4;
+  /** Of the format `invalid` for words that are no instruction at all. */
+  opcode: Opcode;
+  variant: Variant = "plain";
+  /** Why this must not be executed (an unknown opcode, a bit that means nothing here), or "" if it is sound. */
+  invalid = "";
+
+  /** The registers written by name are `dstDwords` from `dst` and `sdstDwords` from `sdst`; 0 for `NONE`. */
+  dst = NONE;
+  dstDwords = 0;
+  sdst = NONE;
+  sdstDwords = 0;
+  src0 = NONE;
+  src1 = NONE;
+  src2 = NONE;
+  src3 = NONE;
+  /** The 32 bits of every `LITERAL` operand, as a signed int; `constantLow` and `constantHigh` widen it. */
+  literal = 0;
+  /** Sign-extended. The unsigned compares and bit fields take `simm16 & 0xffff`. */
+  simm16 = 0;
+
+  /** Bit n is for source n. In VOP3P `neg` is neg_lo; `v_fma_mix*` has `abs` and `neg`, and no `negHi`. */
+  abs = 0;
+  neg = 0;
+  negHi = 0;
+  /** Bit n picks the high half of source n, and bit 3 that of `dst`. For `v_permlane*`, bit 0 is FI and 1 BOUND_CTRL. */
+  opSel = 0;
+  /** VOP3P: bit n picks the half of source n for the high result. `v_pk_fmac_f16` has 7. */
+  opSelHi = 0;
+  clamp = false;
+  /** 0 none, 1 times 2, 2 times 4, 3 halved. */
+  omod = 0;
+
+  /** SDWA: values of `Select` and `Unused`. Bit n of `sext` sign-extends the selected part of source n. */
+  dstSel: number = Select.DWORD;
+  dstUnused: number = Unused.PAD;
+  src0Sel: number = Select.DWORD;
+  src1Sel: number = Select.DWORD;
+  sext = 0;
+
+  /** For `dpp16`, see `Dpp`. For `dpp8`, eight selects of three bits, lane 0 lowest. */
+  dppControl = 0;
+  rowMask = 0xf;
+  bankMask = 0xf;
+  /** The encoded bit: when set, a lane whose source is out of range or inactive reads 0 instead of being skipped. */
+  boundCtrl = false;
+  /** FI: inactive lanes can be read. */
+  fetchInactive = false;
+
+  /** The first VGPR of the address, and how many it has. */
+  addr = NONE;
+  addrDwords = 0;
+  data = NONE;
+  data1 = NONE;
+  /** The first scalar register of the base address or resource descriptor. */
+  base = NONE;
+  /** A scalar operand added to the address; `NULL` adds nothing. */
+  soffset = NONE;
+  /** In bytes, except in two-address LDS forms; sign-extended where the field is signed. */
+  offset = 0;
+  offset1 = 0;
+  /** Bits of `Flag`. */
+  flags = 0;
+
+  bufferFormat = 0;
+  sampler = NONE;
+  dmask = 0;
+  dim = 0;
+  /** The address VGPRs of an image instruction that lists them one by one, `addr` first. */
+  nsa: readonly number[] | undefined = undefined;
+  target = 0;
+  attribute = 0;
+  channel = 0;
+
+  constructor(opcode: Opcode, address: number) {
+    this.address = address;
+    this.opcode = opcode;
+  }
+
+  /** Where a relative branch or `s_call_b64` goes: `simm16` counts dwords from the next instruction. */
+  get branchTarget(): number {
+    return this.address + 4 + this.simm16 * 4;
+  }
+}
