@@ -1,0 +1,83 @@
+/** What an entry point says about its launch. */
+
+/**
+ * What the host puts in a field of the argument block. `value` and `buffer` are the explicit arguments, in order; a
+ * `buffer` is a global address that is a multiple of 4. The rest are facts about the launch, as unsigned integers:
+ * `gridSize` counts threads, `dimensions` is 1 to 3, and `sharedBytes` is static and dynamic shared memory together.
+ */
+export const holdings = [
+  "value",
+  "buffer",
+  "groupCount.x",
+  "groupCount.y",
+  "groupCount.z",
+  "groupSize.x",
+  "groupSize.y",
+  "groupSize.z",
+  "gridSize.x",
+  "gridSize.y",
+  "gridSize.z",
+  "dimensions",
+  "dynamicSharedBytes",
+  "sharedBytes",
+  "constant",
+  "argumentsAddress",
+] as const;
+
+/** One of {@link holdings}. */
+export type Holding = typeof holdings[number];
+
+/** A field of the argument block. Bytes in no field are zero. */
+export interface ArgumentField {
+  readonly offset: number;
+  readonly bytes: number;
+  readonly holds: Holding;
+  /** For `constant`, the number. */
+  readonly value?: number;
+}
+
+/** The launch interface of an entry point. */
+export interface Kernel {
+  /** The lanes in a wave: a power of two up to 128. */
+  readonly waveSize: number;
+  /** A workgroup's threads are padded to a multiple of this, and the padding lanes run too. 1 for none. */
+  readonly padding: number;
+  /** How many threads each lane carries: above 1 only after `fit-wave`. A workgroup has `padded threads / this` lanes. */
+  readonly threadsPerLane: number;
+  /** Whether lanes may pass data through shared memory with no `waveSync`, counting on running in step. */
+  readonly lockstep: boolean;
+  /** Static shared memory. A launch's dynamic shared memory follows it. */
+  readonly sharedBytes: number;
+  /** Private memory for each lane. */
+  readonly privateBytes: number;
+  /** The most threads that a workgroup may have. */
+  readonly maxThreads: number;
+  /** The one workgroup size that it allows, if it fixes one. */
+  readonly block: readonly [number, number, number] | null;
+  /** The size of the argument block, whose address is a multiple of 16. */
+  readonly argumentBytes: number;
+  /** The explicit arguments in order, and the other fields anywhere among them. */
+  readonly arguments: readonly ArgumentField[];
+}
+
+/** A kernel record from the fields that differ from a plain one: wave 32, no memory, no arguments. */
+export function kernel(fields: Partial<Kernel> = {}): Kernel {
+  return {
+    waveSize: 32,
+    padding: 1,
+    threadsPerLane: 1,
+    lockstep: false,
+    sharedBytes: 0,
+    privateBytes: 0,
+    maxThreads: 1024,
+    block: null,
+    argumentBytes: 0,
+    arguments: [],
+    ...fields,
+  };
+}
+
+/** The lanes that run a workgroup of this many threads. */
+export function laneCount(shape: Pick<Kernel, "padding" | "threadsPerLane">, threads: number): number {
+  return Math.ceil(threads / shape.padding) * shape.padding / shape.threadsPerLane;
+}

@@ -1,0 +1,156 @@
+/** Invariants and plugins: plain objects that declare what they need and what they leave. */
+import type { Fn } from "../ir/function.ts";
+import type { Module } from "../ir/module.ts";
+import type { Host } from "./host.ts";
+import type { Problem } from "./refusal.ts";
+
+/** What every plugin is given. */
+export interface Context {
+  readonly host: Host;
+  /** Reports something that may change a result but does not stop the compile. */
+  warn(problem: Problem): void;
+}
+
+/** What a pass or a checker is given. */
+export interface ModuleContext extends Context {
+  readonly module: Module;
+}
+
+/** A property of a function that can be checked. */
+export interface Invariant<Name extends string = string> {
+  readonly name: Name;
+  /** What holds, in a sentence. */
+  readonly summary: string;
+  /** Every violation in a function that has a body. It changes nothing. */
+  check(fn: Fn, context: ModuleContext): readonly Problem[];
+}
+
+/** A relation between a function before a pass and after it. */
+export interface Guarantee {
+  readonly name: string;
+  readonly summary: string;
+  /** Looks at the function before the pass, and gives the check to run after it. */
+  watch(fn: Fn, context: ModuleContext): () => readonly Problem[];
+}
+
+/** An input. */
+export interface Source {
+  /** What to call it in messages. */
+  readonly name: string;
+  readonly bytes: Uint8Array;
+  /** The machine that it is for, where the bytes do not say. */
+  readonly arch?: string;
+  /** What raw code cannot say about itself, as parsed JSON. The front end validates it. */
+  readonly environment?: unknown;
+}
+
+/** An input that has been opened. Kernels are read one by one, so that one's failure does not stop the others. */
+export interface Program {
+  readonly kernels: readonly string[];
+  /** A fresh module with these kernels and all that they use. */
+  load(kernels: readonly string[], context: Context): Module;
+  /** The machine code as text, in its vendor's syntax: all of it, or one kernel's. */
+  disassemble?(kernel?: string): string;
+}
+
+/** Reads an input into IR. */
+export interface Frontend<Establishes extends string = string> {
+  readonly kind: "frontend";
+  readonly name: string;
+  readonly summary: string;
+  readonly establishes: readonly Invariant<Establishes>[];
+  /** Whether an input looks like one of its own. */
+  recognizes(source: Source): boolean;
+  open(source: Source): Program;
+}
+
+/** How a pass does its work: on each function that has a body, or on the whole module. */
+export type PassBody =
+  | { run(fn: Fn, context: ModuleContext): boolean | void; runModule?: undefined }
+  | { runModule(module: Module, context: ModuleContext): boolean | void; run?: undefined };
+
+/**
+ * Changes IR. Whatever held before it, and is not in `breaks`, must hold after it. Its body may return whether it
+ * changed anything, but the runner goes by the functions' own change counts.
+ */
+export type Pass<
+  Requires extends string = string,
+  Establishes extends string = string,
+  Breaks extends string = string,
+> =
+  & PassBody
+  & {
+    readonly kind: "pass";
+    readonly name: string;
+    readonly summary: string;
+    readonly requires: readonly Invariant<Requires>[];
+    readonly establishes: readonly Invariant<Establishes>[];
+    readonly breaks: readonly Invariant<Breaks>[];
+    readonly promises: readonly Guarantee[];
+  };
+
+/** What a back end makes. */
+export interface Artifact<Reflection = unknown> {
+  readonly code: Uint8Array | string;
+  /** For each kernel, in the module's order, what a host program needs to launch it. Plain JSON data. */
+  readonly reflection: readonly Reflection[];
+}
+
+/** Prints IR in another language. */
+export interface Backend<Requires extends string = string, Output extends Artifact = Artifact> {
+  readonly kind: "backend";
+  readonly name: string;
+  readonly summary: string;
+  /** The file name extension of its output, with the dot. */
+  readonly extension: string;
+  readonly requires: readonly Invariant<Requires>[];
+  emit(module: Module, context: ModuleContext): Output;
+}
+
+/** Defines an invariant. Its name becomes part of the type of every pipeline in which it holds. */
+export function defineInvariant<const Name extends string>(invariant: Invariant<Name>): Invariant<Name> {
+  return invariant;
+}
+
+/** Defines a promise about before and after, for a pass's `promises`. */
+export function defineGuarantee(guarantee: Guarantee): Guarantee {
+  return guarantee;
+}
+
+/** Defines a front end. */
+export function defineFrontend<Establishes extends string = never>(
+  definition: Pick<Frontend, "name" | "recognizes" | "open"> & {
+    readonly summary?: string;
+    readonly establishes?: readonly Invariant<Establishes>[];
+  },
+): Frontend<NoInfer<Establishes>> {
+  return { kind: "frontend", summary: "", establishes: [], ...definition };
+}
+
+/** Defines a pass. */
+export function definePass<
+  Requires extends string = never,
+  Establishes extends string = never,
+  Breaks extends string = never,
+>(
+  definition: PassBody & {
+    readonly name: string;
+    readonly summary?: string;
+    readonly requires?: readonly Invariant<Requires>[];
+    readonly establishes?: readonly Invariant<Establishes>[];
+    readonly breaks?: readonly Invariant<Breaks>[];
+    readonly promises?: readonly Guarantee[];
+  },
+): Pass<NoInfer<Requires>, NoInfer<Establishes>, NoInfer<Breaks>> {
+  return { kind: "pass", summary: "", requires: [], establishes: [], breaks: [], promises: [], ...definition };
+}
+
+/** Defines a back end. */
+export function defineBackend<Output extends Artifact, Requires extends string = never>(
+  definition: Pick<Backend<string, Output>, "name" | "extension" | "emit"> & {
+    readonly summary?: string;
+    readonly requires?: readonly Invariant<Requires>[];
+  },
+): Backend<NoInfer<Requires>, Output> {
+  return { kind: "backend", summary: "", requires: [], ...definition };
+}
