@@ -2,12 +2,14 @@
 
 /**
  * What the host puts in a field of the argument block. `value` and `buffer` are the explicit arguments, in order; a
- * `buffer` is a global address that is a multiple of 4. The rest are facts about the launch, as unsigned integers:
+ * `buffer` is a global address that is a multiple of 4. For code that does not list its arguments, one
+ * `packed` field takes them all instead, each at its natural alignment. The rest are facts about the launch, as unsigned integers:
  * `gridSize` counts threads, `dimensions` is 1 to 3, and `sharedBytes` is static and dynamic shared memory together.
  */
 export const holdings = [
   "value",
   "buffer",
+  "packed",
   "groupCount.x",
   "groupCount.y",
   "groupCount.z",

@@ -1,0 +1,8 @@
+/** The places of registers in the array that holds a wave's state. Scalar registers are at their operand codes. */
+import { EXEC_HI } from "../../../isa/amd/operand.ts";
+
+/** The place of SCC. */
+export const sccSlot: number = EXEC_HI + 1;
+
+/** The place of v0. */
+export const firstVectorSlot: number = sccSlot + 1;
