@@ -81,6 +81,15 @@ export class Fn {
     return this.undefs[type] ??= this.floating(Op.undef, type, 0, 0);
   }
 
+  /** Whether a value is one of this function's own: an instruction in one of its blocks, or a floating value. */
+  owns(value: Inst): boolean {
+    const { block, op, type } = value;
+    if (block !== null) return block.fn === this && block.id >= 0;
+    if (op !== Op.const) return value === (op === Op.param ? this.params[value.imm] : this.undefs[type]);
+    const known = value.aux === 0 ? this.narrowConstants[type] : this.wideConstants.get(value.aux * 16 + type);
+    return known?.get(value.imm) === value;
+  }
+
   private floating(op: OpInfo, type: Type, imm: number, aux: number): Inst {
     return new Inst(this.idLimit++, op, type, null, null, null, null, imm, aux, noOrigin);
   }

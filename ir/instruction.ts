@@ -111,6 +111,12 @@ export class Inst {
     return value.replacement === null ? value : (this.list[index] = value.current);
   }
 
+  /** An operand as it is stored: perhaps replaced, perhaps missing. For code that must survive a broken function. */
+  stored(index: number): Inst | null {
+    if (this.list !== null) return this.list[index] ?? null;
+    return index === 0 ? this.slotA : index === 1 ? this.slotB : index === 2 ? this.slotC : this.slotD;
+  }
+
   /** Changes an operand. On a variadic op, the position just past the end appends. */
   setOperand(index: number, value: Inst): void {
     if (this.list !== null) this.list[index] = value;

@@ -1,0 +1,111 @@
+/**
+ * The verifier: whether a function is what the rest of the compiler takes it to be. It runs after every pass, on IR
+ * that a faulty plugin may have left in any state, so it trusts no link before checking it.
+ */
+import type { Block } from "./block.ts";
+import { checkGraph } from "./checks/graph.ts";
+import { kernelFault } from "./checks/records.ts";
+import { attributeFault, counted, signatureFault } from "./checks/signature.ts";
+import { checkedOperand, type Violation } from "./checks/violation.ts";
+import type { Fn } from "./function.ts";
+import type { Inst } from "./instruction.ts";
+import type { Module } from "./module.ts";
+import { Op } from "./ops.ts";
+import { maskType, Type, typeNames } from "./types.ts";
+
+function headerFault({ kernel, params, result }: Fn): string | null {
+  if (params.some((param) => param.type === Type.void)) return "a parameter is void";
+  if (kernel === null) return null;
+  return params.length > 0 || result !== Type.void ? "a kernel has no parameters and no result" : kernelFault(kernel);
+}
+
+function operandFault(value: Inst | null, index: number): string {
+  const operand = `operand ${index + 1}`;
+  if (value === null) return `${operand} is missing, or was replaced by itself`;
+  if (value.type === Type.void) return `${operand} is a ${value.op.name}, which gives no value`;
+  if (value.op.floating) return `${operand} is a ${value.op.name} of another function`;
+  const removed = value.block === null || value.block.id < 0;
+  return `${operand}, %${value.id}, ${removed ? "has been removed" : "belongs to another function"}`;
+}
+
+function phiFault(phi: Inst, count: number): string | null {
+  const { predecessors, id } = phi.block!;
+  if (phi.previous !== null && phi.previous.op !== Op.phi) return "a phi follows an instruction that is not a phi";
+  if (!Op.phi.T.includes(phi.type)) return `a phi cannot be ${typeNames[phi.type]}`;
+  if (count !== predecessors.length) {
+    return `the phi has ${counted(count, "operand")}, but ^${id} has ${counted(predecessors.length, "predecessor")}`;
+  }
+  for (let i = 0; i < count; i++) {
+    const { type } = phi.operand(i);
+    if (type === phi.type) continue;
+    return `the phi is ${typeNames[phi.type]}, but its operand for ^${predecessors[i].id} is ${typeNames[type]}`;
+  }
+  return null;
+}
+
+function callFault(call: Inst, count: number, callee: Fn | undefined): string | null {
+  if (callee === undefined) return `the module has no function number ${call.imm}`;
+  const { name, params, result } = callee;
+  if (callee.kernel !== null) return `${name} is a kernel, which cannot be called`;
+  if (count !== params.length) return `${name} takes ${counted(params.length, "argument")}, not ${count}`;
+  for (let i = 0; i < count; i++) {
+    const { type } = call.operand(i);
+    if (type === params[i].type) continue;
+    return `argument ${i + 1} of ${name} is ${typeNames[type]}, but must be ${typeNames[params[i].type]}`;
+  }
+  return call.type === result ? null : `${name} returns ${typeNames[result]}, not ${typeNames[call.type]}`;
+}
+
+function returnFault(inst: Inst, count: number, result: Type): string | null {
+  if (count > 1 || inst.type !== Type.void) return "a return takes at most one operand, and gives no value";
+  const type = count === 0 ? Type.void : inst.operand(0).type;
+  return type === result ? null : `the function's result is ${typeNames[result]}, but this returns ${typeNames[type]}`;
+}
+
+function instructionFault(inst: Inst, fn: Fn, module: Module, mask: Type): string | null {
+  const { op } = inst, count = inst.operandCount;
+  if (inst.replacement !== null) return "it has been replaced, but still stands in its block";
+  if (op.variadic !== (inst.list !== null)) return `${op.name} must ${op.variadic ? "" : "not "}have an operand list`;
+  if (op.terminator && inst.next !== null) return `${op.name} must be the last instruction of its block`;
+  let types = 0;
+  for (let i = 0; i < count; i++) {
+    const value = checkedOperand(inst, i);
+    if (value === null || value.type === Type.void || !fn.owns(value)) return operandFault(value, i);
+    types = types << 4 | value.type;
+  }
+  const fault = attributeFault(inst);
+  if (fault !== null) return fault;
+  if (op === Op.data && module.data === null) return "the module has no data";
+  if (!op.variadic) return signatureFault(inst, count, types, mask);
+  if (op === Op.phi) return phiFault(inst, count);
+  return op === Op.call ? callFault(inst, count, module.functions[inst.imm]) : returnFault(inst, count, fn.result);
+}
+
+function endFault({ last, successors }: Block): string | null {
+  if (last === null || !last.op.terminator) return "does not end in a jump, branch or return";
+  if (last.op.successors === successors.length) return null;
+  return `ends in a ${last.op.name}, but has ${counted(successors.length, "successor")}`;
+}
+
+/** Every way in which a function of a module is malformed, at most one for each instruction. */
+export function verify(fn: Fn, module: Module): Violation[] {
+  const found = checkGraph(fn);
+  if (found.length > 0) return found;
+  const header = headerFault(fn);
+  if (header !== null) found.push({ message: header, inst: fn.entry?.first ?? undefined });
+  const mask = fn.kernel === null ? Type.void : maskType(fn.kernel.waveSize), taken = new Uint8Array(fn.idLimit);
+  for (const block of fn.blocks) {
+    let previous: Inst | null = null, inst = block.first;
+    // Each step checks the link back, so a list that runs in a circle ends the walk.
+    for (; inst !== null && inst.previous === previous && inst.block === block; previous = inst, inst = inst.next) {
+      const message = taken[inst.id] === 0
+        ? instructionFault(inst, fn, module, mask)
+        : `its id, ${inst.id}, is out of range or belongs to another instruction too`;
+      if (message !== null) found.push({ message, inst });
+      taken[inst.id] = 1;
+    }
+    const fault = inst !== null || block.last !== previous ? "has a broken list of instructions" : endFault(block);
+    if (fault !== null) found.push({ message: `block ^${block.id} ${fault}`, inst: inst ?? previous ?? undefined });
+  }
+  return found;
+}
