@@ -59,6 +59,8 @@ export interface Frontend<Establishes extends string = string> {
   readonly name: string;
   readonly summary: string;
   readonly establishes: readonly Invariant<Establishes>[];
+  /** Whether it gives the input's own IR as it stands, so that a violation straight after it is the input's fault. */
+  readonly verbatim: boolean;
   /** Whether an input looks like one of its own. */
   recognizes(source: Source): boolean;
   open(source: Source): Program;
@@ -103,9 +105,14 @@ export interface Backend<Requires extends string = string, Output extends Artifa
   readonly summary: string;
   /** The file name extension of its output, with the dot. */
   readonly extension: string;
+  /** Whether its code is bytes, not text. */
+  readonly binary: boolean;
   readonly requires: readonly Invariant<Requires>[];
   emit(module: Module, context: ModuleContext): Output;
 }
+
+/** Any of the three kinds of plugin. */
+export type Plugin = Frontend | Pass | Backend;
 
 /** Defines an invariant. Its name becomes part of the type of every pipeline in which it holds. */
 export function defineInvariant<const Name extends string>(invariant: Invariant<Name>): Invariant<Name> {
@@ -122,9 +129,10 @@ export function defineFrontend<Establishes extends string = never>(
   definition: Pick<Frontend, "name" | "recognizes" | "open"> & {
     readonly summary?: string;
     readonly establishes?: readonly Invariant<Establishes>[];
+    readonly verbatim?: boolean;
   },
 ): Frontend<NoInfer<Establishes>> {
-  return { kind: "frontend", summary: "", establishes: [], ...definition };
+  return { kind: "frontend", summary: "", establishes: [], verbatim: false, ...definition };
 }
 
 /** Defines a pass. */
@@ -150,7 +158,8 @@ export function defineBackend<Output extends Artifact, Requires extends string =
   definition: Pick<Backend<string, Output>, "name" | "extension" | "emit"> & {
     readonly summary?: string;
     readonly requires?: readonly Invariant<Requires>[];
+    readonly binary?: boolean;
   },
 ): Backend<NoInfer<Requires>, Output> {
-  return { kind: "backend", summary: "", requires: [], ...definition };
+  return { kind: "backend", summary: "", requires: [], binary: false, ...definition };
 }
