@@ -1,0 +1,49 @@
+/** Questions about loads, stores and atomics. */
+import type { Inst } from "./instruction.ts";
+import { isVolatile, spaceOf } from "./memory.ts";
+import { Op } from "./ops.ts";
+import { bitWidth, type Type } from "./types.ts";
+
+/** Whether an instruction is a load, a store or an atomic. */
+export function isAccess(inst: Inst): boolean {
+  return inst.op.attribute === "access" || inst.op.attribute === "atomic";
+}
+
+/** The type that an access reads or writes. */
+export function accessType(access: Inst): Type {
+  return access.op === Op.store ? access.c.type : access.type;
+}
+
+/** How many bytes an access covers. */
+export function accessBytes(access: Inst): number {
+  return bitWidth(accessType(access)) >> 3;
+}
+
+/** Where in the argument block an access is, if its address is `arguments` plus a constant; otherwise negative. */
+export function argumentOffset(access: Inst): number {
+  const address = access.b;
+  if (address.op === Op.arguments) return access.imm;
+  if (address.op !== Op.add || address.a.op !== Op.arguments || !address.b.isConstant) return -1;
+  return address.b.aux * 2 ** 32 + (address.b.imm >>> 0) + access.imm;
+}
+
+const longestSpan = 16, widestGap = 16;
+
+/**
+ * An access and the loads or stores that continue it, as the parts of a vector do: one op, size, guard and address,
+ * each offset where the last one ended, and only a few pure instructions between them. A span of loads may run where
+ * its first stands, and a span of stores where its last does.
+ */
+export function spanFrom(first: Inst): Inst[] {
+  const span = [first], bytes = accessBytes(first);
+  if (first.op.attribute === "atomic") return span;
+  for (let inst = first.next, gap = 0; inst !== null && span.length < longestSpan; inst = inst.next) {
+    if (inst.op.pure && ++gap <= widestGap) continue;
+    if (inst.op !== first.op || inst.a !== first.a || inst.b !== first.b) break;
+    if (spaceOf(inst.aux) !== spaceOf(first.aux) || isVolatile(inst.aux) !== isVolatile(first.aux)) break;
+    if (accessBytes(inst) !== bytes || inst.imm !== first.imm + span.length * bytes) break;
+    span.push(inst);
+    gap = 0;
+  }
+  return span;
+}

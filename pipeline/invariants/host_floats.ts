@@ -1,0 +1,54 @@
+/**
+ * The invariant that the host's own instruction for each float op gives the op table's result.
+ *
+ * An f16 is only carried, so a back end types it as a 16-bit integer. There is no `ldexp` or `cos`, and the operand of
+ * a `sin` is at most a quarter turn from zero, or a NaN. What is left to the back end is `fneg` and `fabs` on the sign
+ * bit, the NaNs and zeros of `fmin` and `fmax`, saturation in `ftos` and `ftou`, and forbidding contraction.
+ */
+import { Flush } from "../../ir/evaluate/float.ts";
+import type { Inst } from "../../ir/instruction.ts";
+import { Op } from "../../ir/ops.ts";
+import { isFloat, Type } from "../../ir/types.ts";
+import type { Denormals, Host } from "../host.ts";
+import { defineInvariant } from "../plugin.ts";
+import type { Problem } from "../refusal.ts";
+
+/** What a host does with the denormals of f32 or f64. */
+export function denormalsOf(host: Host, type: Type): Denormals {
+  return type === Type.f64 ? host.f64Denormals : host.f32Denormals;
+}
+
+/** Whether an instruction works on floats, rather than just carrying their bits. */
+export function computesFloats(inst: Inst): boolean {
+  const { op } = inst;
+  return op.evaluate !== null && op !== Op.select && op !== Op.bitcast && (isFloat(inst.type) || isFloat(inst.a.type));
+}
+
+/** Why the host's instruction would not do for one that {@link computesFloats}; null if it would. */
+export function floatFault(inst: Inst, host: Host): string | null {
+  const { op, type, imm } = inst, from = inst.a.type;
+  if (type === Type.f16 || from === Type.f16) return "computes on f16";
+  if (op === Op.ldexp || op === Op.cos) return "has no exact counterpart on the host";
+  if (op === Op.fma && !host.fusedMultiplyAdd) return "would be rounded twice by the host";
+  if (from === Type.i64) return "converts from 64 bits, which a host may round twice";
+  if (imm === Flush.none) return null;
+  // A minimum or maximum may hand an operand through untouched, even on a host that flushes.
+  const hostFlushes = op !== Op.fmin && op !== Op.fmax &&
+    (!(imm & Flush.operands) || denormalsOf(host, from) === "flushed") &&
+    (!(imm & Flush.result) || !isFloat(type) || denormalsOf(host, type) === "flushed");
+  return hostFlushes ? null : "flushes denormals, which the host may keep";
+}
+
+/** Each float op is one that the host computes as the op table says. */
+export const hostFloats = defineInvariant({
+  name: "host-floats",
+  summary: "Every float op is one that the host computes as the op table says.",
+  check(fn, { host }) {
+    const problems: Problem[] = [];
+    fn.forEach((inst) => {
+      const message = computesFloats(inst) ? floatFault(inst, host) : null;
+      if (message !== null) problems.push({ message, inst });
+    });
+    return problems;
+  },
+});

@@ -1,0 +1,75 @@
+/**
+ * The invariant that each access is one instruction of a host such as baseline Vulkan.
+ *
+ * Shared and private memory are arrays of words there, and two arrays cannot overlap. Private words are i32. Shared
+ * words are i32 too, except in a function with a 64-bit atomic on shared memory, where they are all i64. What is left
+ * to the back end is to keep an index in bounds: past the end of shared memory a load or an atomic gives zero.
+ */
+import { accessBytes, accessType, isAccess } from "../../ir/accesses.ts";
+import { defineAnalysis } from "../../ir/analyses/analysis.ts";
+import { Update, type UpdateInfo, updateOf } from "../../ir/atomics.ts";
+import type { Fn } from "../../ir/function.ts";
+import type { Inst } from "../../ir/instruction.ts";
+import { alignmentOf, Space, spaceOf } from "../../ir/memory.ts";
+import { bitWidth, isFloat, Type, typeNames } from "../../ir/types.ts";
+import type { Host } from "../host.ts";
+import { defineInvariant } from "../plugin.ts";
+import type { Problem } from "../refusal.ts";
+
+const integerUpdates: readonly UpdateInfo[] = [
+  Update.exchange,
+  Update.compareExchange,
+  Update.add,
+  Update.sub,
+  Update.and,
+  Update.or,
+  Update.xor,
+  Update.umin,
+  Update.umax,
+  Update.smin,
+  Update.smax,
+];
+
+/** Whether a host has an atomic update of this type. */
+export function hostHasUpdate(host: Host, update: UpdateInfo, type: Type): boolean {
+  return update === Update.fadd ? type === Type.f32 && host.floatAtomicAdd : integerUpdates.includes(update);
+}
+
+/** The type of the words of shared memory, in a function that has `plain-memory`: that of any access to it. */
+export const sharedWord: (fn: Fn) => Type = defineAnalysis("code", (fn) => {
+  for (const block of fn.blocks) {
+    for (let inst = block.first; inst !== null; inst = inst.next) {
+      if (isAccess(inst) && spaceOf(inst.aux) === Space.shared) return accessBytes(inst) === 8 ? Type.i64 : Type.i32;
+    }
+  }
+  return Type.i32;
+});
+
+function fault(inst: Inst, host: Host, word: Type): string | null {
+  if (!isAccess(inst)) return inst.op.guarded ? "has no counterpart on the host" : null;
+  const space = spaceOf(inst.aux), type = accessType(inst);
+  if (!inst.a.isAllOnes) return "has a guard";
+  if (space === Space.generic) return "has a generic address";
+  if (alignmentOf(inst.aux) < accessBytes(inst)) return "is not aligned to its size";
+  if (space === Space.private && type !== Type.i32) return "is not an i32 word of private memory";
+  if (space === Space.shared && bitWidth(type) !== bitWidth(word)) {
+    return `is not an ${typeNames[word]} word of shared memory`;
+  }
+  if (inst.op.attribute === "access") return isFloat(type) ? "moves a float, not its bits" : null;
+  if (space === Space.private) return "is an atomic on private memory";
+  return hostHasUpdate(host, updateOf(inst.aux), type) ? null : "is an atomic that the host lacks";
+}
+
+/** Accesses are unguarded, aligned, of whole words in shared and private memory, and of kinds that the host has. */
+export const plainMemory = defineInvariant({
+  name: "plain-memory",
+  summary: "Every access is unguarded, naturally aligned and of a width and kind that the host has.",
+  check(fn, { host }) {
+    const problems: Problem[] = [], word = sharedWord(fn);
+    fn.forEach((inst) => {
+      const message = fault(inst, host, word);
+      if (message !== null) problems.push({ message, inst });
+    });
+    return problems;
+  },
+});
