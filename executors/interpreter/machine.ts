@@ -1,0 +1,78 @@
+/** What all the waves of a launch share. */
+import type { Fn } from "../../ir/function.ts";
+import { type Kernel, laneCount } from "../../ir/kernel.ts";
+import type { Module } from "../../ir/module.ts";
+import { type Launch, LaunchError } from "../launch.ts";
+import { checkLaunch, chooseKernel, threadsInGroup } from "../launch_binding.ts";
+import { Memory } from "./memory.ts";
+import { Routine } from "./routine.ts";
+
+/** The interpreter's limits, and its one choice. */
+export interface InterpreterOptions {
+  /**
+   * How much work a workgroup may do before it counts as an endless loop. An instruction costs a step for each lane
+   * that runs it, and a few more for the wave. Default 400,000,000, which takes some seconds.
+   */
+  readonly maxSteps?: number;
+  /** How deeply calls may nest. Default 1,000. */
+  readonly maxCallDepth?: number;
+  /** The most threads that the whole grid may have. Default 2^26. */
+  readonly maxThreads?: number;
+  /** The word that fills an `undef`. Default 0; another shows code that depends on one. */
+  readonly undefinedWord?: number;
+}
+
+/** The most memory that the interpreter takes for each of these: a workgroup's registers, and the kernel's own memory. */
+export const maxBytes: number = 2 ** 30;
+
+/** A module's kernel bound to a launch. Making one throws a `LaunchError` if they do not fit. */
+export class Machine {
+  readonly module: Module;
+  readonly launch: Launch;
+  readonly options: Required<InterpreterOptions>;
+  readonly entry: Fn;
+  readonly kernel: Kernel;
+  /** The threads in a workgroup, as the launch gives them. */
+  readonly threads: number;
+  /** The lanes that run a workgroup. */
+  readonly lanes: number;
+  /** The workgroups in the grid. */
+  readonly groups: number;
+  readonly memory: Memory;
+  /** The size of the register files in use. */
+  registerBytes = 0;
+  private readonly routines: (Routine | undefined)[] = [];
+
+  constructor(module: Module, launch: Launch, options: InterpreterOptions) {
+    const { maxSteps = 400e6, maxCallDepth = 1000, maxThreads = 2 ** 26, undefinedWord = 0 } = options;
+    const kernels = module.functions.filter((fn) => fn.kernel !== null && fn.blocks.length > 0);
+    const names = kernels.map((fn) => fn.name);
+    this.module = module;
+    this.launch = launch;
+    this.options = { maxSteps, maxCallDepth, maxThreads, undefinedWord };
+    this.entry = kernels[names.indexOf(chooseKernel(names, launch))];
+    const kernel = this.kernel = this.entry.kernel!;
+    checkLaunch(kernel, launch);
+    this.threads = threadsInGroup(launch);
+    this.lanes = laneCount(kernel, this.threads);
+    this.groups = launch.grid[0] * launch.grid[1] * launch.grid[2];
+    if (this.groups * this.threads > maxThreads) {
+      throw new LaunchError(
+        "grid",
+        `${this.groups * this.threads} threads, but the interpreter runs at most ${maxThreads}`,
+      );
+    }
+    const bytes = kernel.argumentBytes + kernel.sharedBytes + kernel.privateBytes * this.lanes +
+      (module.data?.size ?? 0);
+    if (bytes > maxBytes) {
+      throw new LaunchError("block", `the kernel needs ${bytes} bytes of memory, but the interpreter has ${maxBytes}`);
+    }
+    this.memory = new Memory(kernel, launch, module.data, this.lanes);
+  }
+
+  /** The function at this index of the module, ready to run. */
+  routine(index: number): Routine {
+    const { module, kernel, options } = this;
+    return this.routines[index] ??= new Routine(module.functions[index], kernel.waveSize, options.undefinedWord);
+  }
+}
