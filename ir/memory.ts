@@ -10,6 +10,12 @@ export const Space = { global: 0, constant: 1, shared: 2, private: 3, generic: 4
 /** One of the members of {@link Space}. */
 export type Space = typeof Space[keyof typeof Space];
 
+/** Each space's name in the stored forms, indexed by space. */
+export const spaceNames: readonly string[] = Object.keys(Space);
+
+/** The alignments that an access may have, in bytes. */
+export const alignments: readonly number[] = [1, 2, 4, 8, 16];
+
 /** The high words of generic addresses in shared and private memory. No host maps global memory there. */
 export const Aperture = { shared: 0x10000000, private: 0x20000000 } as const;
 

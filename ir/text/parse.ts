@@ -1,5 +1,6 @@
 /** Reads IR text. docs/ir.md describes the syntax. */
 import { Fn } from "../function.ts";
+import { maxInstructions } from "../limits.ts";
 import type { Data, Module, Origins, Place } from "../module.ts";
 import { Type } from "../types.ts";
 import { parseInstruction, parseList, parseType, type Reference, type WrittenInst } from "./parse_instruction.ts";
@@ -7,12 +8,13 @@ import { parseData, parseKernel } from "./parse_records.ts";
 import { Names, resolveBody, type WrittenBlock, type WrittenFunction } from "./resolve.ts";
 import { Scanner } from "./scanner.ts";
 
-/** Takes the lines of a body, and its `}`. */
-function parseBody(s: Scanner): Pick<WrittenFunction, "blocks" | "insts"> {
+/** Takes the lines of a body, and its `}`. `room` is how many instructions the module may still take. */
+function parseBody(s: Scanner, room: number): Pick<WrittenFunction, "blocks" | "insts"> {
   const blocks: WrittenBlock[] = [], insts: WrittenInst[] = [];
   if (s.token[0] !== "^") blocks.push({ at: s.at, name: null, start: 0 });
   for (; !s.accept("}"); s.endLine()) {
     if (s.token === "") s.expected("`}`");
+    if (Math.max(insts.length, blocks.length) >= room) s.fail(`the module has over ${maxInstructions} instructions`);
     if (s.token[0] === "^") {
       blocks.push({ at: s.at, name: s.name("^", "a block"), start: insts.length });
       s.expect(":");
@@ -24,7 +26,7 @@ function parseBody(s: Scanner): Pick<WrittenFunction, "blocks" | "insts"> {
 }
 
 /** Takes what follows the name of a function that is not a kernel. */
-function parseFunction(s: Scanner, name: string): WrittenFunction {
+function parseFunction(s: Scanner, name: string, room: number): WrittenFunction {
   const params: (Reference | null)[] = [], types: Type[] = [];
   parseList(s, () => {
     const param = s.token[0] === "%" ? { at: s.at, name: s.name("%", "a parameter") } : null;
@@ -35,7 +37,7 @@ function parseFunction(s: Scanner, name: string): WrittenFunction {
   const fn = new Fn(name, null, types, s.accept("->") ? parseType(s) : Type.void);
   if (!s.accept("{")) return { fn, params, blocks: [], insts: [] };
   s.endLine();
-  return { fn, params, ...parseBody(s) };
+  return { fn, params, ...parseBody(s, room) };
 }
 
 /** An origin indexes `places`, which holds what an instruction's line states, or else the line's offset. */
@@ -54,7 +56,7 @@ function originsIn(scanner: Scanner, places: readonly (Place | number)[]): Origi
  */
 export function parseModule(text: string): Module {
   const s = new Scanner(text), written: WrittenFunction[] = [], functionNames = new Names(s, "@");
-  let data: Data | null = null;
+  let data: Data | null = null, room = maxInstructions;
   if (s.atLineEnd) s.endLine();
   for (; s.token !== ""; s.endLine()) {
     if (s.token === "data") {
@@ -65,7 +67,11 @@ export function parseModule(text: string): Module {
     if (!isKernel && !s.accept("function")) s.expected("`kernel`, `function` or `data`");
     const { at } = s, name = s.name("@", "a name");
     functionNames.define(name, written.length, { at });
-    written.push(isKernel ? { fn: new Fn(name, parseKernel(s)), params: [], ...parseBody(s) } : parseFunction(s, name));
+    const next = isKernel
+      ? { fn: new Fn(name, parseKernel(s)), params: [], ...parseBody(s, room) }
+      : parseFunction(s, name, room);
+    written.push(next);
+    room -= Math.max(next.insts.length, next.blocks.length);
   }
   const functions = written.map(({ fn }) => fn), places: (Place | number)[] = [];
   const originOf = (inst: WrittenInst): number => places.push(inst.place ?? inst.at) - 1;

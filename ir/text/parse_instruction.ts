@@ -1,13 +1,13 @@
 /** Reads one instruction's line, leaving its names unresolved. */
 import { updates } from "../atomics.ts";
-import { access, type Space } from "../memory.ts";
+import { access, alignments, type Space, spaceNames } from "../memory.ts";
 import type { Place } from "../module.ts";
 import type { OpInfo } from "../op_info.ts";
 import { Op, ops } from "../ops.ts";
 import { Type, typeNames } from "../types.ts";
 import { plainType } from "./literal.ts";
 import { type Located, quoted, type Scanner } from "./scanner.ts";
-import { attributeWords, flushNames, spaceNames } from "./vocabulary.ts";
+import { attributeWords, flushNames } from "./vocabulary.ts";
 
 /** A mention of a block or a function. */
 export interface Reference extends Located {
@@ -42,7 +42,7 @@ export interface WrittenInst extends Located {
 const opsByName = new Map(ops.filter((op) => !op.floating).map((op) => [op.name, op]));
 const valueTypeNames = typeNames.slice(1);
 const updateNames = updates.map((update) => update.name);
-const alignments = ["1", "2", "4", "8", "16"];
+const alignmentWords = alignments.map(String);
 
 /** Takes the name of a type that a value can have. */
 export function parseType(s: Scanner): Type {
@@ -95,7 +95,7 @@ function parseAccess(s: Scanner, inst: WrittenInst): void {
   let volatile = s.accept("volatile");
   if (s.accept("align")) {
     s.expect("=");
-    inst.alignment = 1 << s.choice(alignments, "an alignment");
+    inst.alignment = alignments[s.choice(alignmentWords, "an alignment")];
     volatile ||= s.accept("volatile");
   }
   inst.aux = access(space, 1, volatile, update);

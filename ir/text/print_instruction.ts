@@ -3,12 +3,12 @@ import { updateOf } from "../atomics.ts";
 import type { Block } from "../block.ts";
 import { checkedOperand } from "../checks/violation.ts";
 import type { Inst } from "../instruction.ts";
-import { alignmentOf, isVolatile, spaceOf } from "../memory.ts";
+import { alignmentOf, isVolatile, spaceNames, spaceOf } from "../memory.ts";
 import type { Module } from "../module.ts";
 import { Op } from "../ops.ts";
 import { maskType, Type, typeNames } from "../types.ts";
 import { plainType, printLiteral } from "./literal.ts";
-import { attributeWords, dictatedType, flushNames, naturalAlignment, spaceNames, spellName } from "./vocabulary.ts";
+import { attributeWords, dictatedType, flushNames, naturalAlignment, spellName } from "./vocabulary.ts";
 
 /** What the printer of an instruction needs to know about the text around it. */
 export interface Surroundings {

@@ -1,12 +1,10 @@
 /** The words and defaults that the printer and the parser agree on. */
 import { Flush } from "../evaluate/float.ts";
 import type { ArgumentField } from "../kernel.ts";
-import { addressType, Scope, Space, spaceOf } from "../memory.ts";
+import { addressType, Scope, spaceOf } from "../memory.ts";
 import type { TypeRule } from "../op_info.ts";
 import { bitWidth, Type } from "../types.ts";
 
-/** The names of the memory spaces, by number. */
-export const spaceNames: readonly string[] = Object.keys(Space);
 /** The names of the ways to flush denormals, by number. */
 export const flushNames: readonly string[] = Object.keys(Flush);
 /** For the attributes that are one word after the op, the words by `imm`. */
