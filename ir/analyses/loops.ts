@@ -38,18 +38,44 @@ export interface Loops {
   readonly all: readonly Loop[];
 }
 
-/** Finds each block's innermost loop. A loop's `end` is left holding its number of blocks. */
-function nest(fn: Fn, { preorder, number, end }: DepthFirst): (Loop | null)[] {
-  const loopOf = fn.blocks.map((): Loop | null => null);
-  // Each finished loop is collapsed into its header, which takes over the edges that enter it elsewhere.
-  const leader = preorder.map((_, v) => v), sideEntries: (number[] | undefined)[] = preorder.map(() => undefined);
+/** Gives the nearest common ancestor of two blocks, all by index in preorder, in logarithmic time. */
+function commonAncestors({ preorder, parent, end }: DepthFirst): (v: number, w: number) => number {
+  // Skew-binary jump pointers: two equal jumps in a row make one of twice the length.
+  const jump = new Int32Array(preorder.length), depth = new Int32Array(preorder.length);
+  for (let v = 1; v < preorder.length; v++) {
+    const above = parent[v], far = jump[above];
+    depth[v] = depth[above] + 1;
+    jump[v] = depth[above] - depth[far] === depth[far] - depth[jump[far]] ? jump[far] : above;
+  }
+  return (v, w) => {
+    while (w < v || w >= end[v]) v = w < jump[v] || w >= end[jump[v]] ? jump[v] : parent[v];
+    return v;
+  };
+}
+
+/**
+ * Finds each block's innermost loop. A loop's `end` is left holding its number of blocks.
+ *
+ * Each finished loop is collapsed into its header. An edge that enters it elsewhere is set aside until the search is
+ * at a block above both its ends, since carrying it out through every loop between would take quadratic time
+ * (Ramalingam, "Identifying loops in almost linear time").
+ */
+function nest(fn: Fn, tree: DepthFirst): (Loop | null)[] {
+  const { preorder, number, end } = tree, loopOf = fn.blocks.map((): Loop | null => null);
+  const leader = preorder.map((_, v) => v);
   const find = (v: number): number => {
     while (leader[v] !== v) v = leader[v] = leader[leader[v]];
     return v;
   };
-  const work: number[] = [];
+  // The edges set aside until a block, and the sources of those that have been given back to a collapsed loop.
+  const setAside = preorder.map((): [source: number, target: number][] | null => null);
+  const sideEntries = preorder.map((): number[] | null => null);
+  // For a header, the highest block until which an edge into its loop is set aside; else the block itself.
+  const enteredFrom = leader.slice(), work: number[] = [];
+  let commonAncestor: ReturnType<typeof commonAncestors> | undefined;
   for (let h = preorder.length - 1; h >= 0; h--) {
     const header = preorder[h];
+    setAside[h]?.forEach(([source, target]) => (sideEntries[find(target)] ??= []).push(source));
     for (const source of header.predecessors) {
       if (number[source.id] >= h && number[source.id] < end[h]) work.push(number[source.id]);
     }
@@ -60,21 +86,23 @@ function nest(fn: Fn, { preorder, number, end }: DepthFirst): (Loop | null)[] {
       const source = work.pop()!;
       if (source < 0) continue;
       if (source < h || source >= end[h]) {
-        loop.irreducible = true;
-        (sideEntries[h] ??= []).push(source);
+        const above = (commonAncestor ??= commonAncestors(tree))(h, source);
+        (setAside[above] ??= []).push([source, h]);
+        enteredFrom[h] = Math.min(enteredFrom[h], above);
         continue;
       }
       const v = find(source);
       if (v === h) continue;
       leader[v] = h;
+      enteredFrom[h] = Math.min(enteredFrom[h], enteredFrom[v]);
       const block = preorder[v], inner = loopOf[block.id];
       if (inner === null) loopOf[block.id] = loop;
       else inner.parent = loop;
       loop.end += inner === null ? 1 : inner.end;
       for (const predecessor of block.predecessors) work.push(number[predecessor.id]);
-      for (const entry of sideEntries[v] ?? []) work.push(entry);
-      sideEntries[v] = undefined;
+      sideEntries[v]?.forEach((entry) => work.push(entry));
     }
+    loop.irreducible = enteredFrom[h] < h;
   }
   return loopOf;
 }
