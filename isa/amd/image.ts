@@ -23,6 +23,8 @@ export interface LoadedSection {
   readonly alignment: number;
   /** Its first contents; empty for a section of zeros. */
   readonly bytes: Uint8Array;
+  /** The same before any relocation, as a disassembler shows them. */
+  readonly fileBytes: Uint8Array;
   readonly writable: boolean;
   readonly executable: boolean;
 }
@@ -70,16 +72,21 @@ const RELOCATION_KINDS: Readonly<Record<number, RelocationKind>> = {
   14: { size: 2, value: "branch" }, // REL16
 };
 
-/** The section that holds `address`, among sections in order of address. */
-export function sectionAt(sections: readonly LoadedSection[], address: number): LoadedSection | undefined {
+/** Among things in order of address, the index of the last that is not after `address`; -1 if there is none. */
+export function lastAtOrBefore(things: readonly { readonly address: number }[], address: number): number {
   let low = 0;
-  for (let high = sections.length; low < high;) {
+  for (let high = things.length; low < high;) {
     const middle = (low + high) >>> 1;
-    if (sections[middle].address <= address) low = middle + 1;
+    if (things[middle].address <= address) low = middle + 1;
     else high = middle;
   }
-  const section = sections[low - 1];
-  return low > 0 && address < section.address + section.size ? section : undefined;
+  return low - 1;
+}
+
+/** The section that holds `address`, among sections in order of address. */
+export function sectionAt(sections: readonly LoadedSection[], address: number): LoadedSection | undefined {
+  const index = lastAtOrBefore(sections, address);
+  return index >= 0 && address < sections[index].address + sections[index].size ? sections[index] : undefined;
 }
 
 /** Whether a section is code or data of the program, rather than a table or padding for the loader. */
@@ -110,8 +117,8 @@ export class Image {
     for (const section of file.sections) this.#relocate(section);
     if (this.#end > got) {
       const bytes = new Uint8Array(this.#end - got);
-      const access = { writable: false, executable: false };
-      this.sections.push({ name: ".got", address: got, size: bytes.length, alignment: POINTER_SIZE, bytes, ...access });
+      const rest = { fileBytes: new Uint8Array(0), writable: false, executable: false };
+      this.sections.push({ name: ".got", address: got, size: bytes.length, alignment: POINTER_SIZE, bytes, ...rest });
     }
   }
 
@@ -146,7 +153,16 @@ export class Image {
         throw new ContainerError(`section ${name} ends past the limit of 2 GiB for a loaded image`, headerOffset + 32);
       }
       const writable = (section.flags & SectionFlag.WRITE) !== 0;
-      const loaded = { name, address, size, alignment, bytes: new Uint8Array(section.bytes), writable, executable };
+      const loaded = {
+        name,
+        address,
+        size,
+        alignment,
+        bytes: new Uint8Array(section.bytes),
+        fileBytes: section.bytes,
+        writable,
+        executable,
+      };
       this.#loaded[index] = loaded;
       this.sections.push(loaded);
     }

@@ -13,7 +13,7 @@
  * | flat, global, scratch | `dst`, `addr`, `data`, `base` (saddr), `offset`, flags. `addr` is two dwords for flat, and for global with no `base`; else one. |
  * | mubuf, mtbuf | `dst`, `data`, `addr` (index, then offset), `base` (the V#), `soffset`, `offset`, `bufferFormat`, flags. |
  * | mimg | `dst`, `data`, `addr` or `nsa`, `base` (the T#), `sampler`, `dmask`, `dim`, flags. |
- * | exp | `target`, `dmask` (the enables), `src0` to `src3`, flags. |
+ * | exp | `target`, `dmask` (the enables), `src0` to `src3` (the register of each enabled channel), flags. |
  * | vintrp | `dst`, `src0`, `attribute`, `channel`; `v_interp_mov_f32` has its parameter in `target`. |
  *
  * In the vector ALU:
@@ -22,10 +22,12 @@
  * - `src2` is the mask of `v_cndmask` and the carry-in of `v_add_co_ci` (`VCC_LO` where implicit), and equals `dst`
  *   for the accumulating `v_fmac`, `v_pk_fmac` and `v_dot*c`. `v_div_fmas` reads VCC without naming it.
  * - `v_fmamk` is `src0 * LITERAL + src2`, and `v_fmaak` is `src0 * src1 + LITERAL`.
+ * - The sources of `v_fma_mix*` have the type `f16`, but are f32 wherever their bit of `opSelHi` is clear.
  * - `v_swap_b32` and `v_swaprel_b32` also write `src0`.
  *
  * An atomic has a `dst` only when it returns the old value. A load to LDS has none.
  */
+import type { SymbolicNames } from "./encoding.ts";
 import { NONE, type OperandType } from "./operand.ts";
 
 /** The lanes in a wave. */
@@ -58,8 +60,12 @@ export type Format =
 /** How a vector ALU instruction was encoded; all others are `plain`. VOP3 and VOP3P are `e64`. */
 export type Variant = "plain" | "e32" | "e64" | "sdwa" | "dpp16" | "dpp8";
 
+/** What an operand may be: a VGPR, anything else, either; or always the same as `dst`, or always the literal. */
+export type OperandFile = "vector" | "scalar" | "any" | "dst" | "literal";
+
 /** An operand of an opcode. One that the opcode lacks has the type `none` and no dwords. */
 export interface OperandInfo {
+  readonly file: OperandFile;
   readonly type: OperandType;
   /** Its width. A `mask` says 1 here and takes two in wave 64. */
   readonly dwords: number;
@@ -82,6 +88,13 @@ export interface Opcode {
   readonly data: OperandInfo;
   /** The second data operand of an LDS instruction. */
   readonly data1: OperandInfo;
+  /** Its width varies with the instruction; see `Instruction.addrDwords`. */
+  readonly addr: OperandInfo;
+  readonly base: OperandInfo;
+  /** The encodings that it has. */
+  readonly variants: readonly Variant[];
+  /** Its generation's names for the numbers in immediates. */
+  readonly names: SymbolicNames;
 }
 
 /** The bits of `Instruction.flags`. */
@@ -127,13 +140,15 @@ export const Dpp = {
 /** One instruction. The decoder fills it in, and nothing changes it afterwards. */
 export class Instruction {
   address: number;
-  /** In bytes, with the literal. Words that are no instruction at all have size 4. */
+  /** In bytes, with the literal. */
   size = 4;
-  /** Of the format `invalid` for words that are no instruction at all. */
+  /** Of the format `invalid` for words that are no instruction at all; `literal` is then the first of them. */
   opcode: Opcode;
   variant: Variant = "plain";
   /** Why this must not be executed (an unknown opcode, a bit that means nothing here), or "" if it is sound. */
   invalid = "";
+  /** Whether it is so far from valid that a disassembler shows its first word as data. */
+  malformed = false;
 
   /** The registers written by name are `dstDwords` from `dst` and `sdstDwords` from `sdst`; 0 for `NONE`. */
   dst = NONE;

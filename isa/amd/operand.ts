@@ -116,7 +116,8 @@ export const INLINE_F32: readonly number[] = [
 ];
 
 // deno-fmt-ignore
-const INLINE_F64_HIGH: readonly number[] = [
+/** The high halves of the inline floats as f64 bits, from `INLINE_HALF` on. */
+export const INLINE_F64_HIGH: readonly number[] = [
   0x3fe00000, 0xbfe00000, 0x3ff00000, 0xbff00000, 0x40000000, 0xc0000000, 0x40100000, 0xc0100000, 0x3fc45f30,
 ];
 const INV_2PI_F64_LOW = 0x6dc9c882;

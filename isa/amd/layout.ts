@@ -1,0 +1,98 @@
+/** Turns a row of the generated tables into the masks and the list of fields that decoding an instruction needs. */
+import {
+  type Encoding,
+  type Field,
+  flagFields,
+  type Member,
+  positionsOf,
+  type Role,
+  ROLES,
+  setRawField,
+} from "./encoding.ts";
+import type { OperandInfo } from "./instruction.ts";
+
+/** A set of bits of an instruction's first two words. */
+export type BitSet = readonly [number, number];
+
+/** The operands that some opcodes have. */
+export type Operands = { readonly [R in Role]?: OperandInfo };
+
+/** Where one operand is encoded. */
+export interface OperandField {
+  readonly role: Role;
+  readonly field: Field;
+  readonly info: OperandInfo;
+}
+
+/** Where anything other than an operand is encoded. */
+export interface ModifierField {
+  readonly member: Exclude<Member, Role> | "flags";
+  readonly field: Field;
+}
+
+/** One encoding, as a group of like opcodes uses it. */
+export interface Layout {
+  readonly operands: readonly OperandField[];
+  readonly modifiers: readonly ModifierField[];
+  /** The operands that the opcodes have and the encoding has no field for. */
+  readonly implicit: readonly Role[];
+  readonly used: BitSet;
+  /** The bits that must equal those of `fixedValue`. */
+  readonly fixed: BitSet;
+  readonly fixedValue: BitSet;
+  /** The bits that mean nothing. Those of a field may hold its filler. */
+  readonly idle: BitSet;
+  readonly fillers: readonly { readonly bits: BitSet; readonly value: BitSet }[];
+  /** The idle field of a third source that is always the destination. */
+  readonly accumulator: Field | undefined;
+}
+
+function bitsWhere(letters: string, wanted: string): BitSet {
+  const words: [number, number] = [0, 0];
+  for (let bit = 0; bit < letters.length; bit++) {
+    if (wanted.includes(letters[letters.length - 1 - bit])) words[bit >> 5] |= 1 << bit;
+  }
+  return words;
+}
+
+function placed(field: Field, raw: number, within: BitSet): BitSet {
+  const words = [0, 0];
+  setRawField(field, words, raw);
+  return [words[0] & within[0], words[1] & within[1]];
+}
+
+/** The layout for the `letters` of a `FormRow`. */
+export function buildLayout(encoding: Encoding, letters: string, infos: Operands): Layout {
+  const isUsed = (field: Field): boolean => positionsOf(field).some((bit) => letters.at(-1 - bit) === "u");
+  const operands: OperandField[] = [];
+  const modifiers: ModifierField[] = flagFields(encoding)
+    .filter((field) => letters.at(-1 - field.bit) !== "-")
+    .map((field) => ({ member: "flags", field }));
+  const implicit = ROLES.filter((role) => infos[role] !== undefined);
+  for (const [member, field] of Object.entries(encoding.fields) as [Member, Field][]) {
+    const role = ROLES.find((role) => role === member);
+    const info = role && infos[role];
+    if (!isUsed(field)) continue;
+    if (role === undefined) modifiers.push({ member: member as ModifierField["member"], field });
+    else if (info !== undefined) {
+      // A field for a vector register holds a plain operand code where the opcode wants a scalar there.
+      operands.push({ role, info, field: info.file === "scalar" ? { ...field, flip: field.flip & 0xff } : field });
+      implicit.splice(implicit.indexOf(role), 1);
+    }
+  }
+  const idle = bitsWhere(letters, "-");
+  return {
+    operands,
+    modifiers,
+    implicit,
+    used: bitsWhere(letters, "u1"),
+    fixed: bitsWhere(letters, "01"),
+    fixedValue: bitsWhere(letters, "1"),
+    idle,
+    fillers: Object.values(encoding.fields).filter(({ filler }) => filler !== 0).map((field) => ({
+      bits: placed(field, -1, idle),
+      value: placed(field, field.filler, idle),
+    })),
+    accumulator: infos.src2?.file === "dst" ? encoding.fields.src2 : undefined,
+  };
+}

@@ -1,0 +1,106 @@
+/** Spells registers and constants as LLVM does. */
+import {
+  EXEC_HI,
+  EXEC_LO,
+  EXECZ,
+  INLINE_F16,
+  INLINE_F32,
+  INLINE_F64_HIGH,
+  INLINE_HALF,
+  INLINE_INV_2PI,
+  inlineInteger,
+  isInlineFloat,
+  isInlineInteger,
+  LDS_DIRECT,
+  LITERAL,
+  M0,
+  NONE,
+  NULL,
+  type OperandType,
+  POPS_EXITING_WAVE_ID,
+  PRIVATE_BASE,
+  PRIVATE_LIMIT,
+  SCC,
+  SGPR_COUNT,
+  SHARED_BASE,
+  SHARED_LIMIT,
+  TTMP0,
+  TTMP_COUNT,
+  VCC_HI,
+  VCC_LO,
+  VCCZ,
+  VGPR0,
+} from "./operand.ts";
+import { alignedScalar } from "./validity.ts";
+
+const SPECIAL_NAMES: Readonly<Record<number, string>> = {
+  [NONE]: "off",
+  [VCC_LO]: "vcc_lo",
+  [VCC_HI]: "vcc_hi",
+  [M0]: "m0",
+  [NULL]: "null",
+  [EXEC_LO]: "exec_lo",
+  [EXEC_HI]: "exec_hi",
+  [SHARED_BASE]: "src_shared_base",
+  [SHARED_LIMIT]: "src_shared_limit",
+  [PRIVATE_BASE]: "src_private_base",
+  [PRIVATE_LIMIT]: "src_private_limit",
+  [POPS_EXITING_WAVE_ID]: "src_pops_exiting_wave_id",
+  [VCCZ]: "src_vccz",
+  [EXECZ]: "src_execz",
+  [SCC]: "src_scc",
+  [LDS_DIRECT]: "src_lds_direct",
+};
+
+const FLOAT_NAMES = ["0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0", "0.15915494"];
+const INV_2PI_F64_NAME = "0.15915494309189532";
+
+/** The 32 bits of a number, in lower-case hexadecimal with `0x`. */
+export function hex(value: number): string {
+  return `0x${(value >>> 0).toString(16)}`;
+}
+
+function range(prefix: string, first: number, dwords: number): string {
+  return dwords === 1 ? prefix + first : `${prefix}[${first}:${first + dwords - 1}]`;
+}
+
+/** An operand of `dwords` dwords, such as `s[4:5]`, `vcc`, `1.0` or `0xff`. `NONE` is `off`. */
+export function operandText(code: number, dwords: number, type: OperandType = "b32", literal = 0): string {
+  if (code >= VGPR0) return range("v", code - VGPR0, dwords);
+  if (code >= 0 && code < SGPR_COUNT) return range("s", alignedScalar(code, dwords), dwords);
+  if (code >= TTMP0 && code < TTMP0 + TTMP_COUNT) return range("ttmp", alignedScalar(code, dwords) - TTMP0, dwords);
+  if (isInlineInteger(code)) return String(inlineInteger(code));
+  if (isInlineFloat(code)) {
+    if (type === "b16") return hex(INLINE_F16[code - INLINE_HALF]);
+    return code === INLINE_INV_2PI && dwords === 2 ? INV_2PI_F64_NAME : FLOAT_NAMES[code - INLINE_HALF];
+  }
+  if (code === LITERAL) return literalText(literal, type, dwords);
+  if (dwords > 1 && (code === VCC_LO || code === EXEC_LO)) return code === VCC_LO ? "vcc" : "exec";
+  return SPECIAL_NAMES[code] ?? `invalid_operand_${code}`;
+}
+
+function isSmall(value: number): boolean {
+  return value >= -16 && value <= 64;
+}
+
+/** An immediate that is no operand: by name if an inline constant has its value, else in hexadecimal. */
+export function immediateText(value: number): string {
+  return isSmall(value) ? String(value) : FLOAT_NAMES[INLINE_F32.indexOf(value >>> 0)] ?? hex(value);
+}
+
+/** Whether the assembler would encode this value as an inline constant unless it were written `lit(...)`. */
+export function isInlinable(literal: number, type: OperandType, dwords: number): boolean {
+  if (type === "f64") return false;
+  if (dwords === 2) return literal >= 0 && isSmall(literal);
+  if (type === "f16") return isSmall(literal << 16 >> 16) || INLINE_F16.includes(literal & 0xffff);
+  return isSmall(literal) || (type === "pk_f16" ? INLINE_F16 : INLINE_F32).includes(literal >>> 0);
+}
+
+function literalText(literal: number, type: OperandType, dwords: number): string {
+  if (isInlinable(literal, type, dwords)) return `lit(${hex(literal)})`;
+  if (type === "f16" || type === "b16") return hex(literal & 0xffff);
+  if (type !== "f64") return hex(literal);
+  // The literal is the high half of the double, which for 1/(2*pi) is not all of it.
+  const index = INLINE_F64_HIGH.indexOf(literal >>> 0);
+  return literal === 0 ? "0" : index >= 0 && index < INLINE_INV_2PI - INLINE_HALF ? FLOAT_NAMES[index] : hex(literal);
+}

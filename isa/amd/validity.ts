@@ -1,0 +1,67 @@
+/** Records why an instruction must not be executed, and decides which operands are sound. */
+import type { Instruction, OperandFile } from "./instruction.ts";
+import {
+  EXEC_HI,
+  EXEC_LO,
+  INLINE_INV_2PI,
+  INLINE_MINUS_16,
+  LDS_DIRECT,
+  LITERAL,
+  NULL,
+  SGPR_COUNT,
+  SHARED_BASE,
+  TTMP0,
+  TTMP_COUNT,
+  VCC_LO,
+  VCCZ,
+  VGPR0,
+  VGPR_COUNT,
+} from "./operand.ts";
+
+/** Refuses an instruction that a disassembler still shows, because it passes over the fault. */
+export function refuse(instruction: Instruction, reason: string): void {
+  instruction.invalid ||= reason;
+}
+
+/** Refuses an instruction that a disassembler shows only as data. */
+export function reject(instruction: Instruction, reason: string): void {
+  if (!instruction.malformed) instruction.invalid = reason;
+  instruction.malformed = true;
+}
+
+/** The code of the first register of the aligned group that `dwords` scalar registers from `code` would have to be. */
+export function alignedScalar(code: number, dwords: number): number {
+  return code & -Math.min(dwords, 4);
+}
+
+/** Whether `dwords` vector registers from `code` all exist. */
+export function fitsVgprs(code: number, dwords: number): boolean {
+  return code + dwords <= VGPR0 + VGPR_COUNT;
+}
+
+/** Checks an operand that is read or written as `dwords` dwords from a place of the kind `file`. */
+export function checkOperand(instruction: Instruction, code: number, file: OperandFile, dwords: number): void {
+  if (code >= VGPR0) {
+    if (!fitsVgprs(code, dwords)) reject(instruction, "an operand runs past the last vector register");
+    if (file === "scalar") refuse(instruction, "an operand that must be scalar is a vector register");
+    return;
+  }
+  if (file === "vector" && code !== LDS_DIRECT) refuse(instruction, "an operand must be a vector register");
+  if (code <= EXEC_HI) {
+    if (dwords > 1) checkScalarGroup(instruction, code, dwords);
+  } else if (code === LDS_DIRECT) {
+    if (dwords > 1) reject(instruction, "lds_direct is used as a wide operand");
+  } else if (code > INLINE_MINUS_16 && code < SHARED_BASE || code > INLINE_INV_2PI && code < VCCZ) {
+    reject(instruction, `operand code ${code} is reserved`);
+  } else if (dwords > 2 && code !== LITERAL) {
+    refuse(instruction, "a wide operand is not a register");
+  }
+}
+
+function checkScalarGroup(instruction: Instruction, code: number, dwords: number): void {
+  if (code === NULL || dwords === 2 && (code === VCC_LO || code === EXEC_LO)) return;
+  const first = alignedScalar(code, dwords);
+  const end = code < SGPR_COUNT ? SGPR_COUNT : code >= TTMP0 ? TTMP0 + TTMP_COUNT : 0;
+  if (first + dwords > end) reject(instruction, "an operand runs past the last scalar register of its kind");
+  else if (first !== code) refuse(instruction, `a group of ${dwords} scalar registers is not aligned`);
+}
