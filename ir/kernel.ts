@@ -44,7 +44,10 @@ export interface Kernel {
   readonly waveSize: number;
   /** A workgroup's threads are padded to a multiple of this, and the padding lanes run too. 1 for none. */
   readonly padding: number;
-  /** How many threads each lane carries: above 1 only after `fit-wave`. A workgroup has `padded threads / this` lanes. */
+  /**
+   * How many threads each lane carries, so a workgroup has `padded threads / this` lanes. It is 1 until `fit-wave`, which
+   * makes it 2, 4... for a narrower host, and 1/2, 1/4... where each wave needs a wider host's subgroup to itself.
+   */
   readonly threadsPerLane: number;
   /** Whether lanes may pass data through shared memory with no `waveSync`, counting on running in step. */
   readonly lockstep: boolean;

@@ -30,7 +30,7 @@ export function kernelFault(kernel: Kernel): string | null {
   const { waveSize, padding, threadsPerLane, maxThreads, block } = kernel;
   if (!isLaneCount(waveSize)) return `waveSize is ${waveSize}, but must be a power of two up to 128`;
   if (!isLaneCount(padding)) return `padding is ${padding}, but must be a power of two up to 128`;
-  if (!within(threadsPerLane, 1) || padding % threadsPerLane !== 0) {
+  if (!(isLaneCount(threadsPerLane) || isLaneCount(1 / threadsPerLane)) || padding % threadsPerLane !== 0) {
     return `threadsPerLane is ${threadsPerLane}, but must divide the padding of ${padding}`;
   }
   for (const size of ["sharedBytes", "privateBytes", "argumentBytes"] as const) {

@@ -13,7 +13,7 @@ import type { OpInfo } from "../op_info.ts";
 import { Op, ops } from "../ops.ts";
 import { Type, typeNames } from "../types.ts";
 import { damaged, DecodeError, unseal } from "./envelope.ts";
-import { binary, boolean, entryOf, integer, listOf, optional, type Reader, record } from "./fields.ts";
+import { binary, boolean, entryOf, integer, listOf, number, optional, type Reader, record } from "./fields.ts";
 import { type Stream, stream, string } from "./fields.ts";
 
 /** A name, as its index among those that this release has. */
@@ -29,7 +29,7 @@ function named(known: readonly string[], kind: string): Reader<number> {
 const readKernel = record({
   waveSize: integer,
   padding: integer,
-  threadsPerLane: integer,
+  threadsPerLane: number,
   lockstep: boolean,
   sharedBytes: integer,
   privateBytes: integer,

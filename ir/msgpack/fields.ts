@@ -6,6 +6,8 @@ export type Reader<T> = (value: unknown) => T | undefined;
 
 /** A safe integer. */
 export const integer: Reader<number> = (value) => Number.isSafeInteger(value) ? value as number : undefined;
+/** Any number. */
+export const number: Reader<number> = (value) => typeof value === "number" ? value : undefined;
 /** A string. */
 export const string: Reader<string> = (value) => typeof value === "string" ? value : undefined;
 /** True or false. */

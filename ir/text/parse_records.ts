@@ -17,7 +17,7 @@ function parseFields<Key extends string>(
     const index = s.choice(keys, "a field");
     seen.add(keys[index]);
     if (index >= numbers.length) others[keys[index]]();
-    else fields[numbers[index]] = numberAfter(s, "=");
+    else fields[numbers[index]] = keys[index] === "threadsPerLane" ? ratioAfter(s, "=") : numberAfter(s, "=");
   }
   return fields;
 }
@@ -25,6 +25,12 @@ function parseFields<Key extends string>(
 function numberAfter(s: Scanner, separator: string): number {
   s.expect(separator);
   return s.integer();
+}
+
+/** The same, or a fraction such as `0.5`. */
+function ratioAfter(s: Scanner, separator: string): number {
+  s.expect(separator);
+  return /^0\.\d+$/.test(s.token) ? Number(s.take()) : s.integer();
 }
 
 /** By default an argument follows the one before it, aligned to its size. */
