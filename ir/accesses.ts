@@ -1,4 +1,5 @@
 /** Questions about loads, stores and atomics. */
+import type { Builder } from "./builder.ts";
 import type { Inst } from "./instruction.ts";
 import { isVolatile, spaceOf } from "./memory.ts";
 import { Op } from "./ops.ts";
@@ -46,4 +47,11 @@ export function spanFrom(first: Inst): Inst[] {
     gap = 0;
   }
   return span;
+}
+
+/** Makes an access like `access` at the builder's position, with another guard, address, offset and `aux`. */
+export function copyAccess(b: Builder, access: Inst, guard: Inst, address: Inst, offset: number, aux: number): Inst {
+  const count = access.operandCount, c = count > 2 ? access.c : null, d = count > 3 ? access.d : null;
+  b.origin = access.origin;
+  return b.create(access.op, access.type, guard, address, c, d, offset, aux);
 }

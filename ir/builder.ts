@@ -39,6 +39,11 @@ export class Builder {
     return this.target!;
   }
 
+  /** The instruction that new ones go before; null at the end of a block that has no terminator. */
+  get position(): Inst | null {
+    return this.next;
+  }
+
   /** Goes on at the end of a block, before its terminator if it has one. */
   atEnd(block: Block): this {
     this.target = block;

@@ -45,6 +45,11 @@ export function spaceOf(aux: number): Space {
   return (aux & 7) as Space;
 }
 
+/** The same `aux` in another space. */
+export function withSpace(aux: number, space: Space): number {
+  return aux & ~7 | space;
+}
+
 /** The alignment in an `aux`, in bytes. */
 export function alignmentOf(aux: number): number {
   return 1 << (aux >> 3 & 7);

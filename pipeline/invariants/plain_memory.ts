@@ -30,9 +30,11 @@ const integerUpdates: readonly UpdateInfo[] = [
   Update.smax,
 ];
 
-/** Whether a host has an atomic update of this type. */
-export function hostHasUpdate(host: Host, update: UpdateInfo, type: Type): boolean {
-  return update === Update.fadd ? type === Type.f32 && host.floatAtomicAdd : integerUpdates.includes(update);
+/** Whether a host has an atomic's update, on global memory or on an array of integers in shared memory. */
+export function hostHasUpdate(host: Host, atomic: Inst): boolean {
+  const update = updateOf(atomic.aux);
+  if (update !== Update.fadd) return integerUpdates.includes(update);
+  return host.floatAtomicAdd && atomic.type === Type.f32 && spaceOf(atomic.aux) === Space.global;
 }
 
 /** The type of the words of shared memory, in a function that has `plain-memory`: that of any access to it. */
@@ -57,7 +59,7 @@ function fault(inst: Inst, host: Host, word: Type): string | null {
   }
   if (inst.op.attribute === "access") return isFloat(type) ? "moves a float, not its bits" : null;
   if (space === Space.private) return "is an atomic on private memory";
-  return hostHasUpdate(host, updateOf(inst.aux), type) ? null : "is an atomic that the host lacks";
+  return hostHasUpdate(host, inst) ? null : "is an atomic that the host lacks";
 }
 
 /** Accesses are unguarded, aligned, of whole words in shared and private memory, and of kinds that the host has. */

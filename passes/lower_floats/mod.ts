@@ -1,0 +1,109 @@
+/**
+ * Rewrites the float ops that a host lacks, or would get wrong, as ones that it gets right.
+ *
+ * ```
+ * %z: f16 = fadd %x, %y       →  both widened on their bits, an f32 `fadd`, and a rounding on the bits
+ * %z = fmul %x, %y flush=both →  each denormal made a zero before and after a plain `fmul`
+ * %z = ldexp %x, 3            →  %z = fmul %x, 8.0
+ * ```
+ */
+import { Builder } from "../../ir/builder.ts";
+import { Flush } from "../../ir/evaluate/float.ts";
+import type { Fn } from "../../ir/function.ts";
+import type { Inst } from "../../ir/instruction.ts";
+import { byOp, Op } from "../../ir/ops.ts";
+import { isFloat, Type } from "../../ir/types.ts";
+import type { Host } from "../../pipeline/host.ts";
+import { computesFloats, floatFault, hostFloats } from "../../pipeline/invariants/host_floats.ts";
+import { definePass } from "../../pipeline/plugin.ts";
+import { warnOfDenormals } from "./denormals.ts";
+import { bitsOf, flushDenormal, signMask } from "./format.ts";
+import { fusedDouble, fusedToOdd } from "./fused.ts";
+import { narrowToHalf, narrowToOdd, widenHalf } from "./half.ts";
+import { convertLong, scale } from "./scaling.ts";
+import { cosine, sine } from "./turns.ts";
+
+/** Makes every float op exact on the host. It adds no branch. */
+export const lowerFloats = definePass({
+  name: "lower-floats",
+  summary: "Emulates the float ops that the host lacks or would get wrong.",
+  establishes: [hostFloats],
+  run(fn, context) {
+    const { host } = context, lowering = new Lowering(fn, host);
+    warnOfDenormals(fn, context);
+    fn.forEach((inst) => {
+      // The range of a sine's operand is not something that the invariant can check.
+      if (computesFloats(inst) && (inst.op === Op.sin || floatFault(inst, host) !== null)) lowering.lower(inst);
+    });
+  },
+});
+
+/** Computes an instruction's result in `type`, from operands that are flushed and, if they were f16, widened. */
+type Emulation = (b: Builder, type: Type, x: Inst, y: Inst, z: Inst, inst: Inst, host: Host) => Inst;
+
+function fromInteger(signed: boolean): Emulation {
+  return (b, type, x, _y, _z, inst) => x.type === Type.i64 ? convertLong(b, type, x, signed) : b.emit(inst.op, type, x);
+}
+
+/**
+ * The ops that are not simply the host's own. For the rest an f32 has over twice the digits of an f16, so rounding to
+ * one and then to the other is harmless.
+ */
+const emulations = byOp<Emulation>({
+  fma(b, type, x, y, z, inst, host) {
+    if (inst.type === Type.f16) return fusedToOdd(b, x, y, z);
+    if (host.fusedMultiplyAdd) return b.emit(Op.fma, type, x, y, z);
+    if (type === Type.f64) return fusedDouble(b, x, y, z);
+    const double = (single: Inst): Inst => b.emit(Op.fconvert, Type.f64, single);
+    return b.emit(Op.fconvert, type, fusedToOdd(b, double(x), double(y), double(z)));
+  },
+  ldexp: (b, _type, x, y, _z, inst) => scale(b, x, y, inst.type === Type.f16 ? 1 : 3),
+  sin: (b, _type, x) => sine(b, x),
+  cos: (b, _type, x) => cosine(b, x),
+  fconvert(b, type, x, _y, _z, inst) {
+    return x.type === type ? x : inst.type === Type.f16 ? narrowToOdd(b, x) : b.emit(Op.fconvert, type, x);
+  },
+  stof: fromInteger(true),
+  utof: fromInteger(false),
+});
+
+class Lowering {
+  private readonly b: Builder;
+  private readonly host: Host;
+  /** By a value's id, the value flushed, and an f16 widened. Each serves within the block that it was made in. */
+  private readonly flushed = new Map<number, Inst>();
+  private readonly widened = new Map<number, Inst>();
+
+  constructor(fn: Fn, host: Host) {
+    this.b = new Builder(fn);
+    this.host = host;
+  }
+
+  lower(inst: Inst): void {
+    const b = this.b.before(inst), { op, type, operandCount } = inst;
+    if (op === Op.fneg || op === Op.fabs) {
+      const bits = bitsOf(b, inst.a), sign = signMask(b, type);
+      return b.fn.replace(inst, b.bitcast(op === Op.fneg ? b.xor(bits, sign) : b.and(bits, b.not(sign)), type));
+    }
+    const x = this.operand(inst, inst.a), y = operandCount > 1 ? this.operand(inst, inst.b) : null;
+    const z = operandCount > 2 ? this.operand(inst, inst.c) : null, working = type === Type.f16 ? Type.f32 : type;
+    let result = emulations[op.id]?.(b, working, x, y!, z!, inst, this.host) ?? b.emit(op, working, x, y, z);
+    if (type === Type.f16) result = narrowToHalf(b, result);
+    if (inst.imm & Flush.result && isFloat(type)) {
+      result = flushDenormal(b, result);
+      this.flushed.set(result.id, result);
+    }
+    b.fn.replace(inst, result);
+  }
+
+  private operand(inst: Inst, value: Inst): Inst {
+    if (inst.imm & Flush.operands && isFloat(value.type)) value = this.derive(value, this.flushed, flushDenormal);
+    return value.type === Type.f16 ? this.derive(value, this.widened, widenHalf) : value;
+  }
+
+  private derive(value: Inst, made: Map<number, Inst>, make: (b: Builder, value: Inst) => Inst): Inst {
+    let derived = made.get(value.id);
+    if (derived !== value && derived?.block !== this.b.block) made.set(value.id, derived = make(this.b, value));
+    return derived;
+  }
+}

@@ -1,0 +1,128 @@
+/**
+ * Leaves only the accesses that a host has: no guards, natural alignment, whole words in shared and private memory, and
+ * baseline atomics.
+ *
+ * ```
+ * %x: i8 = load shared %a          →  %word: i32 = load shared (and %a, -4)
+ *                                     %x: i8 = trunc (lshr %word, (shl (and %a, 3), 3))
+ * %y = atomic fmax global %p, %v   →  a loop round `atomic2 compareExchange`
+ * ```
+ */
+import { accessBytes, accessType, isAccess, spanFrom } from "../../ir/accesses.ts";
+import { updateOf } from "../../ir/atomics.ts";
+import { Builder } from "../../ir/builder.ts";
+import type { Fn } from "../../ir/function.ts";
+import type { Inst } from "../../ir/instruction.ts";
+import { alignmentOf, isVolatile, Space, spaceOf } from "../../ir/memory.ts";
+import { Op } from "../../ir/ops.ts";
+import { bitWidth, intType, Type } from "../../ir/types.ts";
+import type { Host } from "../../pipeline/host.ts";
+import { noGeneric } from "../../pipeline/invariants/no_generic.ts";
+import { hostHasUpdate, plainMemory } from "../../pipeline/invariants/plain_memory.ts";
+import { definePass } from "../../pipeline/plugin.ts";
+import { type Problem, Refusal } from "../../pipeline/refusal.ts";
+import { buildIf } from "./control.ts";
+import { Unguarder } from "./guards.ts";
+import { isAligned, loadDwords, loadHalf, storeDwords, storePieces } from "./unaligned.ts";
+import { type Location, Words } from "./words.ts";
+
+/** Rewrites every access as ones that the host has, keeping structured control flow structured. */
+export const lowerMemory = definePass({
+  name: "lower-memory",
+  summary: "Turns guards into branches, and accesses into aligned ones of the widths and kinds that the host has.",
+  requires: [noGeneric],
+  establishes: [plainMemory],
+  run(fn, { host }) {
+    const b = new Builder(fn);
+    let accesses = collectAccesses(fn);
+    if (accesses.some((inst) => !inst.a.isAllOnes)) {
+      const unguarder = new Unguarder(b);
+      for (const inst of accesses) if (inst.block !== null && !inst.a.isAllOnes) unguarder.unguard(inst);
+      accesses = collectAccesses(fn);
+    }
+    const words = new Words(b, accesses.some(isWideSharedAtomic) ? Type.i64 : Type.i32);
+    for (const inst of accesses) {
+      if (inst.block === null) continue;
+      if (inst.op.attribute === "atomic") lowerAtomic(words, inst, host);
+      else lowerTransfer(words, inst);
+    }
+  },
+});
+
+/** The accesses, block by block. Traps go, since a host runs on after one, and a demote is refused. */
+function collectAccesses(fn: Fn): Inst[] {
+  const accesses: Inst[] = [], problems: Problem[] = [];
+  fn.forEach((inst) => {
+    if (!inst.op.guarded) return;
+    if (isAccess(inst)) accesses.push(inst);
+    else if (inst.op === Op.trap) fn.remove(inst);
+    else problems.push({ message: `a compute kernel on this host cannot \`${inst.op.name}\` a lane`, inst });
+  });
+  if (problems.length > 0) throw new Refusal(problems);
+  return accesses;
+}
+
+function isWideSharedAtomic(inst: Inst): boolean {
+  return inst.op.attribute === "atomic" && spaceOf(inst.aux) === Space.shared && accessBytes(inst) === 8;
+}
+
+function locationOf({ aux, b: address, imm: offset }: Inst): Location {
+  return { space: spaceOf(aux), address, offset, alignment: alignmentOf(aux), volatile: isVolatile(aux) };
+}
+
+const bitsOf = (type: Type): Type => intType(bitWidth(type));
+
+function lowerAtomic(words: Words, atomic: Inst, host: Host): void {
+  const space = spaceOf(atomic.aux), { type, c } = atomic, bits = bitsOf(type);
+  if (space !== Space.private && words.wordFor(space, bits) === bits && hostHasUpdate(host, atomic)) return;
+  const b = words.b.before(atomic), { apply } = updateOf(atomic.aux), d = atomic.op === Op.atomic2 ? atomic.d : c;
+  const old = words.update(
+    bits,
+    locationOf(atomic),
+    (old) => b.bitcast(apply<Inst>(b, b.bitcast(old, type), c, d), bits),
+  );
+  b.fn.replace(atomic, b.bitcast(old, type));
+}
+
+/** Lowers a load or a store, and with it the rest of its span if they need a test of their address. */
+function lowerTransfer(words: Words, inst: Inst): void {
+  const { b } = words, type = accessType(inst), bits = bitsOf(type), bytes = accessBytes(inst);
+  const alignment = alignmentOf(inst.aux), space = spaceOf(inst.aux);
+  if (alignment >= bytes && words.wordFor(space, bits) === type) return;
+  // An aligned volatile i64 must not be seen half written, so it has a test of its own.
+  const whole = bytes === 8 && isVolatile(inst.aux) && words.wordFor(space, bits) === bits;
+  const span = alignment < 4 && bytes >= 4 && !whole ? spanFrom(inst) : [inst], at = locationOf(inst);
+  b.before(inst.op === Op.store ? span[span.length - 1] : inst);
+  const results = alignment >= bytes
+    ? transferAligned(words, inst, at)
+    : whole
+    ? buildIf(b, isAligned(b, at, 8), () =>
+      transferAligned(words, inst, { ...at, alignment: 8 }), () =>
+      transferInParts(words, span, at))
+    : transferInParts(words, span, at);
+  span.forEach((part, i) =>
+    part.op === Op.store ? b.fn.remove(part) : b.fn.replace(part, b.bitcast(results[i], part.type))
+  );
+}
+
+/** Gives the bits that a load reads, or nothing for a store. */
+function transferAligned(words: Words, inst: Inst, at: Location): Inst[] {
+  const bits = bitsOf(accessType(inst));
+  if (inst.op === Op.load) return [words.load(bits, at)];
+  words.store(at, words.b.bitcast(inst.c, bits));
+  return [];
+}
+
+/** The same for a span that may not be aligned to the size of its parts. */
+function transferInParts(words: Words, span: readonly Inst[], at: Location): readonly Inst[] {
+  const { b } = words, bytes = accessBytes(span[0]), bits = intType(8 * bytes);
+  if (span[0].op === Op.load) {
+    if (bytes === 2) return [loadHalf(words, at)];
+    const dwords = loadDwords(words, at, span.length * bytes / 4);
+    return bytes === 4 ? dwords : span.map((_, i) => b.pack(dwords[2 * i], dwords[2 * i + 1]));
+  }
+  const values = span.map((store) => b.bitcast(store.c, bits));
+  if (bytes === 2) storePieces(words, at, values[0]);
+  else storeDwords(words, at, bytes === 4 ? values : values.flatMap((value) => [b.low(value), b.high(value)]));
+  return [];
+}
