@@ -9,7 +9,7 @@ export interface Host {
   readonly subgroupSize: number;
   /** Whether the host's multiply-add rounds once, for f32 and f64. Where it does not, `fma` is emulated. */
   readonly fusedMultiplyAdd: boolean;
-  /** Whether it has an atomic f32 add, on global and on shared memory. Otherwise that is a compare-exchange loop. */
+  /** Whether it has an atomic f32 add on global memory. Otherwise that is a compare-exchange loop. */
   readonly floatAtomicAdd: boolean;
   readonly f32Denormals: Denormals;
   readonly f64Denormals: Denormals;

@@ -93,16 +93,13 @@ function lowerTransfer(words: Words, inst: Inst): void {
   const whole = bytes === 8 && isVolatile(inst.aux) && words.wordFor(space, bits) === bits;
   const span = alignment < 4 && bytes >= 4 && !whole ? spanFrom(inst) : [inst], at = locationOf(inst);
   b.before(inst.op === Op.store ? span[span.length - 1] : inst);
-  const results = alignment >= bytes
-    ? transferAligned(words, inst, at)
-    : whole
-    ? buildIf(b, isAligned(b, at, 8), () =>
-      transferAligned(words, inst, { ...at, alignment: 8 }), () =>
-      transferInParts(words, span, at))
-    : transferInParts(words, span, at);
-  span.forEach((part, i) =>
-    part.op === Op.store ? b.fn.remove(part) : b.fn.replace(part, b.bitcast(results[i], part.type))
-  );
+  const results = buildIf(
+    b,
+    alignment >= bytes ? b.fn.true : whole ? isAligned(b, at, bytes) : b.fn.false,
+    () => transferAligned(words, inst, { ...at, alignment: Math.max(alignment, bytes) }),
+    () => transferInParts(words, span, at),
+  ).map((result, i) => b.bitcast(result, span[i].type));
+  span.forEach((part, i) => part.op === Op.store ? b.fn.remove(part) : b.fn.replace(part, results[i]));
 }
 
 /** Gives the bits that a load reads, or nothing for a store. */
