@@ -34,7 +34,9 @@ export function earlyUses(fn: Fn): EarlyUse[] {
           if (isPhi || passed[value.id] !== 0) continue;
         } else if (fn.blocks[value.block.id] !== value.block) continue;
         else if (tree!.dominates(value.block, block) || !tree!.contains(block)) continue;
-        found.push({ value, user, block });
+        // A message quotes the whole instruction, so one for each operand of a long phi would take quadratic space.
+        const last = found.at(-1);
+        if (last?.user !== user || (!isPhi && last.value !== value)) found.push({ value, user, block });
       }
       passed[user.id] = 1;
     }

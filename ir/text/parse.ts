@@ -1,6 +1,6 @@
 /** Reads IR text. docs/ir.md describes the syntax. */
 import { Fn } from "../function.ts";
-import { maxInstructions } from "../limits.ts";
+import { maxTextInstructions } from "../limits.ts";
 import type { Data, Module, Origins, Place } from "../module.ts";
 import { Type } from "../types.ts";
 import { parseInstruction, parseList, parseType, type Reference, type WrittenInst } from "./parse_instruction.ts";
@@ -14,7 +14,9 @@ function parseBody(s: Scanner, room: number): Pick<WrittenFunction, "blocks" | "
   if (s.token[0] !== "^") blocks.push({ at: s.at, name: null, start: 0 });
   for (; !s.accept("}"); s.endLine()) {
     if (s.token === "") s.expected("`}`");
-    if (Math.max(insts.length, blocks.length) >= room) s.fail(`the module has over ${maxInstructions} instructions`);
+    if (Math.max(insts.length, blocks.length) >= room) {
+      s.fail(`the module has over ${maxTextInstructions} instructions`);
+    }
     if (s.token[0] === "^") {
       blocks.push({ at: s.at, name: s.name("^", "a block"), start: insts.length });
       s.expect(":");
@@ -56,7 +58,7 @@ function originsIn(scanner: Scanner, places: readonly (Place | number)[]): Origi
  */
 export function parseModule(text: string): Module {
   const s = new Scanner(text), written: WrittenFunction[] = [], functionNames = new Names(s, "@");
-  let data: Data | null = null, room = maxInstructions;
+  let data: Data | null = null, room = maxTextInstructions;
   if (s.atLineEnd) s.endLine();
   for (; s.token !== ""; s.endLine()) {
     if (s.token === "data") {

@@ -28,9 +28,9 @@ export interface WrittenInst extends Located {
   readonly name: string | null;
   /** Its stated type; otherwise void. */
   readonly type: Type;
-  readonly operands: WrittenOperand[];
+  operands: WrittenOperand[];
   /** A terminator's targets, the blocks that a phi's operands go with, or a callee. */
-  readonly references: Reference[];
+  references: Reference[];
   imm: number;
   /** For an access, all but the alignment, whose default depends on the type. */
   aux: number;
@@ -155,5 +155,8 @@ export function parseInstruction(s: Scanner): WrittenInst {
     inst.operands.unshift(s.accept("if") ? parseOperand(s) : { at, word: "true", literal: true, type: Type.void });
   }
   if (s.accept("at")) inst.place = { where: s.string(), text: s.string() };
+  // An array that has grown keeps room for 16 more items, which would double the memory that a module's lines take.
+  inst.operands = inst.operands.slice();
+  inst.references = inst.references.slice();
   return inst;
 }

@@ -33,9 +33,9 @@ function isTypeEvident(inst: Inst, operands: Operands, around: Surroundings): bo
   let evident = false;
   for (let i = 0; i < op.operands.length; i++) {
     const value = operands[i];
-    if (op.operands[i] !== "T" || !value || isLiteral(value)) continue;
+    if (op.operands[i] !== "T" || !value) continue;
     if (value.type !== type) return false;
-    evident ||= around.precedes(value, inst);
+    evident ||= !isLiteral(value) && around.precedes(value, inst);
   }
   return evident;
 }
