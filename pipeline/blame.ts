@@ -43,7 +43,7 @@ export function locate({ message, inst, place }: Problem, scene: Scene): Finding
     input: scene.input,
     within: describeScope(fn, scene.kernel),
     place,
-    instruction: inst && (ifIntact(() => printInst(inst).trim()) ?? `%${inst.id} = ${inst.op.name}`),
+    instruction: inst && (ifIntact(() => printInst(inst, scene.module)) ?? `%${inst.id} = ${inst.op.name}`),
   };
 }
 
