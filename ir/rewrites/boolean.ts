@@ -4,7 +4,7 @@ import type { Inst } from "../instruction.ts";
 import type { OpInfo } from "../op_info.ts";
 import { Op } from "../ops.ts";
 import { Type } from "../types.ts";
-import { integerRules } from "./integer.ts";
+import { integerRules, isSameInAllLanes } from "./integer.ts";
 import { excludes, implies, opposite } from "./logic.ts";
 import type { Rules } from "./rule.ts";
 
@@ -70,5 +70,5 @@ export const booleanRules: Rules = {
   slt: (b, _type, x, y) => x === y ? b.fn.false : null,
   sle: (b, _type, x, y) => x === y ? b.fn.true : null,
   // The lane that asks is itself here.
-  any: (_b, _type, x) => x.isConstant || x.op === Op.any ? x : null,
+  any: (b, _type, x) => isSameInAllLanes(b, x) ? x : null,
 };

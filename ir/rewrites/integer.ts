@@ -22,6 +22,14 @@ const idempotent: Rule = (_b, _type, x, y) => x === y ? x : null;
 /** Whether `x` is a select between two constants. */
 const picksConstant = (x: Inst): boolean => x.op === Op.select && x.b.isConstant && x.c.isConstant;
 
+/**
+ * Whether the lanes at the builder's position all have one value of `x`. A cross-lane result from another block will
+ * not do: lanes that left a loop in different iterations each keep their own.
+ */
+export function isSameInAllLanes(b: Builder, x: Inst): boolean {
+  return x.isConstant || (x.op.uniform === "always" && x.block === b.block);
+}
+
 /** The rules, by op. */
 export const integerRules: Rules = {
   select(b, _type, condition, x, y) {
@@ -89,6 +97,6 @@ export const integerRules: Rules = {
   fneg: (_b, _type, x) => x.op === Op.fneg ? x.a : null,
   fabs: (b, _type, x) => x.op === Op.fabs ? x : x.op === Op.fneg ? b.unary(Op.fabs, x.a) : null,
   ballot: (b, type, x) => x.isZero ? b.fn.constant(type, 0) : null,
-  first: (_b, _type, x) => x.isConstant || x.op === Op.first ? x : null,
+  first: (b, _type, x) => isSameInAllLanes(b, x) ? x : null,
   shuffle: (_b, _type, x) => x.isZero ? x : null,
 };
