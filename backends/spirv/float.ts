@@ -1,0 +1,104 @@
+/** Float ops. What a host cannot do at all has been lowered: here are only the cases that SPIR-V leaves open. */
+import { encodeFloatHigh, encodeFloatLow } from "../../ir/evaluate/float_bits.ts";
+import type { Inst } from "../../ir/instruction.ts";
+import { bitWidth, intType, lowMask, Type } from "../../ir/types.ts";
+import { Glsl, Spv } from "./enums.ts";
+import type { FunctionWriter, Printer, Printers } from "./function_writer.ts";
+import { direct } from "./integer.ts";
+
+const { i1, i64, f32, f64 } = Type;
+
+function constant(w: FunctionWriter, type: Type, value: number): number {
+  return w.module.constant(type, encodeFloatLow(type, value), encodeFloatHigh(type, value));
+}
+
+function toBits(w: FunctionWriter, type: Type, value: number): number {
+  return w.op1(Spv.Bitcast, intType(bitWidth(type)), value);
+}
+
+/** The integer with all but the sign bit set, or if `sign` with that bit alone. */
+function signMask(w: FunctionWriter, type: Type, sign: boolean): number {
+  const flip = sign ? 0 : -1;
+  if (type === f64 || type === i64) return w.module.constant(i64, flip, 1 << 31 ^ flip);
+  return w.word((1 << bitWidth(type) - 1 ^ flip) & lowMask(type));
+}
+
+/** The host's own negation and absolute value may flush a denormal or quiet a NaN. */
+function onSignBit(opcode: number, sign: boolean): Printer {
+  return (w, { type, a }) => {
+    const bits = w.op2(opcode, intType(bitWidth(type)), toBits(w, type, w.value(a)), signMask(w, type, sign));
+    return w.op1(Spv.Bitcast, type, bits);
+  };
+}
+
+function arithmetic(opcode: number): Printer {
+  return (w, { type, a, b }) => w.exact(w.op2(opcode, type, w.value(a), w.value(b)));
+}
+
+function builtIn(instruction: number): Printer {
+  return (w, { type, a }) => w.glsl(instruction, type, w.value(a));
+}
+
+function isNonzeroConstant({ isConstant, type, imm, aux }: Inst): boolean {
+  return isConstant && (type === f64 ? imm | aux << 1 : imm << 1) !== 0;
+}
+
+/** NMin and NMax may give either of two zeros. Equal operands differ in the sign at most, so `merge` settles it. */
+function extreme(instruction: number, merge: number): Printer {
+  return (w, { type, a, b }) => {
+    const x = w.value(a), y = w.value(b), chosen = w.glsl(instruction, type, x, y);
+    if (isNonzeroConstant(a) || isNonzeroConstant(b)) return chosen;
+    const merged = w.op2(merge, intType(bitWidth(type)), toBits(w, type, x), toBits(w, type, y));
+    return w.select(type, w.op2(Spv.FOrdEqual, i1, x, y), w.op1(Spv.Bitcast, type, merged), chosen);
+  };
+}
+
+/** The host converts only what is in range. The top integer is chosen afterwards, as few floats can hold it. */
+function saturating(signed: boolean): Printer {
+  return (w, { type, a }) => {
+    const x = w.value(a), from = a.type, limit = 2 ** (bitWidth(type) - +signed), zero = constant(w, from, 0);
+    const below = w.op2(Spv.FOrdLessThan, i1, x, constant(w, from, limit));
+    const above = w.op2(Spv.FOrdLessThanEqual, i1, constant(w, from, limit), x);
+    // A NaN is neither below nor above, and so gives zero.
+    const raised = w.glsl(Glsl.NMax, from, x, signed ? constant(w, from, -limit) : zero);
+    const converted = w.op1(signed ? Spv.ConvertFToS : Spv.ConvertFToU, type, w.select(from, below, raised, zero));
+    if (!signed) return w.select(type, above, w.integer(type, -1), converted);
+    return w.select(type, above, signMask(w, type, false), w.cut(type, converted));
+  };
+}
+
+/** The printers of the float ops. */
+export const floatPrinters: Printers = {
+  bitcast: (w, { type, a }) => bitWidth(type) === 16 ? w.value(a) : w.op1(Spv.Bitcast, type, w.value(a)),
+  fadd: arithmetic(Spv.FAdd),
+  fsub: arithmetic(Spv.FSub),
+  fmul: arithmetic(Spv.FMul),
+  fma: (w, { type, a, b, c }) => w.exact(w.glsl(Glsl.Fma, type, w.value(a), w.value(b), w.value(c))),
+  fneg: onSignBit(Spv.BitwiseXor, true),
+  fabs: onSignBit(Spv.BitwiseAnd, false),
+  fmin: extreme(Glsl.NMin, Spv.BitwiseOr),
+  fmax: extreme(Glsl.NMax, Spv.BitwiseAnd),
+  floor: builtIn(Glsl.Floor),
+  ceil: builtIn(Glsl.Ceil),
+  ftrunc: builtIn(Glsl.Trunc),
+  rint: builtIn(Glsl.RoundEven),
+  rcp: (w, { type, a }) => w.exact(w.op2(Spv.FDiv, type, constant(w, type, 1), w.value(a))),
+  rsqrt: builtIn(Glsl.InverseSqrt),
+  sqrt: builtIn(Glsl.Sqrt),
+  exp2: builtIn(Glsl.Exp2),
+  log2: builtIn(Glsl.Log2),
+  sin: (w, { a }) => w.glsl(Glsl.Sin, f32, w.op2(Spv.FMul, f32, w.value(a), constant(w, f32, 2 * Math.PI))),
+  feq: direct(Spv.FOrdEqual),
+  fne: direct(Spv.FOrdNotEqual),
+  flt: direct(Spv.FOrdLessThan),
+  fle: direct(Spv.FOrdLessThanEqual),
+  unordered(w, { a, b }) {
+    const first = w.op1(Spv.IsNan, i1, w.value(a));
+    return a === b ? first : w.op2(Spv.LogicalOr, i1, first, w.op1(Spv.IsNan, i1, w.value(b)));
+  },
+  fconvert: (w, { type, a }) => w.exact(w.op1(Spv.FConvert, type, w.value(a))),
+  ftos: saturating(true),
+  ftou: saturating(false),
+  stof: (w, { type, a }) => w.op1(Spv.ConvertSToF, type, w.signed(a)),
+  utof: (w, { type, a }) => w.op1(Spv.ConvertUToF, type, w.value(a)),
+};

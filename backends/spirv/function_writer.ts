@@ -1,0 +1,204 @@
+/** The vocabulary in which ops are printed: each method appends to one kernel's body and gives the result's id. */
+import type { Fn } from "../../ir/function.ts";
+import type { Inst } from "../../ir/instruction.ts";
+import type { Kernel } from "../../ir/kernel.ts";
+import type { OpName } from "../../ir/ops.ts";
+import { bitWidth, lowMask, Type } from "../../ir/types.ts";
+import { Decoration, Spv } from "./enums.ts";
+import type { ModuleWriter } from "./module_writer.ts";
+import { Words } from "./words.ts";
+
+/** Prints an instruction, and gives the id of its value if it has one. */
+export type Printer = (w: FunctionWriter, inst: Inst) => number | void;
+
+/** The printers of a family of ops. */
+export type Printers = { readonly [Name in OpName]?: Printer };
+
+/** The state of one kernel while it is printed. Values and labels are SPIR-V ids; types are the IR's. */
+export class FunctionWriter {
+  readonly module: ModuleWriter;
+  readonly fn: Fn;
+  readonly kernel: Kernel;
+  /** What runs once, before the body: the loads of built-ins and push constants. */
+  readonly prologue: Words = new Words(16);
+  readonly body: Words;
+  /** Where instructions go: the body, or for a moment the prologue. */
+  out: Words;
+  /** By instruction id, the id of its value; 0 until it is printed. */
+  readonly ids: Int32Array;
+  /** The module's variables that the kernel uses, which its entry point must list. */
+  readonly variables: Set<number> = new Set();
+  /** The label of the block being written. A printer that branches moves it on. */
+  label = 0;
+  /** How many selections the block being written is in. */
+  selectionDepth = 0;
+  /** How many loops it is in. */
+  loopDepth = 0;
+  /** The most that either depth has been. */
+  nesting = 0;
+  /** The ballot of true in the current IR block; 0 until it is needed. */
+  lanesHere = 0;
+  /** The id kept for `threadIndex`, whose definition waits until `usesSubgroups` is known; 0 if it is not used. */
+  threadIndex = 0;
+  /** The id kept for the array of private memory; 0 if it is not used. */
+  privateMemory = 0;
+  usesSubgroups = false;
+  usesData = false;
+  private readonly hoisted = new Map<number, number>();
+
+  constructor(module: ModuleWriter, fn: Fn) {
+    this.module = module;
+    this.fn = fn;
+    this.kernel = fn.kernel!;
+    this.out = this.body = new Words(256);
+    this.ids = new Int32Array(fn.idLimit);
+  }
+
+  /** A fresh id. */
+  id(): number {
+    return this.module.bound++;
+  }
+
+  /** The id of an IR value. An undefined value has no bits set, so it becomes zero. */
+  value(inst: Inst): number {
+    return this.ids[inst.id] || (this.ids[inst.id] = this.module.constant(inst.type, inst.imm, inst.aux));
+  }
+
+  /** A 32-bit constant. */
+  word(value: number): number {
+    return this.module.word(value);
+  }
+
+  /** A signed 32-bit number as a constant of an integer type. */
+  integer(type: Type, value: number): number {
+    return this.module.constant(type, value & lowMask(type), value >> 31);
+  }
+
+  /** An instruction of one operand whose result type is given by id. */
+  typed1(opcode: number, typeId: number, a: number): number {
+    const id = this.module.bound++;
+    this.out.put3(opcode, typeId, id, a);
+    return id;
+  }
+
+  /** An instruction of two operands whose result type is given by id. */
+  typed2(opcode: number, typeId: number, a: number, b: number): number {
+    const id = this.module.bound++;
+    this.out.put4(opcode, typeId, id, a, b);
+    return id;
+  }
+
+  op1(opcode: number, type: Type, a: number): number {
+    return this.typed1(opcode, this.module.type(type), a);
+  }
+
+  op2(opcode: number, type: Type, a: number, b: number): number {
+    return this.typed2(opcode, this.module.type(type), a, b);
+  }
+
+  op3(opcode: number, type: Type, a: number, b: number, c: number): number {
+    const typeId = this.module.type(type), id = this.module.bound++;
+    this.out.put(opcode, 5, typeId, id, a, b, c);
+    return id;
+  }
+
+  /** An instruction of GLSL.std.450, of one to three operands. */
+  glsl(instruction: number, type: Type, a: number, b = 0, c = 0): number {
+    const typeId = this.module.type(type), id = this.module.bound++;
+    this.out.put(Spv.ExtInst, b === 0 ? 5 : c === 0 ? 6 : 7, typeId, id, this.module.glsl, instruction, a, b, c);
+    return id;
+  }
+
+  /** Forbids the driver to fuse or reassociate the float op that gave this id. */
+  exact(id: number): number {
+    this.module.annotations.put2(Spv.Decorate, id, Decoration.NoContraction);
+    return id;
+  }
+
+  select(type: Type, condition: number, a: number, b: number): number {
+    return this.op3(Spv.Select, type, condition, a, b);
+  }
+
+  /** A component of a vector or a member of a structure. */
+  extract(type: Type, composite: number, index: number): number {
+    return this.op2(Spv.CompositeExtract, type, composite, index);
+  }
+
+  /** Clears the bits that an i8 or i16 does not have. */
+  cut(type: Type, value: number): number {
+    return bitWidth(type) >= 32 ? value : this.op2(Spv.BitwiseAnd, type, value, this.word(lowMask(type)));
+  }
+
+  /** An integer for a signed op: an i8 or i16 is widened with its sign. */
+  signed(inst: Inst): number {
+    const spare = 32 - bitWidth(inst.type);
+    if (spare <= 0) return this.value(inst);
+    const raised = this.op2(Spv.ShiftLeftLogical, Type.i32, this.value(inst), this.word(spare));
+    return this.op2(Spv.ShiftRightArithmetic, Type.i32, raised, this.word(spare));
+  }
+
+  /** An i64 or f64 from its two words. */
+  join(type: Type, low: number, high: number): number {
+    return this.op1(Spv.Bitcast, type, this.typed2(Spv.CompositeConstruct, this.module.vector(Type.i32, 2), low, high));
+  }
+
+  /** The vector of the two words of an i64 or f64, the low one first. */
+  split(value: number): number {
+    return this.typed1(Spv.Bitcast, this.module.vector(Type.i32, 2), value);
+  }
+
+  /** A value that `print` computes in the prologue, the first time that `key` is asked for. */
+  hoist(key: number, print: (w: FunctionWriter, key: number) => number): number {
+    let id = this.hoisted.get(key);
+    if (id === undefined) {
+      const { out } = this;
+      this.out = this.prologue;
+      this.hoisted.set(key, id = print(this, key));
+      this.out = out;
+    }
+    return id;
+  }
+
+  /** Starts a block. */
+  begin(label: number): void {
+    this.out.put1(Spv.Label, this.label = label);
+  }
+
+  /** Ends the block with a jump. */
+  jump(label: number): void {
+    this.out.put1(Spv.Branch, label);
+  }
+
+  /** Ends the block as the head of a selection. The caller lowers `selectionDepth` at `merge`. */
+  openSelection(condition: number, ifTrue: number, ifFalse: number, merge: number): void {
+    this.out.put2(Spv.SelectionMerge, merge, 0);
+    this.out.put3(Spv.BranchConditional, condition, ifTrue, ifFalse);
+    this.nesting = Math.max(this.nesting, ++this.selectionDepth);
+  }
+
+  /** Ends the block as the header of a loop, and starts its body. */
+  openLoop(exit: number, back: number): void {
+    const body = this.id();
+    this.out.put3(Spv.LoopMerge, exit, back, 0);
+    this.jump(body);
+    this.begin(body);
+    this.nesting = Math.max(this.nesting, ++this.loopDepth);
+  }
+
+  /** Ends a loop's body with a branch to `back` or its exit, and writes `back`, the block that returns to `header`. */
+  closeLoop(condition: number, ifTrue: number, ifFalse: number, back: number, header: number): void {
+    this.out.put3(Spv.BranchConditional, condition, ifTrue, ifFalse);
+    // A driver makes the way out of a loop into a selection of its own.
+    this.nesting = Math.max(this.nesting, this.selectionDepth + 1);
+    this.out.put1(Spv.Label, back);
+    this.jump(header);
+    this.loopDepth--;
+  }
+
+  /** A phi of two values, each with the label of the block that it comes from. */
+  phi(type: Type, a: number, fromA: number, b: number, fromB: number): number {
+    const id = this.id();
+    this.out.put(Spv.Phi, 6, this.module.type(type), id, a, fromA, b, fromB);
+    return id;
+  }
+}

@@ -1,0 +1,171 @@
+/**
+ * Prints one kernel: its blocks in structured order, with the merge instructions that SPIR-V wants.
+ *
+ * A loop's header is split in two, because it may also head an `if` and a block has one merge instruction,
+ * and its back edge gets a block of its own as the continue target:
+ *
+ *     header: phis; OpLoopMerge exit back; OpBranch body
+ *     body:   ...; OpBranchConditional again back exit
+ *     back:   OpBranch header
+ */
+import { type Structure, structure } from "../../ir/analyses/structure.ts";
+import type { Block } from "../../ir/block.ts";
+import type { Fn } from "../../ir/function.ts";
+import type { Inst } from "../../ir/instruction.ts";
+import { byOp, Op } from "../../ir/ops.ts";
+import { Type } from "../../ir/types.ts";
+import type { Context } from "../../pipeline/plugin.ts";
+import { Refusal } from "../../pipeline/refusal.ts";
+import { ExecutionModel, Spv, Storage } from "./enums.ts";
+import { floatPrinters } from "./float.ts";
+import { FunctionWriter } from "./function_writer.ts";
+import { integerPrinters } from "./integer.ts";
+import { defineThreadIndex, lanePrinters } from "./lanes.ts";
+import { memoryPrinters, privateWords } from "./memory.ts";
+import type { ModuleWriter } from "./module_writer.ts";
+import type { Findings } from "./reflection.ts";
+import { literalString, Words } from "./words.ts";
+
+const printers = byOp({ ...integerPrinters, ...floatPrinters, ...lanePrinters, ...memoryPrinters });
+
+/** The specification's universal limits. */
+const limits = { nesting: 1023, idBound: 0x3fffff, stringCharacters: 65535 };
+/** lavapipe runs a deeper nest without complaint, and gives wrong results. */
+const portableNesting = 79;
+
+/** Walks the blocks. Block `b` has the label `labels + b.id`. */
+class BlockWalk {
+  private readonly w: FunctionWriter;
+  private readonly shape: Structure;
+  private readonly labels: number;
+  /** By block id, the label under which it ended, which is what a successor's phi must name. */
+  private readonly endLabels: Int32Array;
+  /** The headers of the open loops, and the labels of their continue targets. */
+  private readonly loops: { readonly header: Block; readonly back: number; readonly firstPhi: number }[] = [];
+  /** The first branch that went past `portableNesting`. */
+  tooDeep: Inst | null = null;
+
+  constructor(w: FunctionWriter) {
+    this.w = w;
+    this.shape = structure(w.fn);
+    this.labels = w.module.bound;
+    this.endLabels = new Int32Array(w.fn.blocks.length);
+    w.module.bound += w.fn.blocks.length;
+  }
+
+  labelOf(block: Block): number {
+    return this.labels + block.id;
+  }
+
+  print(): void {
+    const { w, shape } = this;
+    for (const block of shape.order) {
+      w.begin(this.labelOf(block));
+      w.lanesHere = 0;
+      let inst = this.enter(block);
+      for (; inst !== block.last; inst = inst.next!) {
+        const printer = printers[inst.op.id];
+        if (printer === undefined) throw new Refusal({ message: `a Vulkan kernel has no \`${inst.op.name}\``, inst });
+        w.ids[inst.id] = printer(w, inst) ?? 0;
+      }
+      this.leave(block);
+      if (w.nesting > portableNesting) this.tooDeep ??= inst;
+      // One level is kept for a bounds check.
+      if (w.selectionDepth + w.loopDepth > limits.nesting - 1) {
+        throw new Refusal({ message: `control flow nests deeper than SPIR-V's limit of ${limits.nesting}`, inst });
+      }
+    }
+  }
+
+  /** Prints a block's phis and opens its loop, if it heads one. Gives the first other instruction. */
+  private enter(block: Block): Inst {
+    const { w, endLabels } = this,
+      { predecessors } = block,
+      latch = this.shape.latch[block.id],
+      firstPhi = w.body.length;
+    const back = latch === null ? 0 : w.id();
+    let inst = block.first!;
+    for (; inst.op === Op.phi; inst = inst.next!) {
+      if (predecessors.length === 1) {
+        w.ids[inst.id] = w.value(inst.operand(0));
+        continue;
+      }
+      // The value from a latch comes second, and `closeLoop` fills it in.
+      const early = predecessors[0] === latch ? 1 : 0, late = latch === null ? w.value(inst.operand(1)) : 0;
+      const first = w.value(inst.operand(early)), from = endLabels[predecessors[early].id];
+      w.ids[inst.id] = w.phi(inst.type, first, from, late, back || endLabels[predecessors[1].id]);
+    }
+    if (latch !== null) {
+      this.loops.push({ header: block, back, firstPhi });
+      w.openLoop(this.labelOf(latch.successors[latch.successors[0] === block ? 1 : 0]), back);
+    } else if (predecessors.length === 2) {
+      w.selectionDepth--;
+    }
+    return inst;
+  }
+
+  /** Prints a block's terminator. */
+  private leave(block: Block): void {
+    const { w } = this, { successors } = block, join = this.shape.join[block.id];
+    this.endLabels[block.id] = w.label;
+    if (successors.length === 0) w.out.begin(Spv.Return, 0);
+    else if (successors.length === 1) w.jump(this.labelOf(successors[0]));
+    else if (join === null) this.closeLoop(block);
+    else {
+      const condition = w.value(block.last!.a);
+      w.openSelection(condition, this.labelOf(successors[0]), this.labelOf(successors[1]), this.labelOf(join));
+    }
+  }
+
+  private closeLoop(latch: Block): void {
+    const { w } = this, { header, back, firstPhi } = this.loops.pop()!, [ifTrue, ifFalse] = latch.successors;
+    w.closeLoop(
+      w.value(latch.last!.a),
+      ifTrue === header ? back : this.labelOf(ifTrue),
+      ifFalse === header ? back : this.labelOf(ifFalse),
+      back,
+      this.labelOf(header),
+    );
+    const edge = header.predecessors.indexOf(latch), phiWords = 7, secondValue = 5;
+    for (let phi = header.first!, at = firstPhi + secondValue; phi.op === Op.phi; phi = phi.next!, at += phiWords) {
+      w.body.data[at] = w.value(phi.operand(edge));
+    }
+  }
+}
+
+/** Adds a kernel to a module as an entry point, and gives its function's id and what was found in it. */
+export function printKernel(module: ModuleWriter, fn: Fn, context: Context): Findings & { readonly id: number } {
+  if (fn.name.includes("\0") || fn.name.length > limits.stringCharacters) {
+    throw new Refusal(`the name of an entry point has no NUL, and at most ${limits.stringCharacters} characters`);
+  }
+  if (fn.params.length > 0) {
+    throw new Refusal("a kernel takes its arguments from the argument block, not as parameters");
+  }
+  const w = new FunctionWriter(module, fn), walk = new BlockWalk(w);
+  walk.print();
+  w.body.begin(Spv.FunctionEnd, 0);
+  defineThreadIndex(w);
+  w.prologue.put1(Spv.Branch, walk.labelOf(fn.entry));
+
+  const head = new Words(16), id = w.id();
+  head.put4(Spv.Function, module.type(Type.void), id, 0, module.kernelType());
+  head.put1(Spv.Label, w.id());
+  if (w.privateMemory !== 0) {
+    const pointer = module.pointer(Storage.Function, module.wordArray(privateWords(w)));
+    head.put3(Spv.Variable, pointer, w.privateMemory, Storage.Function);
+  }
+  module.code.push(head, w.prologue, w.body);
+  module.entryPoints.putAll(Spv.EntryPoint, [ExecutionModel.GLCompute, id, ...literalString(fn.name), ...w.variables]);
+
+  if (module.bound > limits.idBound) {
+    throw new Refusal({
+      message: `the module needs more than the ${limits.idBound} ids that SPIR-V allows`,
+      help: "compile its kernels one by one, or split the kernel",
+    });
+  }
+  if (walk.tooDeep !== null) {
+    const message = `control flow nests ${w.nesting} deep, and lavapipe gives wrong results past ${portableNesting}`;
+    context.warn({ message, inst: walk.tooDeep });
+  }
+  return { id, usesSubgroups: w.usesSubgroups, usesData: w.usesData, nesting: w.nesting };
+}

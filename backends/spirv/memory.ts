@@ -1,0 +1,135 @@
+/** Loads, stores and atomics. Global memory is reached by device addresses; shared and private memory are arrays. */
+import { accessType } from "../../ir/accesses.ts";
+import { Update, updateOf, updates } from "../../ir/atomics.ts";
+import type { Inst } from "../../ir/instruction.ts";
+import { alignmentOf, isVolatile, Space, spaceOf } from "../../ir/memory.ts";
+import { Op } from "../../ir/ops.ts";
+import { bitWidth, Type } from "../../ir/types.ts";
+import { Refusal } from "../../pipeline/refusal.ts";
+import { Glsl, MemoryOperand, Semantics, Spv, SpvScope, Storage } from "./enums.ts";
+import type { FunctionWriter, Printers } from "./function_writer.ts";
+import { Need } from "./needs.ts";
+
+const { i1, i32, i64, f32 } = Type;
+
+const atomicsByName: { readonly [Name in keyof typeof Update]?: number } = {
+  exchange: Spv.AtomicExchange,
+  compareExchange: Spv.AtomicCompareExchange,
+  add: Spv.AtomicIAdd,
+  sub: Spv.AtomicISub,
+  and: Spv.AtomicAnd,
+  or: Spv.AtomicOr,
+  xor: Spv.AtomicXor,
+  umin: Spv.AtomicUMin,
+  umax: Spv.AtomicUMax,
+  smin: Spv.AtomicSMin,
+  smax: Spv.AtomicSMax,
+  fadd: Spv.AtomicFAddEXT,
+};
+const atomicOpcodes = updates.map(({ name }) => atomicsByName[name as keyof typeof Update]);
+
+/** Like every atomic of the IR, it orders nothing but itself. */
+function atomic(w: FunctionWriter, inst: Inst, pointer: number, scope: number): number {
+  const { type } = inst, opcode = atomicOpcodes[updateOf(inst.aux).id]!, typeId = w.module.type(type), id = w.id();
+  const relaxed = w.word(Semantics.Relaxed), value = w.value(inst.c);
+  if (type === f32) w.module.needs.add(Need.floatAtomicAdd);
+  if (type === i64) w.module.needs.add(scope === SpvScope.Workgroup ? Need.sharedAtomics64 : Need.globalAtomics64);
+  if (inst.op === Op.atomic) w.out.put(opcode, 6, typeId, id, pointer, w.word(scope), relaxed, value);
+  else w.out.putAll(opcode, [typeId, id, pointer, w.word(scope), relaxed, relaxed, value, w.value(inst.d)]);
+  return id;
+}
+
+/**
+ * Prints an access to memory that the lanes of `scope` share, and gives its value; 0 for a store. Barriers order only
+ * the accesses that are marked non-private. A volatile one also goes past every cache that the scope does not share.
+ */
+function accessThrough(w: FunctionWriter, inst: Inst, pointer: number, scope: number): number {
+  const { op, aux } = inst;
+  if (op !== Op.load && op !== Op.store) return atomic(w, inst, pointer, scope);
+  const type = accessType(inst), stored = w.module.storedType(type), narrow = bitWidth(type) < 32;
+  const coherence = op === Op.load ? MemoryOperand.MakePointerVisible : MemoryOperand.MakePointerAvailable;
+  const flags = MemoryOperand.Aligned | (spaceOf(aux) === Space.constant ? 0 : MemoryOperand.NonPrivatePointer) |
+    (isVolatile(aux) ? MemoryOperand.Volatile | MemoryOperand.NonPrivatePointer | coherence : 0);
+  const scopeId = isVolatile(aux) ? w.word(scope) : 0;
+  // An index that was put in bounds no longer has the alignment of its address.
+  const alignment = scope === SpvScope.Workgroup ? bitWidth(type) / 8 : alignmentOf(aux);
+  if (op === Op.store) {
+    const value = narrow ? w.typed1(Spv.UConvert, stored, w.value(inst.c)) : w.value(inst.c);
+    w.out.put(Spv.Store, scopeId === 0 ? 4 : 5, pointer, value, flags, alignment, scopeId);
+    return 0;
+  }
+  const id = w.id();
+  w.out.put(Spv.Load, scopeId === 0 ? 5 : 6, stored, id, pointer, flags, alignment, scopeId);
+  return narrow ? w.op1(Spv.UConvert, i32, id) : id;
+}
+
+function accessGlobal(w: FunctionWriter, inst: Inst): number {
+  const { b, imm } = inst, { module } = w;
+  module.needs.add(Need.addresses);
+  const address = imm === 0 ? w.value(b) : w.op2(Spv.IAdd, i64, w.value(b), w.integer(i64, imm));
+  const pointerType = module.pointer(Storage.PhysicalStorageBuffer, module.storedType(accessType(inst)));
+  return accessThrough(w, inst, w.typed1(Spv.ConvertUToPtr, pointerType, address), SpvScope.QueueFamily);
+}
+
+/** The index of the word, of `1 << shift` bytes, that a shared or private access names. */
+function wordIndex(w: FunctionWriter, { b, imm }: Inst, shift: number): number {
+  if (b.isConstant) return w.word(b.imm + imm >>> shift);
+  const address = imm === 0 ? w.value(b) : w.op2(Spv.IAdd, i32, w.value(b), w.word(imm));
+  return w.op2(Spv.ShiftRightLogical, i32, address, w.word(shift));
+}
+
+/** Whether an access is sure to start within the first `bytes` of its space. */
+function isWithin({ b, imm }: Inst, bytes: number): boolean {
+  return b.isConstant && b.imm + imm >>> 0 < bytes;
+}
+
+/** Past the end, a load gives zero. So does an atomic, which like a store must then not happen at all. */
+function accessShared(w: FunctionWriter, inst: Inst): number {
+  const word = accessType(inst), { module } = w;
+  if (word === f32) throw new Refusal({ message: "shared memory holds integers, so it has no float atomic", inst });
+  const array = module.sharedMemory(word), index = wordIndex(w, inst, word === i64 ? 3 : 2);
+  w.variables.add(array);
+  if (isWithin(inst, w.kernel.sharedBytes)) return accessSharedWord(w, inst, array, index);
+
+  const inside = w.op2(Spv.ULessThan, i1, index, module.sharedWords(word));
+  if (inst.op === Op.load) {
+    const loaded = accessSharedWord(w, inst, array, w.select(i32, inside, index, w.word(0)));
+    return w.select(word, inside, loaded, w.integer(word, 0));
+  }
+  const head = w.label, guarded = w.id(), merge = w.id();
+  w.openSelection(inside, guarded, merge, merge);
+  w.begin(guarded);
+  const old = accessSharedWord(w, inst, array, index);
+  w.jump(merge);
+  w.begin(merge);
+  w.selectionDepth--;
+  return inst.op === Op.store ? 0 : w.phi(word, old, guarded, w.integer(word, 0), head);
+}
+
+function accessSharedWord(w: FunctionWriter, inst: Inst, array: number, index: number): number {
+  const pointerType = w.module.pointer(Storage.Workgroup, w.module.type(accessType(inst)));
+  return accessThrough(w, inst, w.typed2(Spv.AccessChain, pointerType, array, index), SpvScope.Workgroup);
+}
+
+/** The length of a kernel's array of private words: its private memory rounded up to 8 bytes, and never none. */
+export function privateWords(w: FunctionWriter): number {
+  return Math.max(Math.ceil(w.kernel.privateBytes / 8) * 2, 1);
+}
+
+/** A stray address goes to the last word, where it can harm nothing but the lane's own data. */
+function accessPrivate(w: FunctionWriter, inst: Inst): number | void {
+  let index = wordIndex(w, inst, 2);
+  if (!isWithin(inst, w.kernel.privateBytes)) index = w.glsl(Glsl.UMin, i32, index, w.word(privateWords(w) - 1));
+  const pointerType = w.module.pointer(Storage.Function, w.module.type(i32));
+  const pointer = w.typed2(Spv.AccessChain, pointerType, w.privateMemory ||= w.id(), index);
+  return inst.op === Op.load ? w.op1(Spv.Load, i32, pointer) : w.out.put2(Spv.Store, pointer, w.value(inst.c));
+}
+
+function access(w: FunctionWriter, inst: Inst): number | void {
+  const space = spaceOf(inst.aux);
+  if (space === Space.private) return accessPrivate(w, inst);
+  return space === Space.shared ? accessShared(w, inst) : accessGlobal(w, inst);
+}
+
+/** The printers of the memory ops. */
+export const memoryPrinters: Printers = { load: access, store: access, atomic: access, atomic2: access };

@@ -1,0 +1,215 @@
+/** The parts of a SPIR-V module that its kernels share: ids, types, constants, variables and needs. */
+import { bitWidth, isFloat, Type } from "../../ir/types.ts";
+import { AddressingModel, BuiltIn, Decoration, MemoryModel, Spv, Storage } from "./enums.ts";
+import { floatControls, Need } from "./needs.ts";
+import { pushed, type Specialized, specialized } from "./reflection.ts";
+import { concatenate, literalString, Words } from "./words.ts";
+
+const magic = 0x07230203, version = 0x00010500, glslName = literalString("GLSL.std.450");
+
+/**
+ * Declares each thing once, when it is first asked for. An i8, i16 or f16 is held in a 32-bit integer whose other
+ * bits are zero, so no device needs narrow arithmetic.
+ */
+export class ModuleWriter {
+  /** One more than the highest id. */
+  bound = 1;
+  /** The id of the GLSL.std.450 instruction set. */
+  readonly glsl: number = this.bound++;
+  readonly needs: Set<Need> = new Set([Need.shader, Need.memoryModel]);
+  /** The widths of the float types declared so far. */
+  readonly floatWidths: number[] = [];
+  readonly entryPoints: Words = new Words(16);
+  readonly executionModes: Words = new Words(16);
+  readonly annotations: Words = new Words(16);
+  /** The functions, in pieces. */
+  readonly code: Words[] = [];
+  private readonly declarations = new Words(256);
+  private readonly types: number[] = new Array(Type.f64 + 1).fill(0);
+  private readonly words = new Map<number, number>();
+  private readonly constants = new Map<number, Map<number, number>>();
+  private readonly derivedTypes = new Map<number, number>();
+  private readonly named = new Map<string, number>();
+  private readonly firstSpecialized: number;
+
+  /** @param defaults The default of each specialisation constant. */
+  constructor(defaults: readonly number[]) {
+    const one = this.word(1), word = this.type(Type.i32);
+    this.firstSpecialized = this.bound;
+    defaults.forEach((value, id) => this.decorate(this.define(Spv.SpecConstant, word, value), Decoration.SpecId, id));
+    const size = this.define(Spv.SpecConstantComposite, this.vector(Type.i32, 3), this.firstSpecialized, one, one);
+    this.decorate(size, Decoration.BuiltIn, BuiltIn.WorkgroupSize);
+  }
+
+  private declareType(opcode: number, ...operands: number[]): number {
+    this.declarations.putAll(opcode, [this.bound, ...operands]);
+    return this.bound++;
+  }
+
+  private define(opcode: number, type: number, ...operands: number[]): number {
+    this.declarations.putAll(opcode, [type, this.bound, ...operands]);
+    return this.bound++;
+  }
+
+  private decorate(id: number, decoration: number, ...operands: number[]): void {
+    this.annotations.putAll(Spv.Decorate, [id, decoration, ...operands]);
+  }
+
+  private once(name: string, declare: () => number): number {
+    let id = this.named.get(name);
+    if (id === undefined) this.named.set(name, id = declare());
+    return id;
+  }
+
+  /** A type whose instruction has two operands, an id and a number below 2 ** 16, in either order. */
+  private derivedType(opcode: number, a: number, b: number): number {
+    const key = (opcode === Spv.TypePointer ? b * 0x10000 + a : a * 0x10000 + b) * 64 + opcode;
+    let id = this.derivedTypes.get(key);
+    if (id === undefined) this.derivedTypes.set(key, id = this.declareType(opcode, a, b));
+    return id;
+  }
+
+  /** The type that holds values of an IR type. */
+  type(type: Type): number {
+    return this.types[type] || (this.types[type] = this.declareScalar(type));
+  }
+
+  private declareScalar(type: Type): number {
+    if (type === Type.void) return this.declareType(Spv.TypeVoid);
+    if (type === Type.i1) return this.declareType(Spv.TypeBool);
+    if (bitWidth(type) < 32) return this.type(Type.i32);
+    if (type === Type.i64) this.needs.add(Need.int64);
+    if (!isFloat(type)) return this.declareType(Spv.TypeInt, bitWidth(type), 0);
+    if (type === Type.f64) this.needs.add(Need.float64);
+    for (const need of floatControls(bitWidth(type))) this.needs.add(need);
+    this.floatWidths.push(bitWidth(type));
+    return this.declareType(Spv.TypeFloat, bitWidth(type));
+  }
+
+  /** The type that an integer has in global memory. */
+  storedType(type: Type): number {
+    const bits = bitWidth(type);
+    if (bits >= 32) return this.type(type);
+    this.needs.add(bits === 8 ? Need.storage8 : Need.storage16);
+    return this.derivedType(Spv.TypeInt, bits, 0);
+  }
+
+  vector(component: Type, length: number): number {
+    return this.derivedType(Spv.TypeVector, this.type(component), length);
+  }
+
+  pointer(storage: number, pointee: number): number {
+    return this.derivedType(Spv.TypePointer, storage, pointee);
+  }
+
+  /** The structure of two words that an extended multiplication gives. */
+  wordPair(): number {
+    const word = this.type(Type.i32);
+    return this.derivedType(Spv.TypeStruct, word, word);
+  }
+
+  /** The type of an entry point. */
+  kernelType(): number {
+    return this.once("kernel", () => this.declareType(Spv.TypeFunction, this.type(Type.void)));
+  }
+
+  /** A 32-bit integer constant. */
+  word(value: number): number {
+    let id = this.words.get(value | 0);
+    if (id === undefined) {
+      const type = this.type(Type.i32);
+      this.declarations.put3(Spv.Constant, type, id = this.bound++, value);
+      this.words.set(value | 0, id);
+    }
+    return id;
+  }
+
+  /** The constant with these bits. */
+  constant(type: Type, low: number, high = 0): number {
+    if (type >= Type.i8 && type <= Type.i32 || type === Type.f16) return this.word(low);
+    const wide = bitWidth(type) === 64, key = wide ? (high | 0) * 16 + type : type;
+    let known = this.constants.get(key);
+    if (known === undefined) this.constants.set(key, known = new Map());
+    let id = known.get(low | 0);
+    if (id === undefined) {
+      const typeId = this.type(type);
+      known.set(low | 0, id = this.bound++);
+      if (type === Type.i1) this.declarations.put2(low ? Spv.ConstantTrue : Spv.ConstantFalse, typeId, id);
+      else this.declarations.put(Spv.Constant, wide ? 4 : 3, typeId, id, low, high, 0);
+    }
+    return id;
+  }
+
+  /** A specialisation constant. */
+  specialized(holds: Specialized): number {
+    return this.firstSpecialized + specialized.indexOf(holds);
+  }
+
+  private variable(storage: number, type: number): number {
+    return this.define(Spv.Variable, this.pointer(storage, type), storage);
+  }
+
+  /** A built-in input variable. */
+  builtIn(builtIn: number, type: number): number {
+    return this.once(`built-in ${builtIn}`, () => {
+      const id = this.variable(Storage.Input, type);
+      this.decorate(id, Decoration.BuiltIn, builtIn);
+      return id;
+    });
+  }
+
+  /** The variable of the push constants. */
+  pushConstants(): number {
+    return this.once("push constants", () => {
+      const block = this.declareType(Spv.TypeStruct, ...pushed.map(() => this.type(Type.i64)));
+      this.decorate(block, Decoration.Block);
+      pushed.forEach((_, index) =>
+        this.annotations.put4(Spv.MemberDecorate, block, index, Decoration.Offset, index * 8)
+      );
+      return this.variable(Storage.PushConstant, block);
+    });
+  }
+
+  private fold(type: Type, ...operation: number[]): number {
+    return this.define(Spv.SpecConstantOp, this.type(type), ...operation);
+  }
+
+  /** How many words of i32 or of i64 a launch's shared memory has, once it is rounded up to 8 bytes. */
+  sharedWords(word: Type): number {
+    return this.once(word === Type.i64 ? "shared i64 words" : "shared i32 words", () => {
+      if (word === Type.i32) return this.fold(Type.i32, Spv.IMul, this.sharedWords(Type.i64), this.word(2));
+      const rounded = this.fold(Type.i32, Spv.IAdd, this.specialized("sharedBytes"), this.word(7));
+      return this.fold(Type.i32, Spv.UDiv, rounded, this.word(8));
+    });
+  }
+
+  /** Shared memory as an array of such words. It has one even if the launch has none: SPIR-V has no empty array. */
+  sharedMemory(word: Type): number {
+    return this.once(word === Type.i64 ? "shared i64" : "shared i32", () => {
+      const words = this.sharedWords(word), empty = this.fold(Type.i1, Spv.IEqual, words, this.word(0));
+      const length = this.fold(Type.i32, Spv.Select, empty, this.word(1), words);
+      return this.variable(Storage.Workgroup, this.declareType(Spv.TypeArray, this.type(word), length));
+    });
+  }
+
+  /** The type of an array of words. */
+  wordArray(length: number): number {
+    return this.once(`array ${length}`, () => this.declareType(Spv.TypeArray, this.type(Type.i32), this.word(length)));
+  }
+
+  /** The binary module. */
+  finish(): Uint8Array {
+    const head = new Words(64), needs = [...this.needs];
+    for (const capability of new Set(needs.map((need) => need.capability))) head.put1(Spv.Capability, capability);
+    for (const { definedBy } of needs) {
+      if (definedBy !== undefined) head.putAll(Spv.Extension, literalString(definedBy));
+    }
+    head.putAll(Spv.ExtInstImport, [this.glsl, ...glslName]);
+    const addressing = this.needs.has(Need.addresses)
+      ? AddressingModel.PhysicalStorageBuffer64
+      : AddressingModel.Logical;
+    head.put2(Spv.MemoryModel, addressing, MemoryModel.Vulkan);
+    const sections = [head, this.entryPoints, this.executionModes, this.annotations, this.declarations, ...this.code];
+    return concatenate([magic, version, 0, this.bound, 0], sections);
+  }
+}

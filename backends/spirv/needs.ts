@@ -1,0 +1,57 @@
+/** What each optional piece of SPIR-V takes: a capability in the module, and something of the Vulkan device. */
+import { Capability } from "./enums.ts";
+import type { Requirements } from "./reflection.ts";
+
+/** Writers note a need as they emit what has it, so a module asks for nothing that it does not use. */
+export interface Need extends Partial<Record<keyof Requirements, string>> {
+  readonly capability: number;
+  /** The SPIR-V extension that defines the capability, where version 1.5 does not. */
+  readonly definedBy?: string;
+}
+
+const subgroup = (capability: number, name: string): Need => ({
+  capability,
+  subgroupOperations: `VK_SUBGROUP_FEATURE_${name}_BIT`,
+});
+
+/** Every need but the float controls. */
+export const Need = {
+  shader: { capability: Capability.Shader },
+  memoryModel: { capability: Capability.VulkanMemoryModel, features: "vulkanMemoryModel" },
+  addresses: { capability: Capability.PhysicalStorageBufferAddresses, features: "bufferDeviceAddress" },
+  int64: { capability: Capability.Int64, features: "shaderInt64" },
+  float64: { capability: Capability.Float64, features: "shaderFloat64" },
+  storage8: { capability: Capability.StorageBuffer8BitAccess, features: "storageBuffer8BitAccess" },
+  storage16: { capability: Capability.StorageBuffer16BitAccess, features: "storageBuffer16BitAccess" },
+  globalAtomics64: { capability: Capability.Int64Atomics, features: "shaderBufferInt64Atomics" },
+  sharedAtomics64: { capability: Capability.Int64Atomics, features: "shaderSharedInt64Atomics" },
+  floatAtomicAdd: {
+    capability: Capability.AtomicFloat32AddEXT,
+    definedBy: "SPV_EXT_shader_atomic_float_add",
+    features: "shaderBufferFloat32AtomicAdd",
+    extensions: "VK_EXT_shader_atomic_float",
+  },
+  subgroups: subgroup(Capability.GroupNonUniform, "BASIC"),
+  vote: subgroup(Capability.GroupNonUniformVote, "VOTE"),
+  ballot: subgroup(Capability.GroupNonUniformBallot, "BALLOT"),
+  shuffle: subgroup(Capability.GroupNonUniformShuffle, "SHUFFLE"),
+} satisfies Record<string, Need>;
+
+/** The needs of IEEE behaviour for floats of one width: without them a driver may truncate, and ignore NaNs. */
+export function floatControls(bits: number): Need[] {
+  return [
+    { capability: Capability.SignedZeroInfNanPreserve, properties: `shaderSignedZeroInfNanPreserveFloat${bits}` },
+    { capability: Capability.RoundingModeRTE, properties: `shaderRoundingModeRTEFloat${bits}` },
+  ];
+}
+
+/** What a module with these needs asks of a device. */
+export function requirementsOf(needs: readonly Need[]): Requirements {
+  const names = (key: keyof Requirements): string[] => needs.flatMap((need) => need[key] ?? []).sort();
+  return {
+    features: names("features"),
+    properties: names("properties"),
+    subgroupOperations: names("subgroupOperations"),
+    extensions: names("extensions"),
+  };
+}

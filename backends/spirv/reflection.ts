@@ -1,0 +1,136 @@
+/** What a host program needs to bind and launch a kernel, as plain JSON. docs/vulkan.md describes it. */
+import type { Fn } from "../../ir/function.ts";
+import { type ArgumentField, type Kernel, laneCount } from "../../ir/kernel.ts";
+import type { Data, Relocation } from "../../ir/module.ts";
+
+/** What a module asks of a device, by Vulkan's names. It covers every kernel of the module. */
+export interface Requirements {
+  /** Members of the `VkPhysicalDevice*Features` structures to enable. */
+  readonly features: readonly string[];
+  /** Members of `VkPhysicalDeviceFloatControlsProperties` that must be true. */
+  readonly properties: readonly string[];
+  /** Bits that `subgroupSupportedOperations` must have. */
+  readonly subgroupOperations: readonly string[];
+  /** Device extensions to enable. */
+  readonly extensions: readonly string[];
+}
+
+/** The specialisation constants, by id. Each is a 32-bit unsigned integer. */
+export const specialized = ["invocations", "groupSize.x", "groupSize.y", "groupSize.z", "sharedBytes"] as const;
+
+/**
+ * What a specialisation constant holds. `groupSize` is the launch's block, `sharedBytes` its static and dynamic shared
+ * memory together, and `invocations` is `ceil(threads in the block / padding) * padding / threadsPerLane`.
+ */
+export type Specialized = typeof specialized[number];
+
+/** The push constants, in order: 64-bit device addresses of the argument block and of the module's data. */
+export const pushed = ["arguments", "data"] as const;
+
+/** The module's data, to be placed at a multiple of 256. Bytes in no segment are zero. */
+export interface ReflectedData {
+  readonly size: number;
+  /** `hex` is a segment's first contents; zeros follow up to `size`. */
+  readonly segments: readonly {
+    readonly offset: number;
+    readonly size: number;
+    readonly hex: string;
+    readonly writable: boolean;
+  }[];
+  readonly relocations: readonly Relocation[];
+}
+
+/** One kernel of a SPIR-V module. The keys that it shares with `Kernel` mean the same. */
+export interface SpirvReflection
+  extends Pick<Kernel, "padding" | "threadsPerLane" | "maxThreads" | "block" | "sharedBytes" | "privateBytes"> {
+  readonly format: "crosslane-spirv";
+  /** Rises when a key changes its meaning or a host must do something new. */
+  readonly version: 1;
+  readonly entryPoint: string;
+  readonly requires: Requirements;
+  /** The one subgroup size at which the code is right; null if it is right at any. */
+  readonly subgroupSize: number | null;
+  /** Whether the code counts on every subgroup being full, but for the last where `invocations` leaves a remainder. */
+  readonly fullSubgroups: boolean;
+  readonly pushConstants: readonly {
+    readonly offset: number;
+    readonly bytes: number;
+    readonly holds: typeof pushed[number];
+  }[];
+  readonly specializationConstants: readonly {
+    readonly id: number;
+    readonly holds: Specialized;
+    readonly default: number;
+  }[];
+  readonly argumentBytes: number;
+  readonly arguments: readonly ArgumentField[];
+  /** The depth of its deepest nest of selections or of loops, whichever is more. Some drivers have a limit. */
+  readonly nesting: number;
+  /** Null if the kernel does not use the module's data. */
+  readonly data: ReflectedData | null;
+}
+
+/** What writing a kernel found out about it. */
+export interface Findings {
+  readonly usesSubgroups: boolean;
+  readonly usesData: boolean;
+  readonly nesting: number;
+}
+
+/**
+ * The default of each specialisation constant. A module has one workgroup size for all its entry points, so they suit
+ * the first kernel's block: the one that it fixes, or else 64 threads in a row.
+ */
+export function defaultSpecialization(kernels: readonly Kernel[]): number[] {
+  const [first] = kernels, [x, y, z] = first.block ?? [Math.min(first.maxThreads, 64), 1, 1];
+  const sharedBytes = kernels.reduce((most, kernel) => Math.max(most, kernel.sharedBytes), 0);
+  return [laneCount(first, x * y * z), x, y, z, sharedBytes];
+}
+
+function hex(bytes: Uint8Array): string {
+  const digit = (nibble: number): number => nibble + (nibble < 10 ? 0x30 : 0x57);
+  const text = new Uint8Array(bytes.length * 2);
+  for (let i = 0; i < bytes.length; i++) {
+    text[2 * i] = digit(bytes[i] >> 4);
+    text[2 * i + 1] = digit(bytes[i] & 15);
+  }
+  return new TextDecoder().decode(text);
+}
+
+/** The module's data as JSON. */
+export function reflectData({ size, segments, relocations }: Data): ReflectedData {
+  return {
+    size,
+    segments: segments.map(({ offset, size, bytes, writable }) => ({ offset, size, hex: hex(bytes), writable })),
+    relocations,
+  };
+}
+
+/** The reflection of a kernel. `module` holds what is the same for all kernels of its module. */
+export function reflect(
+  fn: Fn,
+  { usesSubgroups, usesData, nesting }: Findings,
+  module: { requires: Requirements; defaults: readonly number[]; data: ReflectedData | null },
+): SpirvReflection {
+  const kernel = fn.kernel!;
+  return {
+    format: "crosslane-spirv",
+    version: 1,
+    entryPoint: fn.name,
+    requires: module.requires,
+    subgroupSize: usesSubgroups ? kernel.waveSize : null,
+    fullSubgroups: usesSubgroups,
+    pushConstants: pushed.map((holds, index) => ({ offset: index * 8, bytes: 8, holds })),
+    specializationConstants: specialized.map((holds, id) => ({ id, holds, default: module.defaults[id] })),
+    padding: kernel.padding,
+    threadsPerLane: kernel.threadsPerLane,
+    maxThreads: kernel.maxThreads,
+    block: kernel.block,
+    sharedBytes: kernel.sharedBytes,
+    privateBytes: kernel.privateBytes,
+    argumentBytes: kernel.argumentBytes,
+    arguments: kernel.arguments,
+    nesting,
+    data: usesData ? module.data : null,
+  };
+}
