@@ -1,0 +1,132 @@
+/** An open Vulkan device: what to compile for, and a place to run launches. */
+import process from "node:process";
+import type { SpirvReflection } from "../../backends/spirv/reflection.ts";
+import type { Host } from "../../pipeline/host.ts";
+import type { Buffers, Launch } from "../launch.ts";
+import { DriverProcess } from "./driver_process.ts";
+import { VulkanError } from "./error.ts";
+import { type FloatBehaviour, probeBytes, probeDispatch, probeNeeds, probeResult, type Width } from "./float_probe.ts";
+import { planLaunch } from "./launch_plan.ts";
+import { checkDevice } from "./limits.ts";
+import type { DeviceFacts, Dispatch } from "./protocol.ts";
+
+/** How to open a device. */
+export interface VulkanOptions {
+  /** Its index, or a part of its name. By default `CROSSLANE_VULKAN_DEVICE`, or else the best: a GPU before a CPU. */
+  readonly device?: string;
+  /** How long the driver may take to compile and run a launch. By default `CROSSLANE_VULKAN_TIME_LIMIT`, or else 120. */
+  readonly timeLimitSeconds?: number;
+  /** Closes the device. What is running then fails with the signal's reason. */
+  readonly signal?: AbortSignal;
+  /** Environment variables for the loader and the driver alone, such as `VK_DRIVER_FILES`. */
+  readonly environment?: Readonly<Record<string, string>>;
+}
+
+/** An open device. */
+export interface VulkanDevice {
+  readonly name: string;
+  /** What to compile for. */
+  readonly host: Host;
+  /** The driver's known faults that may change a result. */
+  readonly warnings: readonly string[];
+  /**
+   * Runs a launch of the kernel that `reflection` describes, after those that were asked for earlier. Rejects with a
+   * `LaunchError` or a `VulkanError`, and stays usable even if the driver crashed or hung.
+   */
+  run(code: Uint8Array, reflection: SpirvReflection, launch: Launch): Promise<Buffers>;
+  /** Ends the driver's process. That also ends by itself with this one. */
+  close(): Promise<void>;
+}
+
+const defaultTimeLimitSeconds = 120;
+
+function timeLimitOf({ timeLimitSeconds }: VulkanOptions): number {
+  const given = timeLimitSeconds ?? (process.env.CROSSLANE_VULKAN_TIME_LIMIT || defaultTimeLimitSeconds);
+  if (Number(given) > 0) return Number(given);
+  throw new VulkanError(`the time limit must be a positive number of seconds, not ${JSON.stringify(String(given))}`);
+}
+
+/** The connection to a device, through one driver process after another. */
+class Session {
+  private readonly options: VulkanOptions;
+  private readonly timeLimit: number;
+  private driver: DriverProcess | null = null;
+  private closing: { readonly reason: unknown } | null = null;
+  private readonly abort = (): void => void this.close(this.options.signal!.reason);
+
+  constructor(options: VulkanOptions) {
+    options.signal?.throwIfAborted();
+    this.options = options;
+    this.timeLimit = timeLimitOf(options);
+    options.signal?.addEventListener("abort", this.abort);
+  }
+
+  /** Starts a driver process, and opens the device in it. */
+  connect(): Promise<DeviceFacts> {
+    if (this.closing !== null) throw this.closing.reason;
+    const choice = this.options.device ?? (process.env.CROSSLANE_VULKAN_DEVICE || null);
+    this.driver = new DriverProcess(this.options.environment ?? {});
+    // A short limit is meant for kernels, and starting a runtime and a driver may take longer.
+    return this.driver.call("open", choice, Math.max(this.timeLimit, defaultTimeLimitSeconds));
+  }
+
+  /** Runs a dispatch on a new arena of this size, and gives the arena's final contents. */
+  async execute(bytes: number, dispatchAt: (address: bigint) => Dispatch): Promise<Uint8Array> {
+    if (!this.driver!.running) await this.connect();
+    const address = await this.driver!.call("allocate", bytes, this.timeLimit);
+    return this.driver!.call("dispatch", dispatchAt(BigInt(address)), this.timeLimit);
+  }
+
+  async close(reason: unknown = new VulkanError("the Vulkan device has been closed")): Promise<void> {
+    this.closing ??= { reason };
+    this.options.signal?.removeEventListener("abort", this.abort);
+    this.driver?.end(reason);
+    await this.driver?.gone();
+  }
+}
+
+async function hostOf(session: Session, { subgroupSize, offers }: DeviceFacts): Promise<Host> {
+  const probe = async (bits: Width): Promise<FloatBehaviour> => {
+    // Such a device runs no kernel with these floats, so they need not hold the other width back.
+    if (!probeNeeds(bits).every((need) => offers.includes(need))) return { fused: true, denormals: "unknown" };
+    return probeResult(bits, await session.execute(probeBytes, (address) => probeDispatch(bits, address)));
+  };
+  const f32 = await probe(32), f64 = await probe(64);
+  return {
+    subgroupSize,
+    fusedMultiplyAdd: f32.fused && f64.fused,
+    floatAtomicAdd: offers.includes("shaderBufferFloat32AtomicAdd"),
+    f32Denormals: f32.denormals,
+    f64Denormals: f64.denormals,
+  };
+}
+
+/**
+ * Opens a Vulkan device. Rejects with a `VulkanError` that says what to install if there is none.
+ *
+ * ```ts
+ * const device = await openVulkan();
+ * const { code, reflection } = toVulkan.compile(source, { host: device.host });
+ * const buffers = await device.run(code, reflection[0], launch);
+ * await device.close();
+ * ```
+ */
+export async function openVulkan(options: VulkanOptions = {}): Promise<VulkanDevice> {
+  const session = new Session(options);
+  try {
+    const facts = await session.connect(), warnings = checkDevice(facts), host = await hostOf(session, facts);
+    let previous: Promise<unknown> = Promise.resolve();
+    const run: VulkanDevice["run"] = (code, reflection, launch) => {
+      const result = previous.then(async () => {
+        const plan = planLaunch(facts, code, reflection, launch);
+        return plan.buffers(await session.execute(plan.bytes, plan.dispatch));
+      });
+      previous = result.catch(() => {});
+      return result;
+    };
+    return { name: facts.name, host, warnings, run, close: () => session.close() };
+  } catch (error) {
+    await session.close();
+    throw error;
+  }
+}

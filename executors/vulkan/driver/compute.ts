@@ -1,0 +1,58 @@
+/** Builds a compute pipeline, and runs it once. */
+import type { Dispatch } from "../protocol.ts";
+import { call, checkSlow, create, type Handle } from "./api.ts";
+import type { Arena } from "./arena.ts";
+import type { Queue } from "./queue.ts";
+import { computeStage, shaderStageType, Vk } from "./structures.ts";
+
+const requireFullSubgroups = 0x2, computeBindPoint = 1;
+
+async function createPipeline(device: Handle, layout: Handle, work: Dispatch): Promise<Handle> {
+  const { specialization, subgroupSize } = work;
+  // Copied, because the words must be aligned.
+  const code = Vk.ShaderModuleCreateInfo({ codeSize: work.code.length, pCode: new Uint8Array(work.code) });
+  const module = create("vkCreateShaderModule", device, code, null);
+  // A VkSpecializationMapEntry is an id, an offset and a 64-bit size.
+  const pMapEntries = Uint32Array.from(specialization.flatMap(({ id }, index) => [id, index * 4, 4, 0]));
+  const pData = Uint32Array.from(specialization, ({ value }) => value);
+  const stage = {
+    sType: shaderStageType,
+    pNext: subgroupSize === null
+      ? null
+      : Vk.PipelineShaderStageRequiredSubgroupSizeCreateInfo({ requiredSubgroupSize: subgroupSize }),
+    flags: work.fullSubgroups ? requireFullSubgroups : 0,
+    stage: computeStage,
+    module,
+    pName: work.entryPoint,
+    pSpecializationInfo: Vk.SpecializationInfo({
+      mapEntryCount: pData.length,
+      pMapEntries,
+      dataSize: pData.byteLength,
+      pData,
+    }),
+  };
+  const info = Vk.ComputePipelineCreateInfo({ stage, layout }), pipelines = new BigUint64Array(1);
+  await checkSlow("vkCreateComputePipelines", device, 0n, 1, info, null, pipelines);
+  call("vkDestroyShaderModule", device, module, null);
+  return pipelines[0];
+}
+
+/** Runs a dispatch, and gives the arena's contents afterwards. A failure leaves its objects to the end of the process. */
+export async function dispatch(queue: Queue, arena: Arena, work: Dispatch): Promise<Uint8Array> {
+  const { device } = queue, { pushConstants } = work;
+  const pPushConstantRanges = Vk.PushConstantRange({ stageFlags: computeStage, size: pushConstants.length });
+  const layoutInfo = Vk.PipelineLayoutCreateInfo({ pushConstantRangeCount: 1, pPushConstantRanges });
+  const layout = create("vkCreatePipelineLayout", device, layoutInfo, null);
+  const pipeline = await createPipeline(device, layout, work);
+  arena.contents.set(work.memory);
+  await queue.run((commands) => {
+    arena.recordUpload(commands);
+    call("vkCmdBindPipeline", commands, computeBindPoint, pipeline);
+    call("vkCmdPushConstants", commands, layout, computeStage, 0, pushConstants.length, pushConstants);
+    call("vkCmdDispatch", commands, ...work.groups);
+    arena.recordDownload(commands);
+  });
+  call("vkDestroyPipeline", device, pipeline, null);
+  call("vkDestroyPipelineLayout", device, layout, null);
+  return arena.contents;
+}

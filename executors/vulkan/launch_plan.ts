@@ -1,0 +1,101 @@
+/** Turns a launch into a dispatch, from the SPIR-V and its reflection alone. This is all that a host program must do. */
+import { Buffer } from "node:buffer";
+import type { ReflectedData, Specialized, SpirvReflection } from "../../backends/spirv/reflection.ts";
+import { laneCount } from "../../ir/kernel.ts";
+import type { Data } from "../../ir/module.ts";
+import type { Buffers, Launch } from "../launch.ts";
+import { argumentBlock, argumentBlockBytes, checkLaunch, dataImage, threadsInGroup } from "../launch_binding.ts";
+import { VulkanError } from "./error.ts";
+import { checkFit } from "./limits.ts";
+import type { DeviceFacts, Dispatch } from "./protocol.ts";
+
+/** Each thing in the arena starts at a multiple of this, and is followed by at least this many unused bytes. */
+const spacing = 256;
+
+/** A launch that fits its kernel and its device, waiting for an address. */
+export interface LaunchPlan {
+  /** The size of the arena. */
+  readonly bytes: number;
+  /** The dispatch for an arena at this address. */
+  dispatch(address: bigint): Dispatch;
+  /** The launch's buffers, out of the arena's final contents. */
+  buffers(memory: Uint8Array): Buffers;
+}
+
+function dataOf({ size, segments, relocations }: ReflectedData): Data {
+  return {
+    size,
+    relocations,
+    segments: segments.map((segment) => ({ ...segment, bytes: Buffer.from(segment.hex, "hex") })),
+  };
+}
+
+/** Checks a launch and lays out its memory. Throws a `LaunchError` or a `VulkanError`. */
+export function planLaunch(
+  facts: DeviceFacts,
+  code: Uint8Array,
+  reflection: SpirvReflection,
+  launch: Launch,
+): LaunchPlan {
+  if (reflection.format !== "crosslane-spirv" || reflection.version !== 1) {
+    throw new VulkanError("the reflection is not version 1 of crosslane's for SPIR-V", "compile the kernel again");
+  }
+  checkLaunch(reflection, launch);
+  const invocations = laneCount(reflection, threadsInGroup(launch)), [x, y, z] = launch.block;
+  const sharedBytes = reflection.sharedBytes + launch.sharedBytes;
+  checkFit(facts, reflection, { invocations, sharedBytes, grid: launch.grid });
+  const values: Record<Specialized, number> = {
+    invocations,
+    sharedBytes,
+    "groupSize.x": x,
+    "groupSize.y": y,
+    "groupSize.z": z,
+  };
+
+  let bytes = 0;
+  const place = (size: number): number => {
+    const offset = bytes;
+    bytes += (Math.ceil(size / spacing) + 1) * spacing;
+    return offset;
+  };
+  const blockAt = place(argumentBlockBytes(reflection)), dataAt = place(reflection.data?.size ?? 0);
+  const buffers = launch.args.flatMap(({ buffer, bytes }, index) =>
+    buffer ? [{ index, bytes, at: place(bytes.length) }] : []
+  );
+
+  function dispatch(address: bigint): Dispatch {
+    const addresses = { arguments: address + BigInt(blockAt), data: address + BigInt(dataAt) };
+    const memory = new Uint8Array(bytes),
+      byIndex = new Map(buffers.map(({ index, at }) => [index, address + BigInt(at)]));
+    memory.set(
+      argumentBlock(reflection, launch, { block: addresses.arguments, buffer: (index) => byIndex.get(index)! }),
+      blockAt,
+    );
+    if (reflection.data !== null) memory.set(dataImage(dataOf(reflection.data), addresses.data), dataAt);
+    for (const buffer of buffers) memory.set(buffer.bytes, buffer.at);
+
+    const pushConstants = Buffer.alloc(
+      Math.max(...reflection.pushConstants.map((field) => field.offset + field.bytes)),
+    );
+    for (const { offset, holds } of reflection.pushConstants) pushConstants.writeBigUInt64LE(addresses[holds], offset);
+    return {
+      code,
+      entryPoint: reflection.entryPoint,
+      specialization: reflection.specializationConstants.map(({ id, holds }) => ({ id, value: values[holds] })),
+      pushConstants,
+      subgroupSize: facts.subgroupChoice === null ? null : reflection.subgroupSize,
+      // Vulkan allows the flag only on a workgroup of whole subgroups.
+      fullSubgroups: reflection.fullSubgroups && invocations % reflection.subgroupSize! === 0 &&
+        facts.offers.includes("computeFullSubgroups"),
+      groups: launch.grid,
+      memory,
+    };
+  }
+
+  return {
+    bytes,
+    dispatch,
+    buffers: (memory) =>
+      new Map(buffers.map(({ index, bytes, at }) => [index, new Uint8Array(memory.subarray(at, at + bytes.length))])),
+  };
+}

@@ -1,0 +1,60 @@
+/** What a device cannot run: by its own word, and by the known faults of lavapipe. */
+import type { SpirvReflection } from "../../backends/spirv/reflection.ts";
+import { VulkanError } from "./error.ts";
+import type { DeviceFacts } from "./protocol.ts";
+
+const lavapipe = { driverId: 13, widestSubgroup: 16, deepestNest: 79, loopBudget: 65535 };
+
+/** Refuses a device that gives wrong results, and gives the warnings for one that may. */
+export function checkDevice({ name, driverId, driverInfo, subgroupSize }: DeviceFacts): string[] {
+  if (driverId !== lavapipe.driverId) return [];
+  if (subgroupSize > lavapipe.widestSubgroup) {
+    throw new VulkanError(
+      `${name} reports subgroups of ${subgroupSize}, but gets those of more than ${lavapipe.widestSubgroup} wrong`,
+      "set LP_NATIVE_VECTOR_WIDTH to 128, 256 or 512",
+    );
+  }
+  // The cap is in 22.3 and not in 26.2. The releases between are not known to be free of it.
+  if (Number(/Mesa (\d+)/.exec(driverInfo)?.[1]) >= 26) return [];
+  return [
+    `lavapipe of ${driverInfo} may silently leave a kernel's loops after ${lavapipe.loopBudget} iterations in all; ` +
+    "Mesa 26 does not",
+  ];
+}
+
+function checkSubgroups(facts: DeviceFacts, size: number, invocations: number): void {
+  const { name, subgroupSize, subgroupChoice } = facts;
+  const { least, most, perGroup } = subgroupChoice ?? { least: subgroupSize, most: subgroupSize, perGroup: Infinity };
+  if (size < least || size > most) {
+    throw new VulkanError(
+      `the code is for subgroups of ${size}, and ${name} has ${least === most ? least : `${least} to ${most}`}`,
+      `compile it with \`--subgroup-size ${subgroupSize}\``,
+    );
+  }
+  if (invocations > perGroup * size) {
+    throw new VulkanError(
+      `a workgroup needs ${invocations} invocations, and ${name} allows ${perGroup} subgroups of ${size}`,
+    );
+  }
+}
+
+/** Throws a `VulkanError` unless the device has all that a kernel needs, and room for a launch of this shape. */
+export function checkFit(
+  facts: DeviceFacts,
+  reflection: SpirvReflection,
+  { invocations, sharedBytes, grid }: { invocations: number; sharedBytes: number; grid: readonly number[] },
+): void {
+  const { name } = facts;
+  const missing = Object.values(reflection.requires).flat().filter((need) => !facts.offers.includes(need));
+  if (missing.length > 0) throw new VulkanError(`the code needs ${missing.join(", ")}, which ${name} lacks`);
+  if (reflection.subgroupSize !== null) checkSubgroups(facts, reflection.subgroupSize, invocations);
+  const atMost = (needed: number, limit: number, what: string): void => {
+    if (needed > limit) throw new VulkanError(`the launch needs ${needed} ${what}, and ${name} allows ${limit}`);
+  };
+  atMost(invocations, facts.maxInvocations, "invocations in a workgroup");
+  atMost(sharedBytes, facts.maxSharedBytes, "bytes of shared memory");
+  grid.forEach((groups, axis) => atMost(groups, facts.maxGroups[axis], `workgroups along ${"xyz"[axis]}`));
+  if (facts.driverId === lavapipe.driverId) {
+    atMost(reflection.nesting, lavapipe.deepestNest, "levels of nested control flow");
+  }
+}
