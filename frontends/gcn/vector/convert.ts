@@ -1,0 +1,104 @@
+/** Conversions between integers, floats and normalised integers, and those that pack two results into a word. */
+import { Flush } from "../../../ir/evaluate/float.ts";
+import type { Inst } from "../../../ir/instruction.ts";
+import type { OpInfo } from "../../../ir/op_info.ts";
+import { Op } from "../../../ir/ops.ts";
+import { Type } from "../../../ir/types.ts";
+import type { Instruction } from "../../../isa/amd/instruction.ts";
+import type { Machine } from "../machine.ts";
+import { field, joinHalves } from "./fields.ts";
+import { bitsOf, layoutOf, magnitude } from "./float_class.ts";
+import { convertFloat, flushed, limitOverflow } from "./float_mode.ts";
+import { alu, type Formula, inRange, noClamp, type Row, type Rows } from "./row.ts";
+import { saturate } from "./saturation.ts";
+import { valueType } from "./sources.ts";
+
+/** A conversion of one value. */
+type Conversion = (m: Machine, x: Inst) => Inst;
+
+const resultType = (i: Instruction): Type => valueType(i.opcode.dst.type);
+
+function toInteger(op: OpInfo): Row {
+  return inRange(({ b }, x, _y, _z, i) => b.emit(op, resultType(i), x));
+}
+
+function fromInteger(op: OpInfo): Row {
+  return alu((m, x, _y, _z, i) => {
+    const type = resultType(i);
+    // Every word is exact as an f64. The other forms round, which only some modes can do.
+    if (type !== Type.f64) m.rounding(type);
+    return limitOverflow(m, m.b.emit(op, type, x));
+  });
+}
+
+function fromByte(byte: number): Row {
+  return alu(({ b }, x) => b.emit(Op.utof, Type.f32, field(b, x, byte * 8, 8)));
+}
+
+const floorToInteger: Conversion = (m, x) => m.b.emit(Op.ftos, Type.i32, m.b.unary(Op.floor, x, m.flush(x.type)));
+
+/** To nearest with ties upward. Adding a half first would round: 0.49999997 + 0.5 is 1. */
+const nearestInteger: Conversion = (m, x) => {
+  const { b } = m, below = b.unary(Op.floor, x, Flush.both);
+  const up = b.binary(Op.fle, b.constant(x.type, 0.5), b.binary(Op.fsub, x, below, Flush.both), Flush.both);
+  return b.add(b.emit(Op.ftos, Type.i32, below), b.resize(up, Type.i32));
+};
+
+/** 1 becomes the largest i16 or u16, a NaN becomes 0, and the rest round to nearest even. */
+const normalized = (signed: boolean): Conversion => (m, source) => {
+  const { b } = m, x = convertFloat(m, source, Type.f32), number = b.select(b.binary(Op.unordered, x, x), 0, x);
+  const clamped = b.binary(Op.fmin, b.binary(Op.fmax, number, signed ? -1 : 0, Flush.both), 1, Flush.both);
+  // Adding 1.5 * 2^23 rounds the exact product to an integer, and leaves that in the low bits.
+  const largest = b.constant(Type.f32, signed ? 0x7fff : 0xffff), shifter = b.constant(Type.f32, 1.5 * 2 ** 23);
+  return b.resize(bitsOf(b, b.emit(Op.fma, Type.f32, clamped, largest, shifter, Flush.both)), Type.i16);
+};
+
+/** An f32 as the bits of an f16, rounded toward zero, so that no finite number overflows. */
+const halfTowardZero: Conversion = (m, x) => {
+  const { b } = m, size = magnitude(b, x), from = layoutOf(Type.f32), to = layoutOf(Type.f16);
+  const rebias = from.bias - to.bias << from.fractionBits, dropped = from.fractionBits - to.fractionBits;
+  let result = b.binary(Op.umin, b.lshr(b.sub(size, rebias), dropped), to.infinity - 1);
+  // A denormal f16 counts units of 2^-24.
+  const denormal = m.flush(Type.f16) & Flush.result
+    ? b.i32(0)
+    : b.emit(Op.ftou, Type.i32, b.binary(Op.fmul, b.unary(Op.fabs, x), 2 ** 24, Flush.both));
+  result = b.select(b.ult(size, rebias + from.normal), denormal, result);
+  result = b.select(b.ult(size, from.infinity), result, b.select(b.eq(size, from.infinity), to.infinity, to.quiet));
+  return b.or(result, b.and(b.lshr(bitsOf(b, x), 16), 0x8000));
+};
+
+const both = (convert: Conversion): Formula => (m, x, y) => joinHalves(m.b, convert(m, x), convert(m, y));
+
+/** Rounds to nearest even and saturates, then replaces one byte of `word`. */
+const insertByte: Formula = (m, x, byte, word) => {
+  const { b } = m, offset = b.shl(byte, 3);
+  const value = b.binary(Op.umin, b.emit(Op.ftou, Type.i32, b.unary(Op.rint, x, m.rounding(x.type))), 0xff);
+  return b.or(b.and(word, b.not(b.shl(b.i32(0xff), offset))), b.shl(value, offset));
+};
+
+/** The rows of this family. */
+export const convertRows: Rows = {
+  "v_cvt_f*_f*": alu((m, x, _y, _z, i) => convertFloat(m, x, resultType(i))),
+  "v_cvt_f*_i*": fromInteger(Op.stof),
+  "v_cvt_f*_u*": fromInteger(Op.utof),
+  "v_cvt_i*_f*": toInteger(Op.ftos),
+  "v_cvt_u*_f*": toInteger(Op.ftou),
+  v_cvt_flr_i32_f32: inRange(floorToInteger),
+  v_cvt_rpi_i32_f32: inRange(nearestInteger),
+  v_cvt_f32_ubyte0: fromByte(0),
+  v_cvt_f32_ubyte1: fromByte(1),
+  v_cvt_f32_ubyte2: fromByte(2),
+  v_cvt_f32_ubyte3: fromByte(3),
+  v_cvt_off_f32_i4: alu(({ b }, x) =>
+    b.binary(Op.fmul, b.emit(Op.stof, Type.f32, field(b, x, 0, 4, true)), 1 / 16, Flush.both)
+  ),
+  v_cvt_norm_i16_f16: inRange(normalized(true)),
+  v_cvt_norm_u16_f16: inRange(normalized(false)),
+  "v_cvt_pknorm_i*_f*": inRange(both(normalized(true))),
+  "v_cvt_pknorm_u*_f*": inRange(both(normalized(false))),
+  v_cvt_pk_i16_i32: inRange(both(({ b }, x) => saturate(b, x, Type.i16, true))),
+  v_cvt_pk_u16_u32: inRange(both(({ b }, x) => saturate(b, x, Type.i16, false))),
+  v_cvt_pkrtz_f16_f32: alu(both(halfTowardZero), noClamp),
+  v_cvt_pk_u8_f32: inRange(insertByte),
+  v_pack_b32_f16: alu(both(flushed)),
+};

@@ -1,0 +1,147 @@
+/** Float arithmetic, rounding, minima and maxima, the approximate functions, and the graphics helpers. */
+import { Flush } from "../../../ir/evaluate/float.ts";
+import type { Inst } from "../../../ir/instruction.ts";
+import type { OpInfo } from "../../../ir/op_info.ts";
+import { Op } from "../../../ir/ops.ts";
+import { Type } from "../../../ir/types.ts";
+import type { Machine } from "../machine.ts";
+import { isSignalling, layoutOf, magnitude } from "./float_class.ts";
+import { countsAsZero, isIeee, limitOverflow, limitsOverflow } from "./float_mode.ts";
+import { alu, chained, type Formula, reversed, type Row, type Rows } from "./row.ts";
+
+const largestSingle = (2 - 2 ** -23) * 2 ** 127;
+
+function rounded(op: OpInfo): Formula {
+  return (m, x, y) => limitOverflow(m, m.b.binary(op, x, y, m.rounding(x.type)), x, y);
+}
+
+const multiply = rounded(Op.fmul);
+const fma: Formula = (m, x, y, z) => limitOverflow(m, m.b.emit(Op.fma, x.type, x, y, z, m.rounding(x.type)), x, y, z);
+
+/** Direct3D 9's rule: zero times anything, even infinity or a NaN, is +0. */
+const legacy = (formula: Formula): Formula => (m, x, y, z, i) => {
+  const { b } = m, zero = countsAsZero(m, x.type, b.binary(Op.umin, magnitude(b, x), magnitude(b, y)));
+  return formula(m, b.select(zero, 0, x), b.select(zero, 0, y), z, i);
+};
+
+const legacyMultiply = legacy(multiply);
+
+/** A NaN loses to a number, except that in IEEE mode a signalling NaN wins. */
+const extremum = (op: OpInfo): Formula => (m, x, y) => {
+  const { b } = m, result = b.binary(op, x, y, m.flush(x.type));
+  if (!isIeee(m) || sameValue(x, y)) return result;
+  const signalling = b.or(isSignalling(b, x), isSignalling(b, y));
+  return signalling.isZero ? result : b.select(signalling, NaN, result);
+};
+
+/** Whether two reads gave one value. Compilers quiet a NaN with `v_max x, x`, and each read makes its own conversions. */
+function sameValue(x: Inst, y: Inst): boolean {
+  return x === y || (x.op === y.op && x.op.pure && x.operandCount === 1 && x.imm === y.imm && x.a === y.a);
+}
+
+const min = extremum(Op.fmin), max = extremum(Op.fmax), min3 = chained(min);
+
+/** The larger of the two that are left when the first source equal to the largest is dropped; with a NaN, the least. */
+const median: Formula = (m, x, y, z, i) => {
+  const { b } = m, flush = m.flush(x.type), largest = b.binary(Op.fmax, b.binary(Op.fmax, x, y, flush), z, flush);
+  const dropsX = b.binary(Op.feq, largest, x, flush), keepsZ = b.or(dropsX, b.binary(Op.feq, largest, y, flush));
+  const middle = b.binary(Op.fmax, b.select(dropsX, y, x), b.select(keepsZ, z, y), flush);
+  return b.select(b.or(b.binary(Op.unordered, x, y), b.binary(Op.unordered, z, z)), min3(m, x, y, z, i), middle);
+};
+
+/** An op that the rounding mode does not affect. */
+function unary(op: OpInfo): Row {
+  return alu((m, x) => m.b.unary(op, x, m.flush(x.type)));
+}
+
+/** The f32 forms of these flush denormals in every mode. */
+function approximate(m: Machine, op: OpInfo, x: Inst): Inst {
+  return m.b.unary(op, x, x.type === Type.f32 ? Flush.both : m.flush(x.type));
+}
+
+const reciprocal: Formula = (m, x) => {
+  const result = approximate(m, Op.rcp, x);
+  if (!limitsOverflow(m, x.type)) return result;
+  return m.b.select(countsAsZero(m, x.type, magnitude(m.b, x)), result, limitOverflow(m, result));
+};
+
+/** It stays below 1, where the difference for a tiny negative source would round up to 1. */
+const fraction: Formula = (m, x) => {
+  const { b } = m, flush = m.rounding(x.type), difference = b.binary(Op.fsub, x, b.unary(Op.floor, x, flush), flush);
+  return b.select(b.binary(Op.feq, difference, 1, flush), 1 - 2 ** -(layoutOf(x.type).fractionBits + 1), difference);
+};
+
+/** Direct3D's `lit`: the product, or the lowest finite number unless `y` is above that and `z` above 0. */
+const lightingMultiply: Formula = (m, x, y, z, i) => {
+  const { b } = m, flush = m.flush(x.type), lowest = b.constant(x.type, -largestSingle);
+  const lit = b.and(b.binary(Op.flt, lowest, y, flush), b.binary(Op.flt, b.constant(x.type, 0), z, flush));
+  return b.select(lit, legacyMultiply(m, x, y, z, i), lowest);
+};
+
+/** A value for the face of a cube that a direction points at, given the coordinate along that face's axis. */
+type Face = (m: Machine, major: Inst, x: Inst, y: Inst, z: Inst) => Inst;
+
+/** The major axis is the longest, with ties going to z and then to y. */
+function cube(onX: Face, onY: Face, onZ: Face): Row {
+  return alu((m, x, y, z) => {
+    const { b } = m, flush = m.flush(x.type);
+    const lengthX = b.unary(Op.fabs, x), lengthY = b.unary(Op.fabs, y), lengthZ = b.unary(Op.fabs, z);
+    const isZ = b.and(b.binary(Op.fle, lengthX, lengthZ, flush), b.binary(Op.fle, lengthY, lengthZ, flush));
+    const xOrY = b.select(b.binary(Op.fle, lengthX, lengthY, flush), onY(m, y, x, y, z), onX(m, x, x, y, z));
+    return b.select(isZ, onZ(m, z, x, y, z), xOrY);
+  });
+}
+
+const isBelowZero = (m: Machine, x: Inst): Inst => m.b.binary(Op.flt, x, 0, m.flush(x.type));
+const negated = (m: Machine, x: Inst): Inst => m.b.unary(Op.fneg, x);
+const mirrored = (m: Machine, major: Inst, x: Inst): Inst => m.b.select(isBelowZero(m, major), negated(m, x), x);
+const faceId = (id: number): Face => (m, major) =>
+  m.b.select(isBelowZero(m, major), m.b.constant(Type.f32, id + 1), id);
+const downward: Face = (m, _major, _x, y) => negated(m, y);
+const doubled: Face = (m, major) => m.b.binary(Op.fmul, major, 2, m.rounding(major.type));
+
+/** The rows of this family. */
+export const floatRows: Rows = {
+  "v_add_f*": alu(rounded(Op.fadd)),
+  "v_sub_f*": alu(rounded(Op.fsub)),
+  "v_subrev_f*": alu(reversed(rounded(Op.fsub))),
+  "v_mul_f*": alu(multiply),
+  "v_fma_f*": alu(fma),
+  "v_fmac_f*": alu(fma),
+  "v_fmaak_f*": alu(fma),
+  "v_fmamk_f*": alu(fma),
+  v_mul_legacy_f32: alu(legacyMultiply),
+  v_fma_legacy_f32: alu(legacy(fma)),
+  v_fmac_legacy_f32: alu(legacy(fma)),
+  v_mullit_f32: alu(lightingMultiply),
+
+  "v_min_f*": alu(min),
+  "v_max_f*": alu(max),
+  "v_min3_f*": alu(min3),
+  "v_max3_f*": alu(chained(max)),
+  "v_med3_f*": alu(median),
+
+  "v_floor_f*": unary(Op.floor),
+  "v_ceil_f*": unary(Op.ceil),
+  "v_trunc_f*": unary(Op.ftrunc),
+  "v_rndne_f*": unary(Op.rint),
+  "v_fract_f*": alu(fraction),
+
+  "v_rcp_f*": alu(reciprocal),
+  v_rcp_iflag_f32: alu(reciprocal),
+  "v_rsq_f*": alu((m, x) => approximate(m, Op.rsqrt, x)),
+  "v_sqrt_f*": alu((m, x) => approximate(m, Op.sqrt, x)),
+  "v_log_f*": alu((m, x) => approximate(m, Op.log2, x)),
+  "v_exp_f*": alu((m, x) => limitOverflow(m, approximate(m, Op.exp2, x), x)),
+  "v_sin_f*": unary(Op.sin),
+  "v_cos_f*": unary(Op.cos),
+
+  v_cubeid_f32: cube(faceId(0), faceId(2), faceId(4)),
+  v_cubema_f32: cube(doubled, doubled, doubled),
+  v_cubesc_f32: cube(
+    (m, major, _x, _y, z) => mirrored(m, major, negated(m, z)),
+    (_m, _major, x) => x,
+    (m, major, x) => mirrored(m, major, x),
+  ),
+  v_cubetc_f32: cube(downward, (m, major, _x, _y, z) => mirrored(m, major, z), downward),
+};

@@ -1,0 +1,49 @@
+/** What the MODE register does to float instructions, beyond the flush attribute of an IR op. */
+import { Flush } from "../../../ir/evaluate/float.ts";
+import type { Inst } from "../../../ir/instruction.ts";
+import { Op } from "../../../ir/ops.ts";
+import { bitWidth, Type } from "../../../ir/types.ts";
+import type { Machine } from "../machine.ts";
+import { ModeBit } from "../state/mode.ts";
+import { bitsOf, isInfinite, isNegative, layoutOf, magnitude } from "./float_class.ts";
+
+const largestHalf = 65504;
+
+/** Whether the IEEE bit is set. */
+export function isIeee(m: Machine): boolean {
+  return m.modeBits(ModeBit.ieee, 1) === 1;
+}
+
+/** Whether a source of this type and `magnitude` counts as zero, which a flushed denormal does. */
+export function countsAsZero(m: Machine, type: Type, size: Inst): Inst {
+  return m.flush(type) & Flush.operands ? m.b.ult(size, layoutOf(type).normal) : m.b.eq(size, 0);
+}
+
+/** A source as arithmetic would see it, for instructions that work on its bits. */
+export function flushed(m: Machine, x: Inst): Inst {
+  const { b } = m;
+  if (!(m.flush(x.type) & Flush.operands)) return x;
+  const signedZero = b.bitcast(b.and(bitsOf(b, x), -(2 ** (bitWidth(x.type) - 1))), x.type);
+  return b.select(countsAsZero(m, x.type, magnitude(b, x)), signedZero, x);
+}
+
+/** Whether FP16_OVFL keeps results of this type from overflowing. */
+export function limitsOverflow(m: Machine, type: Type): boolean {
+  return type === Type.f16 && m.modeBits(ModeBit.fp16Overflow, 1) === 1;
+}
+
+/** Under FP16_OVFL an infinite f16 result becomes the largest finite one, unless one of these sources is infinite. */
+export function limitOverflow(m: Machine, result: Inst, x?: Inst, y?: Inst, z?: Inst): Inst {
+  if (!limitsOverflow(m, result.type)) return result;
+  const { b } = m, largest = b.constant(Type.f16, largestHalf);
+  let overflowed = isInfinite(b, result);
+  for (const source of [x, y, z]) if (source) overflowed = b.and(overflowed, b.not(isInfinite(b, source)));
+  return b.select(overflowed, b.select(isNegative(b, result), b.unary(Op.fneg, largest), largest), result);
+}
+
+/** A float as another float type. Only the narrower type can hold a denormal that matters, so its mode decides. */
+export function convertFloat(m: Machine, x: Inst, type: Type): Inst {
+  if (x.type === type) return x;
+  const flush = bitWidth(type) < bitWidth(x.type) ? m.rounding(type) : m.flush(x.type);
+  return limitOverflow(m, m.b.emit(Op.fconvert, type, x, null, null, flush), x);
+}
