@@ -68,9 +68,15 @@ export function oneLine(text: string): string {
 }
 
 /** Where a finding is: `blur.hsaco, kernel blur_h, +0x1a4: v_mov_b32 v0, v1`. */
-export function formatLocation({ input, within, place }: Finding): string {
+function formatLocation({ input, within, place }: Finding): string {
   const path = [input, within, place?.where].filter((part) => part).join(", ");
   return oneLine(place?.text ? `${path}: ${place.text}` : path);
+}
+
+/** A finding on one line: where, then what, then the IR instruction. */
+export function formatFinding(finding: Finding): string {
+  const { message, instruction } = finding;
+  return `${formatLocation(finding)}: ${oneLine(instruction ? `${message}, at \`${instruction}\`` : message)}`;
 }
 
 /** A diagnostic as lines of text, to follow `error: `. */

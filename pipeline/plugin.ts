@@ -42,6 +42,8 @@ export interface Source {
   readonly arch?: string;
   /** What raw code cannot say about itself, as parsed JSON. The front end validates it. */
   readonly environment?: unknown;
+  /** What to call the environment in messages. */
+  readonly environmentName?: string;
 }
 
 /** An input that has been opened. Kernels are read one by one, so that one's failure does not stop the others. */

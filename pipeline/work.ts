@@ -19,9 +19,15 @@ export function finish<Result>(work: Work<Result>): Result {
 /** How long work may keep the thread before timers, signals and other fibers get a turn. */
 const sliceMilliseconds = 20;
 
-/** The effect that fails with a thrown error of ours. Anything else is a defect. */
-export function failWith(thrown: unknown): Effect.Effect<never, CompileError | UsageError> {
-  return thrown instanceof CompileError || thrown instanceof UsageError ? Effect.fail(thrown) : Effect.die(thrown);
+/** A plain call as an effect. An error of ours that it throws is the effect's failure, and anything else a defect. */
+export function attemptEffect<Result>(call: () => Result): Effect.Effect<Result, CompileError | UsageError> {
+  return Effect.suspend(() => {
+    try {
+      return Effect.succeed(call());
+    } catch (thrown) {
+      return thrown instanceof CompileError || thrown instanceof UsageError ? Effect.fail(thrown) : Effect.die(thrown);
+    }
+  });
 }
 
 /**
@@ -35,15 +41,11 @@ export function toEffect<Result>(
   return Effect.suspend(() => {
     const work = start();
     let step: IteratorResult<string, Result> | undefined, sliceStart = performance.now();
-    const advance = Effect.suspend(() => {
-      try {
-        step = work.next();
-      } catch (thrown) {
-        return failWith(thrown);
-      }
-      if (performance.now() - sliceStart < sliceMilliseconds) return Effect.void;
-      return Effect.map(Effect.yieldNow, () => void (sliceStart = performance.now()));
-    });
+    const pause = Effect.map(Effect.yieldNow, () => void (sliceStart = performance.now()));
+    const advance = Effect.flatMap(
+      attemptEffect(() => step = work.next()),
+      () => performance.now() - sliceStart < sliceMilliseconds ? Effect.void : pause,
+    );
     const loop = Effect.whileLoop({
       while: () => !step?.done,
       body: () => trace && step !== undefined ? Effect.withSpan(advance, step.value as string) : advance,
