@@ -178,17 +178,22 @@ class Masker {
     let from = head;
     sides.forEach(({ start, lanes }, index) => {
       if (start === join) return;
-      const end = ends[index], after = index === 1 || sides[1].start === join ? join : this.addBlock();
+      const end = ends[index], isLast = index === 1 || sides[1].start === join;
       start.predecessors.length = end.successors.length = 0;
+      if (!lanes.occupied) {
+        b.atEnd(from).jump(start);
+        if (isLast) fn.addEdge(end, join);
+        else fn.remove(end.last!);
+        from = end;
+        return;
+      }
+      const after = isLast ? join : this.addBlock();
       fn.addEdge(end, after);
-      if (lanes.occupied) {
-        b.atEnd(from).branch(b.unary(Op.any, lanes.mask), start, after);
-        values[index] = values[index].map((value) =>
-          value.block === null || rank[value.block.id] < rank[start.id]
-            ? value
-            : b.phi(after, value.type, [value, fn.undef(value.type)])
-        );
-      } else b.atEnd(from).jump(start);
+      b.atEnd(from).branch(b.unary(Op.any, lanes.mask), start, after);
+      values[index] = values[index].map((value) => {
+        const isFromBefore = value.block === null || rank[value.block.id] < rank[start.id];
+        return isFromBefore ? value : b.phi(after, value.type, [value, fn.undef(value.type)]);
+      });
       from = after;
     });
 

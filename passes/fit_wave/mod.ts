@@ -10,11 +10,11 @@
  * ```
  *
  * - A kernel that does not depend on its wave maps one to one.
- * - A wider subgroup is partitioned into waves. Those run in step, so one cannot wait at a barrier while its neighbour
- *   goes on: if waves may disagree about a barrier, each gets a subgroup to itself, and the other lanes idle.
+ * - A wider subgroup is partitioned into waves. Those run in step, so one cannot wait while its neighbour goes on: if
+ *   waves may disagree about a barrier, or poll for one another, each gets a subgroup to itself and the other lanes idle.
  * - On a narrower subgroup each lane carries several threads.
  */
-import { hasUnevenBarrier, needsOwnWaves } from "../../ir/analyses/wave_dependence.ts";
+import { dependsOnWave, hasUnevenBarrier, needsOwnWaves } from "../../ir/analyses/wave_dependence.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Fn } from "../../ir/function.ts";
 import { type Kernel, laneCount } from "../../ir/kernel.ts";
@@ -32,6 +32,7 @@ import { waveFlow } from "../../pipeline/invariants/wave_flow.ts";
 import { definePass } from "../../pipeline/plugin.ts";
 import { multiply } from "./multiply.ts";
 import { partition, spread } from "./partition.ts";
+import { mayPoll } from "./polling.ts";
 import { lowerThreadIds, Workgroup } from "./thread_ids.ts";
 
 /** Fits each kernel to the host's subgroup size. */
@@ -55,8 +56,9 @@ type Fit = (fn: Fn, kernel: Kernel, hostSize: number) => void;
 
 function chooseFit(fn: Fn, waveSize: number, hostSize: number): Fit | null {
   if (waveSize === hostSize) return null;
-  if (!needsOwnWaves(fn)) return oneToOne;
-  return waveSize > hostSize ? severalThreads : hasUnevenBarrier(fn) ? subgroupEach : sideBySide;
+  if (waveSize > hostSize) return needsOwnWaves(fn) ? severalThreads : oneToOne;
+  if (hasUnevenBarrier(fn) || mayPoll(fn)) return subgroupEach;
+  return dependsOnWave(fn) ? sideBySide : oneToOne;
 }
 
 function oneToOne(fn: Fn, kernel: Kernel, hostSize: number): void {

@@ -1,0 +1,223 @@
+import { describe, expect, test } from "vitest";
+import { interpret } from "../../executors/interpreter/mod.ts";
+import { decodeLaunch } from "../../executors/launch.ts";
+import type { Module } from "../../ir/module.ts";
+import { parseModule, printModule } from "../../ir/text/mod.ts";
+import { linearize, linearizeWide } from "../../passes/linearize/mod.ts";
+import { structurize } from "../../passes/structurize/mod.ts";
+import { defaultHost } from "../../pipeline/host.ts";
+import { expectSameResult, runChecked } from "../programs.ts";
+
+const print = (module: Module) => printModule(module, { origins: false });
+
+function linearized(text: string): string {
+  const module = parseModule(text);
+  runChecked(module, [linearize]);
+  return print(module);
+}
+
+/** What 8 lanes leave at `%out`, a word for each, before the pass and after it. `%p` is the buffer itself. */
+function results(body: string): number[][] {
+  const module = parseModule(`kernel @k {
+      argument buffer
+    ^entry:
+      %args = arguments
+      %p: i64 = load constant %args
+      %lane = laneId
+      %offset = shl %lane, 2
+      %wide: i64 = zext %offset
+      %out = add %p, %wide
+      ${body}
+    }`);
+  const launch = decodeLaunch({ grid: [1], block: [8], args: [{ type: "u32[]", length: 8 }] });
+  const run = () => [...new Int32Array(interpret(module, launch, { maxSteps: 1e5 }).get(0)!.slice(0, 32).buffer)];
+  const before = run();
+  runChecked(module, [structurize, linearize]);
+  return [before, run()];
+}
+
+describe("the shape of the output", () => {
+  test("short sides run in turn under guards, and phis become selects", () => {
+    expect(linearized(`kernel @k {
+      ^entry:
+        %lane = laneId
+        %c = ult %lane, 5
+        branch %c, ^then, ^else
+      ^then:
+        %x: i32 = load private %lane
+        jump ^join
+      ^else:
+        store shared %lane, 1
+        jump ^join
+      ^join:
+        %y = phi [%x, ^then], [7, ^else]
+        store shared 0, %y
+        return
+      }`)).toMatchInlineSnapshot(`
+        "kernel @k {
+        ^0:
+          %0 = laneId
+          %1 = ult %0, 5
+          %2 = not %1
+          jump ^1
+        ^1:
+          %3: i32 = load private %0 if %1
+          jump ^2
+        ^2:
+          store shared %0, 1 if %2
+          jump ^3
+        ^3:
+          %4 = select %1, %3, 7
+          store shared 0, %4
+          return
+        }
+        "
+      `);
+  });
+
+  test("a loop goes on while any lane is left, and holds what each lane left it with", () => {
+    expect(linearized(`kernel @k {
+      ^entry:
+        %lane = laneId
+        jump ^loop
+      ^loop:
+        %i = phi [0, ^entry], [%next, ^loop]
+        %next = add %i, 1
+        %more = ult %next, %lane
+        branch %more, ^loop, ^done
+      ^done:
+        store shared 0, %next
+        return
+      }`)).toMatchInlineSnapshot(`
+        "kernel @k {
+        ^0:
+          %0 = laneId
+          jump ^1
+        ^1:
+          %1: i32 = phi [0, ^0], [%8, ^1]
+          %2: i1 = phi [true, ^0], [%6, ^1]
+          %3: i32 = phi [0, ^0], [%4, ^1]
+          %4 = add %3, 1
+          %5 = ult %4, %0
+          %6 = and %2, %5
+          %7 = any %6
+          %8 = select %2, %4, %1
+          branch %7, ^1, ^2
+        ^2:
+          store shared 0, %8
+          return
+        }
+        "
+      `);
+  });
+
+  test("a side with a barrier is skipped by a vote, and a uniform load in it needs no guard", () => {
+    expect(linearized(`kernel @k {
+      ^entry:
+        %lane = laneId
+        %c = ult %lane, 5
+        branch %c, ^then, ^join
+      ^then:
+        barrier
+        %x: i32 = load shared 0
+        jump ^join
+      ^join:
+        %y = phi [%x, ^then], [7, ^entry]
+        store shared %lane, %y
+        return
+      }`)).toMatchInlineSnapshot(`
+        "kernel @k {
+        ^0:
+          %0 = laneId
+          %1 = ult %0, 5
+          %2 = any %1
+          branch %2, ^1, ^2
+        ^1:
+          barrier
+          %3: i32 = load shared 0
+          jump ^2
+        ^2:
+          %4: i32 = phi [undef, ^0], [%3, ^1]
+          %5 = select %1, %4, 7
+          store shared %0, %5
+          return
+        }
+        "
+      `);
+  });
+});
+
+describe("code that no lane enters", () => {
+  const nobody = "%c = ult 100, %lane\nbranch %c, ^side, ^join";
+
+  test("does not fault on a uniform address, or trap", () => {
+    const body = `${nobody}\n^side:\n%x: i32 = load global 0\ntrap\njump ^join
+      ^join:\n%y = phi [%x, ^side], [3, ^entry]\nstore global %out, %y\nreturn`;
+    expect(results(body)).toEqual(Array(2).fill(Array(8).fill(3)));
+  });
+
+  test("does not run an endless uniform loop", () => {
+    const body = `${nobody}\n^side:\n%x: i32 = load global %p\n%again = eq %x, 0\nbranch %again, ^side, ^join
+      ^join:\nstore global %out, 3\nreturn`;
+    expect(results(body)).toEqual(Array(2).fill(Array(8).fill(3)));
+  });
+});
+
+describe("demote", () => {
+  test("takes out only the lanes of its mask", () => {
+    expect(results(`
+        %c = ult %lane, 3
+        branch %c, ^side, ^join
+      ^side:
+        demote
+        jump ^join
+      ^join:
+        %left = ballot true
+        store global %out, %left
+        return`)).toEqual(Array(2).fill([0, 0, 0, 0xf8, 0xf8, 0xf8, 0xf8, 0xf8]));
+  });
+
+  test("that empties a mask keeps the other lanes out of what follows", () => {
+    expect(results(`
+        %c = ult %lane, 3
+        branch %c, ^side, ^join
+      ^side:
+        demote
+        barrier
+        jump ^loop
+      ^loop:
+        %x: i32 = load global 0
+        %again = eq %x, 0
+        branch %again, ^loop, ^join
+      ^join:
+        store global %out, 1
+        return`)).toEqual(Array(2).fill([0, 0, 0, 1, 1, 1, 1, 1]));
+  });
+});
+
+test.each([
+  ["a vote in a wave wider than the host's", "%v = any %c", 16, true],
+  ["a vote in a wave as wide as the host's", "%v = any %c", 32, false],
+  ["no dependence on the wave", "", 4, false],
+])("linearize-wide and a kernel with %s", (_, statement, subgroupSize, changes) => {
+  const module = parseModule(`kernel @k {
+      %lane = laneId
+      %c = ult %lane, 5
+      branch %c, ^then, ^join
+    ^then:
+      ${statement}
+      jump ^join
+    ^join:
+      return
+    }`);
+  runChecked(module, [linearizeWide], { ...defaultHost, subgroupSize });
+  expect(print(module).includes("branch")).toBe(!changes);
+});
+
+test.each([8, 32, 64, 128])("random programs keep their results in waves of %i", (waveSize) => {
+  for (let seed = waveSize * 10_000; seed < waveSize * 10_000 + 40; seed++) {
+    const shape = { waveSize, block: waveSize + 5, groups: 1, padding: seed % 2 ? waveSize : 1 };
+    const options = { ...shape, crossLane: true, divergence: [0.3, 0.6, 0.9][seed % 3], undefinedWord: 0x5bd1e995 };
+    expectSameResult(seed, [structurize, linearize], options);
+  }
+});
