@@ -2,6 +2,8 @@
  * Writes the opcode tables of `isa/amd/generations/` from what `llvm-mc` makes of probing instructions.
  *
  *     deno run -A scripts/generate_amd_tables.ts [LLVM_MC]
+ *
+ * A new generation needs its encodings described, and a row in `GENERATIONS`.
  */
 import { writeFileSync } from "node:fs";
 import process from "node:process";

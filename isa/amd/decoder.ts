@@ -10,6 +10,8 @@ import { EXEC_HI, INLINE_ZERO, LITERAL, VCC_LO, VGPR0 } from "./operand.ts";
 import type { Table } from "./table.ts";
 import { checkOperand, refuse, reject } from "./validity.ts";
 
+const LAST_PARAMETER = 2;
+
 /**
  * Decodes the instruction at `words[index]`, which is loaded at `address`. It never throws: what is not understood, or
  * is cut off by the end of `words`, comes back with the reason in `invalid`.
@@ -62,10 +64,15 @@ export function decode(
   if ((word0 & layout.idle[0] | word1 & layout.idle[1]) !== 0) checkIdleBits(instruction, layout, word0, word1);
   if (encoding.variant === "plain") {
     if (encoding.dwords > 1) completeMemoryOperands(instruction);
-    if (dwords > 2) readImageAddresses(instruction, words.subarray(index + 2, index + dwords));
+    if (dwords > 2 && encoding.format === "mimg") {
+      readImageAddresses(instruction, words.subarray(index + 2, index + dwords));
+    }
   } else if (encoding.variant === "sdwa") checkSdwa(instruction);
   else if (encoding.variant === "dpp16" && !isDppControl(instruction.dppControl)) {
     refuse(instruction, `DPP control 0x${instruction.dppControl.toString(16)} is reserved`);
+  }
+  if (encoding.format === "vintrp" && instruction.target > LAST_PARAMETER) {
+    refuse(instruction, "the parameter is reserved");
   }
   if (form.opcode.src0.type === "pk_f16" && encoding.variant !== "e64") instruction.opSelHi = 0b111;
   return instruction;
@@ -102,8 +109,7 @@ function readOperands(
     if (code > EXEC_HI && code < VGPR0 && (role === "dst" || role === "sdst")) {
       refuse(instruction, "the destination is not a register");
     }
-    // The width of an address depends on other fields.
-    if (role !== "addr") checkOperand(instruction, code, info.file, info.type === "mask" ? maskDwords : info.dwords);
+    checkOperand(instruction, code, info.file, info.type === "mask" ? maskDwords : info.dwords);
     if (code === LITERAL) hasLiteral = true;
     setOperand(instruction, role, code);
   }

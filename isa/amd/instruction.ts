@@ -60,8 +60,11 @@ export type Format =
 /** How a vector ALU instruction was encoded; all others are `plain`. VOP3 and VOP3P are `e64`. */
 export type Variant = "plain" | "e32" | "e64" | "sdwa" | "dpp16" | "dpp8";
 
-/** What an operand may be: a VGPR, anything else, either; or always the same as `dst`, or always the literal. */
-export type OperandFile = "vector" | "scalar" | "any" | "dst" | "literal";
+/**
+ * What an operand may be: `vector` a VGPR, `scalar` anything else, `register` a scalar that is no constant, or `any`.
+ * `dst` is always the same as the destination, and `literal` always the literal.
+ */
+export type OperandFile = "vector" | "scalar" | "register" | "any" | "dst" | "literal";
 
 /** An operand of an opcode. One that the opcode lacks has the type `none` and no dwords. */
 export interface OperandInfo {

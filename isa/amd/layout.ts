@@ -21,6 +21,7 @@ export type Operands = { readonly [R in Role]?: OperandInfo };
 export interface OperandField {
   readonly role: Role;
   readonly field: Field;
+  /** Where the width depends on other fields, this has the least. */
   readonly info: OperandInfo;
 }
 
@@ -76,7 +77,9 @@ export function buildLayout(encoding: Encoding, letters: string, infos: Operands
     if (role === undefined) modifiers.push({ member: member as ModifierField["member"], field });
     else if (info !== undefined) {
       // A field for a vector register holds a plain operand code where the opcode wants a scalar there.
-      operands.push({ role, info, field: info.file === "scalar" ? { ...field, flip: field.flip & 0xff } : field });
+      const located = info.file === "scalar" ? { ...field, flip: field.flip & 0xff } : field;
+      const widthVaries = role === "addr" || encoding.format === "mimg" && info.file === "vector";
+      operands.push({ role, field: located, info: widthVaries ? { ...info, dwords: 1 } : info });
       implicit.splice(implicit.indexOf(role), 1);
     }
   }

@@ -11,6 +11,7 @@ import { supportedProcessors, type Table, tableFor } from "./table.ts";
 const TEXT_COLUMNS = 59;
 /** A run of at least this many zero words is shown as `...`. */
 const ELIDED_ZEROS = 2;
+const DATA_COLUMNS = 8;
 const ELF_FLAGS_OFFSET = 48;
 
 /**
@@ -26,22 +27,19 @@ export function listCodeObject(object: CodeObject, fileName: string, waveSize: W
   const lines = ["", `${fileName}:\tfile format elf64-amdgpu`];
   for (const section of object.sections.filter(({ executable }) => executable)) {
     // The sections of a relocatable file are each shown from address 0.
-    const shift = object.relocatable ? section.address : 0;
-    const headings = headingsOf(section, object.symbols).map((symbol) => ({
-      ...symbol,
-      address: symbol.address - shift,
-    }));
-    const listing = new Listing(table, waveSize, headings, lines);
-    const start = section.address - shift;
+    const start = object.relocatable ? 0 : section.address;
+    const headings = headingsOf(section, object.symbols, start);
+    const listing = new Listing(table, waveSize, section.fileBytes, start, headings, lines);
     lines.push("", `Disassembly of section ${section.name}:`);
-    const words = wordsOf(section.fileBytes);
-    let offset = 0;
-    headings.forEach(({ name, address }, index) => {
+    headings.forEach(({ name, address, isData }, index) => {
       lines.push("", `${address.toString(16).padStart(16, "0")} <${name}>:`);
-      const end = index + 1 < headings.length ? headings[index + 1].address - start : section.size;
-      offset = listing.addCode(words, address - start, end, start);
+      const end = Math.min(
+        index + 1 < headings.length ? headings[index + 1].address - start : Infinity,
+        section.fileBytes.length,
+      );
+      if (isData) listing.addData(address - start, end);
+      else listing.addCode(address - start, end);
     });
-    listing.addBytes(section.fileBytes.subarray(offset), start + offset);
   }
   return `${lines.join("\n")}\n`;
 }
@@ -49,46 +47,72 @@ export function listCodeObject(object: CodeObject, fileName: string, waveSize: W
 /** The listing of bare machine code that begins at address 0. */
 export function listRawCode(table: Table, bytes: Uint8Array, waveSize: WaveSize): string {
   const lines: string[] = [];
-  const listing = new Listing(table, waveSize, [], lines);
-  const end = listing.addCode(wordsOf(bytes), 0, bytes.length, 0);
-  listing.addBytes(bytes.subarray(end), end);
+  new Listing(table, waveSize, bytes, 0, [], lines).addCode(0, bytes.length);
   return `${lines.join("\n")}\n`;
 }
 
-/** One symbol for each place that has any: the last by name. The section's own name stands in at its start. */
-function headingsOf(section: LoadedSection, symbols: readonly LoadedSymbol[]): LoadedSymbol[] {
+/** A place that has symbols. Among several, the last by name heads it, and the first label is what branches name. */
+interface Heading {
+  readonly address: number;
+  name: string;
+  label: string | undefined;
+  isData: boolean;
+}
+
+/** The headings of a section shown at `start`. Its own name stands in where it does not begin with a symbol. */
+function headingsOf(section: LoadedSection, symbols: readonly LoadedSymbol[], start: number): Heading[] {
   const first = lastAtOrBefore(symbols, section.address - 1) + 1;
   const last = lastAtOrBefore(symbols, section.address + section.size - 1);
-  const headings: LoadedSymbol[] = [];
-  for (const symbol of symbols.slice(first, last + 1)) {
-    const previous = headings.at(-1);
-    if (previous?.address !== symbol.address) headings.push(symbol);
-    else if (symbol.name > previous.name) headings[headings.length - 1] = symbol;
+  const headings: Heading[] = [{ address: start, name: section.name, label: undefined, isData: false }];
+  const own = symbols.slice(first, last + 1).sort((a, b) => a.address - b.address || (a.name < b.name ? -1 : 1));
+  for (const { name, address: loaded, kind } of own) {
+    const address = loaded - section.address + start;
+    if (headings.at(-1)!.address !== address) headings.push({ address, name, label: undefined, isData: false });
+    const heading = headings.at(-1)!;
+    heading.name = name;
+    heading.isData = kind === "object";
+    if (kind === "label") heading.label ??= name;
   }
-  if (headings[0]?.address === section.address) return headings;
-  return [{ name: section.name, address: section.address, size: 0, kind: "function" }, ...headings];
+  return headings;
+}
+
+function lowerHex(byte: number): string {
+  return byte.toString(16).padStart(2, "0");
 }
 
 function upperHex(value: number, digits: number): string {
   return value.toString(16).toUpperCase().padStart(digits, "0");
 }
 
-/** Appends the lines for the code of one section. */
+/** Appends the lines for the parts of one section, each given by the offsets of its first byte and of its end. */
 class Listing {
   readonly #table: Table;
   readonly #waveSize: WaveSize;
-  readonly #symbols: readonly LoadedSymbol[];
+  readonly #bytes: Uint8Array;
+  readonly #words: Int32Array;
+  readonly #start: number;
+  readonly #headings: readonly Heading[];
   readonly #lines: string[];
 
-  constructor(table: Table, waveSize: WaveSize, symbols: readonly LoadedSymbol[], lines: string[]) {
+  constructor(
+    table: Table,
+    waveSize: WaveSize,
+    bytes: Uint8Array,
+    start: number,
+    headings: readonly Heading[],
+    lines: string[],
+  ) {
     this.#table = table;
     this.#waveSize = waveSize;
-    this.#symbols = symbols;
+    this.#bytes = bytes;
+    this.#words = wordsOf(bytes);
+    this.#start = start;
+    this.#headings = headings;
     this.#lines = lines;
   }
 
-  /** Lists the instructions that begin between two byte offsets, and returns the offset after the last. */
-  addCode(words: Int32Array, from: number, to: number, base: number): number {
+  addCode(from: number, to: number): void {
+    const words = this.#words;
     const end = Math.min(Math.ceil(to / 4), words.length);
     let index = Math.ceil(from / 4);
     while (index < end) {
@@ -97,16 +121,21 @@ class Listing {
       if (zeros >= ELIDED_ZEROS) {
         this.#lines.push("\t\t...");
         index += zeros;
-      } else index += this.#addInstruction(words, index, base + 4 * index);
+      } else index += this.#addInstruction(words, index, this.#start + 4 * index);
     }
-    return 4 * index;
+    const rest = Array.from(this.#bytes.subarray(4 * index, to));
+    if (rest.length === 0) return;
+    const text = `.byte ${rest.map((byte) => `0x${lowerHex(byte)}`).join(", ")}`;
+    this.#addLine(text, this.#start + 4 * index, rest.map((byte) => ` ${upperHex(byte, 2)}`).join(""));
   }
 
-  /** Lists the bytes that are left after the last whole word. */
-  addBytes(bytes: Uint8Array, address: number): void {
-    if (bytes.length === 0) return;
-    const text = `.byte ${Array.from(bytes, (byte) => `0x${byte.toString(16).padStart(2, "0")}`).join(", ")}`;
-    this.#addLine(text, address, Array.from(bytes, (byte) => ` ${upperHex(byte, 2)}`).join(""));
+  addData(from: number, to: number): void {
+    for (let at = from; at < to; at += DATA_COLUMNS) {
+      const row = Array.from(this.#bytes.subarray(at, Math.min(at + DATA_COLUMNS, to)));
+      const address = (this.#start + at).toString(16).padStart(8);
+      const characters = String.fromCharCode(...row).replace(/[^ -~]/g, ".");
+      this.#lines.push(`${address}: ${row.map(lowerHex).join(" ").padEnd(4 * DATA_COLUMNS)}${characters}`);
+    }
   }
 
   #addInstruction(words: Int32Array, index: number, address: number): number {
@@ -124,11 +153,12 @@ class Listing {
   #addBranch(instruction: Instruction, encoding: string): void {
     const { address, branchTarget } = instruction;
     const text = printInstruction(instruction, this.#waveSize);
-    const symbol: LoadedSymbol | undefined = this.#symbols[lastAtOrBefore(this.#symbols, branchTarget)];
-    if (symbol?.address === branchTarget && symbol.kind === "label") {
-      this.#addLine(text.slice(0, text.lastIndexOf(" ") + 1) + symbol.name, address, encoding);
-    } else if (symbol === undefined || instruction.opcode.format !== "sopp") this.#addLine(text, address, encoding);
-    else {
+    const symbol: Heading | undefined = this.#headings[lastAtOrBefore(this.#headings, branchTarget)];
+    if (symbol?.address === branchTarget && symbol.label !== undefined) {
+      this.#addLine(text.slice(0, text.lastIndexOf(" ") + 1) + symbol.label, address, encoding);
+    } else if (symbol === undefined || instruction.opcode.name.startsWith("s_call")) {
+      this.#addLine(text, address, encoding);
+    } else {
       const distance = branchTarget === symbol.address ? "" : `+0x${(branchTarget - symbol.address).toString(16)}`;
       this.#addLine(text, address, `${encoding} <${symbol.name}${distance}>`);
     }

@@ -1,11 +1,12 @@
 /** Settles the operands of memory instructions whose presence or width depends on other fields. */
 import { Flag, type Instruction } from "./instruction.ts";
-import { EXEC_HI, INLINE_ZERO, NONE, NULL, VGPR0 } from "./operand.ts";
-import { fitsVgprs, refuse, reject } from "./validity.ts";
+import { EXEC_HI, EXEC_LO, INLINE_ZERO, LITERAL, M0, NONE, NULL, VGPR0 } from "./operand.ts";
+import { checkVgprs, refuse, reject } from "./validity.ts";
 
 /** The coordinates and the gradients that each value of `dim` takes. */
 const COORDINATES = [1, 2, 3, 3, 2, 3, 3, 4];
 const GRADIENTS = [2, 4, 6, 4, 2, 4, 4, 4];
+const FIRST_MULTISAMPLED_DIM = 6;
 /** With 16-bit addresses, a ray's direction and its inverse take three dwords instead of six. */
 const RAY_DWORDS_SAVED_BY_A16 = 3;
 /** Adjacent image addresses come in groups of up to 12 registers, or of 16. */
@@ -15,6 +16,11 @@ const LARGEST_EXACT_GROUP = 12;
 export function completeMemoryOperands(instruction: Instruction): void {
   instruction.addrDwords = instruction.opcode.addr.dwords;
   switch (instruction.opcode.format) {
+    case "smem":
+      if (instruction.dst === M0 || instruction.dst >= EXEC_LO) {
+        refuse(instruction, "a scalar load cannot write M0 or EXEC");
+      }
+      break;
     case "flat":
     case "global":
     case "scratch":
@@ -29,9 +35,7 @@ export function completeMemoryOperands(instruction: Instruction): void {
     case "exp":
       return completeExport(instruction);
   }
-  if (!fitsVgprs(instruction.addr, instruction.addrDwords)) {
-    reject(instruction, "the address runs past the last vector register");
-  }
+  checkVgprs(instruction, instruction.addr, instruction.addrDwords);
 }
 
 /** The dwords that an instruction sends to memory from `data`. */
@@ -80,12 +84,12 @@ function completeBuffer(instruction: Instruction): void {
   dropUnusedResult(instruction);
   instruction.addrDwords = (flags & Flag.OFFEN ? 1 : 0) + (flags & Flag.IDXEN ? 1 : 0);
   if (instruction.addrDwords === 0) dropAddress(instruction);
+  if (instruction.soffset === LITERAL) refuse(instruction, "a buffer's scalar offset cannot be a literal");
   if ((flags & Flag.TFE) === 0) return;
   if (flags & Flag.LDS) reject(instruction, "a load to LDS cannot have tfe");
   if (instruction.dst !== NONE) instruction.dstDwords++;
-  if (!fitsVgprs(instruction.dst, instruction.dstDwords) || !fitsVgprs(instruction.data, dataDwords(instruction))) {
-    reject(instruction, "the data runs past the last vector register");
-  }
+  checkVgprs(instruction, instruction.dst, instruction.dstDwords);
+  checkVgprs(instruction, instruction.data, dataDwords(instruction));
 }
 
 function isRayQuery({ opcode }: Instruction): boolean {
@@ -94,6 +98,7 @@ function isRayQuery({ opcode }: Instruction): boolean {
 
 function imageDataDwords(instruction: Instruction): number {
   const { opcode, dmask, flags } = instruction;
+  if (isRayQuery(instruction)) return opcode.dst.dwords;
   const enabled = (dmask & 1) + (dmask >> 1 & 1) + (dmask >> 2 & 1) + (dmask >> 3);
   const channels = opcode.name.includes("_gather4") ? 4 : Math.max(enabled, 1);
   return (flags & Flag.D16 ? channels + 1 >> 1 : channels) + (flags & Flag.TFE ? 1 : 0);
@@ -118,11 +123,10 @@ function completeImage(instruction: Instruction): void {
   const adjacent = instruction.size === 8;
   instruction.addrDwords = adjacent && address > LARGEST_EXACT_GROUP ? 16 : address;
   if (instruction.dst !== NONE) instruction.dstDwords = width;
-  if (
-    !fitsVgprs(Math.max(instruction.dst, instruction.data), width) ||
-    adjacent && !fitsVgprs(instruction.addr, instruction.addrDwords)
-  ) {
-    refuse(instruction, "an operand runs past the last vector register");
+  checkVgprs(instruction, Math.max(instruction.dst, instruction.data), width);
+  if (adjacent) checkVgprs(instruction, instruction.addr, instruction.addrDwords);
+  if (instruction.dim >= FIRST_MULTISAMPLED_DIM && (instruction.sampler !== NONE || opcode.name.includes("_mip"))) {
+    refuse(instruction, "a multisampled image has no sampler and no mip levels");
   }
   if (instruction.dst !== NONE && instruction.data !== NONE) {
     const values = width - (instruction.flags & Flag.TFE ? 1 : 0);

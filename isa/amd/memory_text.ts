@@ -87,7 +87,7 @@ export function bufferText(instruction: Instruction): string {
     sharedDataText(instruction),
     operandText(addr, addrDwords),
     operandText(base, opcode.base.dwords),
-    operandText(soffset, 1),
+    operandText(soffset, 1, "b32", instruction.literal),
   );
   if (opcode.format === "mtbuf" && bufferFormat !== DEFAULT_BUFFER_FORMAT) {
     const name = opcode.names.bufferFormats[bufferFormat];
@@ -108,7 +108,9 @@ export function imageText(instruction: Instruction): string {
     optionalText(sampler, SAMPLER_DWORDS),
   );
   if (opcode.name.includes("_bvh")) return operands + flagsText(instruction, "A16");
-  return `${operands}${dmask === 0 ? "" : ` dmask:${hex(dmask)}`} dim:SQ_RSRC_IMG_${DIMENSIONS[dim]}` +
+  // LLVM has a second space after the mnemonic of a sample that lists its addresses.
+  const gap = nsa && sampler !== NONE ? " " : "";
+  return `${gap}${operands}${dmask === 0 ? "" : ` dmask:${hex(dmask)}`} dim:SQ_RSRC_IMG_${DIMENSIONS[dim]}` +
     flagsText(instruction, "UNORM", "GLC", "SLC", "DLC", "R128", "A16", "TFE", "LWE", "D16");
 }
 

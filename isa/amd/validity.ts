@@ -5,8 +5,8 @@ import {
   EXEC_LO,
   INLINE_INV_2PI,
   INLINE_MINUS_16,
+  isConstant,
   LDS_DIRECT,
-  LITERAL,
   NULL,
   SGPR_COUNT,
   SHARED_BASE,
@@ -34,27 +34,33 @@ export function alignedScalar(code: number, dwords: number): number {
   return code & -Math.min(dwords, 4);
 }
 
-/** Whether `dwords` vector registers from `code` all exist. */
-export function fitsVgprs(code: number, dwords: number): boolean {
-  return code + dwords <= VGPR0 + VGPR_COUNT;
+/** Checks that `dwords` vector registers from `code` all exist. `NONE` passes. */
+export function checkVgprs(instruction: Instruction, code: number, dwords: number): void {
+  if (code + dwords > VGPR0 + VGPR_COUNT) refuse(instruction, "an operand runs past the last vector register");
 }
 
 /** Checks an operand that is read or written as `dwords` dwords from a place of the kind `file`. */
 export function checkOperand(instruction: Instruction, code: number, file: OperandFile, dwords: number): void {
   if (code >= VGPR0) {
-    if (!fitsVgprs(code, dwords)) reject(instruction, "an operand runs past the last vector register");
+    checkVgprs(instruction, code, dwords);
     if (file === "scalar") refuse(instruction, "an operand that must be scalar is a vector register");
     return;
   }
-  if (file === "vector" && code !== LDS_DIRECT) refuse(instruction, "an operand must be a vector register");
+  if (file === "vector" && !(code === LDS_DIRECT && instruction.opcode.dst.file === "scalar")) {
+    refuse(instruction, "an operand must be a vector register");
+  }
   if (code <= EXEC_HI) {
     if (dwords > 1) checkScalarGroup(instruction, code, dwords);
-  } else if (code === LDS_DIRECT) {
+    return;
+  }
+  if (file === "register") refuse(instruction, "an operand must be a scalar register");
+  if (code === LDS_DIRECT) {
     if (dwords > 1) reject(instruction, "lds_direct is used as a wide operand");
+    else if (file === "scalar") refuse(instruction, "lds_direct is used as a scalar");
   } else if (code > INLINE_MINUS_16 && code < SHARED_BASE || code > INLINE_INV_2PI && code < VCCZ) {
     reject(instruction, `operand code ${code} is reserved`);
-  } else if (dwords > 2 && code !== LITERAL) {
-    refuse(instruction, "a wide operand is not a register");
+  } else if (dwords > 2 && !isConstant(code)) {
+    reject(instruction, "a special value is used as a wide operand");
   }
 }
 

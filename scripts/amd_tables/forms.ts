@@ -66,6 +66,11 @@ function mnemonicOf(text: string): string {
   return text.split(" ")[0].replace(/_(e32|e64|sdwa|dpp)$/, "");
 }
 
+/** An opcode with no source ignores a marker that it cannot honour, and is then its plain self, with no modifiers. */
+function isInstance(encoding: Encoding, text: string): boolean {
+  return encoding.markers === undefined ? text !== "" : text.includes(":");
+}
+
 function seededWords(encoding: Encoding, number: number, seed: Seed): number[] {
   const words = blankWords(encoding, number);
   for (const [name, field] of Object.entries(encoding.fields)) {
@@ -95,9 +100,8 @@ export function findForms(disassemble: Disassembler, encodings: Record<string, E
       const name = mnemonicOf(text);
       const specialised = siblings.find(([, mnemonics]) => mnemonics.test(name))?.[0];
       const belongs = specialised === undefined ? isGeneral : specialised === encodingName;
-      // An opcode with no source ignores the marker, and is then its plain self.
-      const extended = encoding.markers === undefined || text.includes(":");
-      if (text === "" || !belongs || !extended || found.has(trials[index].number)) return;
+
+      if (!isInstance(encoding, text) || !belongs || found.has(trials[index].number)) return;
       found.set(trials[index].number, { name, encodingName, encoding, text, ...trials[index] });
     });
     return [...found.values()];
@@ -106,25 +110,26 @@ export function findForms(disassemble: Disassembler, encodings: Record<string, E
 
 /** For each form, the letters of a `FormRow`. */
 export function classifyBits(disassemble: Disassembler, forms: readonly FoundForm[]): string[] {
-  const flips = forms.flatMap(({ words }) =>
-    Array.from({ length: 32 * words.length }, (_, bit) => words.with(bit >> 5, words[bit >> 5] ^ 1 << bit))
-  );
   const identities = forms.map(({ encoding }) => identityBits(encoding));
-  const asked = forms.flatMap(({ words }, index) =>
-    Array.from({ length: 32 * words.length }, (_, bit) => !identities[index].has(bit))
+  const flips = forms.flatMap(({ words }, index) =>
+    Array.from({ length: 32 * words.length }, (_, bit) => bit)
+      .filter((bit) => !identities[index].has(bit))
+      .map((bit) => words.with(bit >> 5, words[bit >> 5] ^ 1 << bit))
   );
-  const answers = firstLines(disassemble, flips.filter((_, index) => asked[index]));
+  const answers = firstLines(disassemble, flips);
   let next = 0;
   return forms.map(({ encoding, words, text }, index) => {
     const letters = Array.from({ length: 32 * words.length }, (_, bit): string => {
       if (identities[index].has(bit)) return ".";
       const answer = answers[next++];
-      return answer === "" ? String(words[bit >> 5] >>> bit & 1) : answer === text ? "-" : "u";
+      return !isInstance(encoding, answer) ? String(words[bit >> 5] >>> bit & 1) : answer === text ? "-" : "u";
     });
     for (const positions of wholeFields(encoding).map(positionsOf)) {
       if (positions.some((bit) => letters[bit] === "u")) positions.forEach((bit) => letters[bit] = "u");
     }
-    if (encoding.variant === "dpp8") letters[encoding.fields.fetchInactive!.bit] = "u";
+    // One flip cannot show these: DPP8 has FI in its marker, and only some counts of image addresses are valid.
+    const hidden = encoding.variant === "dpp8" ? encoding.fields.fetchInactive : encoding.fields.nsa;
+    if (hidden) positionsOf(hidden).forEach((bit) => letters[bit] = "u");
     return letters.reverse().join("");
   });
 }

@@ -94,7 +94,10 @@ function operandOf(form: FoundForm, role: Role, seen: Sightings): Operand | unde
     : role === "dst"
     ? resultType(name, dwords)
     : sourceType(name, role, dwords, seen, form);
-  return { file, type, dwords };
+  // LLVM also wants a register for a lane mask, but the hardware takes a constant there.
+  const registerOnly = file === "scalar" && role.startsWith("src") && type !== "mask" &&
+    seen.half.includes("Invalid immediate");
+  return { file: registerOnly ? "register" : file, type, dwords };
 }
 
 function addImplicit({ name, encoding }: FoundForm, operands: Map<Role, Operand>): void {

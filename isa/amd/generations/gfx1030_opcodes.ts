@@ -24,7 +24,7 @@ export const gfx1030Opcodes = (): OpcodeData => ({
     ["vop1_sdwa", 0, "0-000000u-00uuuuuuuuuuuuuuuuuuuu.......uuuuuuuu................."],
     ["vop1_sdwa", 0, "0-000000u-uu0uuu00uuuuuuuuuuuuuu.......uuuuuuuu................."],
     ["vop1_sdwa", 0, "0-000000u-uu0uuuuuuuuuuuuuuuuuuu.......uuuuuuuu................."],
-    ["vop1_dpp16", 0, "uuuuuuuuuuuuuu-uuuuuuuuu--------.......00000000................."],
+    ["vop1_dpp16", 0, "uuuuuuuu0000uu-uuuuuuuuu--------.......00000000................."],
     ["vop1_dpp16", 0, "uuuuuuuu0000uu-uuuuuuuuuuuuuuuuu.......uuuuuuuu................."],
     ["vop1_dpp16", 0, "uuuuuuuu00uuuu-uuuuuuuuuuuuuuuuu.......uuuuuuuu................."],
     ["vop1_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuu--------.......00000000...............u."],
@@ -129,22 +129,22 @@ export const gfx1030Opcodes = (): OpcodeData => ({
     ["mimg", 0, "0u----00000uuuuuuuuuuuuuuuuuuuuu......u.......uuu-uuuuuuu-uuuuu."],
     ["mimg", 0, "uu----uuuuuuuuuuuuuuuuuuuuuuuuuu......u.......uuu-uuuuuuu-uuuuu."],
     ["mimg", 0, "0u----uuuuuuuuuuuuuuuuuuuuuuuuuu......u.......uuu-uuuuuuu-uuuuu."],
-    ["mimg", 0, "0u----00000uuuuuuuuuuuuuuuuuuuuu......0.......001-0111110-00000."],
+    ["mimg", 0, "0u----00000uuuuuuuuuuuuuuuuuuuuu......0.......001-0111110-000uu."],
     ["exp", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu......-------------uuuuuuuuuuuuu"],
   ],
   opcodes: [
     [[0], "dst:scalar:b32:1 src0:scalar:b32:1", `
       3=s_mov_b32 5=s_cmov_b32 7=s_not_b32 9=s_wqm_b32 11=s_brev_b32 13=s_bcnt0_i32_b32 15=s_bcnt1_i32_b32
       17=s_ff0_i32_b32 19=s_ff1_i32_b32 21=s_flbit_i32_b32 23=s_flbit_i32 25=s_sext_i32_i8 26=s_sext_i32_i16
-      27=s_bitset0_b32 29=s_bitset1_b32 44=s_quadmask_b32 46=s_movrels_b32 48=s_movreld_b32 52=s_abs_i32
-      60=s_and_saveexec_b32 61=s_or_saveexec_b32 62=s_xor_saveexec_b32 63=s_andn2_saveexec_b32 64=s_orn2_saveexec_b32
+      27=s_bitset0_b32 29=s_bitset1_b32 44=s_quadmask_b32 48=s_movreld_b32 52=s_abs_i32 60=s_and_saveexec_b32
+      61=s_or_saveexec_b32 62=s_xor_saveexec_b32 63=s_andn2_saveexec_b32 64=s_orn2_saveexec_b32
       65=s_nand_saveexec_b32 66=s_nor_saveexec_b32 67=s_xnor_saveexec_b32 68=s_andn1_saveexec_b32
       69=s_orn1_saveexec_b32 70=s_andn1_wrexec_b32 71=s_andn2_wrexec_b32 73=s_movrelsd_2_b32`],
     [[0], "dst:scalar:b64:2 src0:scalar:b64:2", `
       4=s_mov_b64 6=s_cmov_b64 8=s_not_b64 10=s_wqm_b64 12=s_brev_b64 33=s_swappc_b64 36=s_and_saveexec_b64
       37=s_or_saveexec_b64 38=s_xor_saveexec_b64 39=s_andn2_saveexec_b64 40=s_orn2_saveexec_b64
-      41=s_nand_saveexec_b64 42=s_nor_saveexec_b64 43=s_xnor_saveexec_b64 45=s_quadmask_b64 47=s_movrels_b64
-      49=s_movreld_b64 55=s_andn1_saveexec_b64 56=s_orn1_saveexec_b64 57=s_andn1_wrexec_b64 58=s_andn2_wrexec_b64`],
+      41=s_nand_saveexec_b64 42=s_nor_saveexec_b64 43=s_xnor_saveexec_b64 45=s_quadmask_b64 49=s_movreld_b64
+      55=s_andn1_saveexec_b64 56=s_orn1_saveexec_b64 57=s_andn1_wrexec_b64 58=s_andn2_wrexec_b64`],
     [[0], "dst:scalar:b32:1 src0:scalar:b64:2", `
       14=s_bcnt0_i32_b64 16=s_bcnt1_i32_b64 18=s_ff0_i32_b64 20=s_ff1_i32_b64 22=s_flbit_i32_b64`],
     [[0], "dst:scalar:b32:1 src0:scalar:i64:2", `
@@ -153,8 +153,12 @@ export const gfx1030Opcodes = (): OpcodeData => ({
       28=s_bitset0_b64 30=s_bitset1_b64 59=s_bitreplicate_b64_b32`],
     [[1], "dst:scalar:b64:2", `
       31=s_getpc_b64`],
-    [[2], "src0:scalar:b64:2", `
+    [[2], "src0:register:b64:2", `
       32=s_setpc_b64 34=s_rfe_b64`],
+    [[0], "dst:scalar:b32:1 src0:register:b32:1", `
+      46=s_movrels_b32`],
+    [[0], "dst:scalar:b64:2 src0:register:b64:2", `
+      47=s_movrels_b64`],
     [[3], "dst:scalar:b32:1 src0:scalar:b32:1 src1:scalar:b32:1", `
       0=s_add_u32 1=s_sub_u32 2=s_add_i32 3=s_sub_i32 4=s_addc_u32 5=s_subb_u32 6=s_min_i32 7=s_min_u32 8=s_max_i32
       9=s_max_u32 10=s_cselect_b32 14=s_and_b32 16=s_or_b32 18=s_xor_b32 20=s_andn2_b32 22=s_orn2_b32 24=s_nand_b32

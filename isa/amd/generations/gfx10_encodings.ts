@@ -130,6 +130,7 @@ function memoryEncodings(): Record<string, Encoding> {
   const resource = { addr: vgpr(32), data: vgpr(40), dst: vgpr(40), base: bits(48, 5, { scale: 2 }) };
   const buffer = { ...resource, soffset: source(56, 8), offset: bits(0, 12) };
   const bufferFlags = { OFFEN: 12, IDXEN: 13, GLC: 14, DLC: 15, SLC: 54, TFE: 55 };
+  const mubuf = { prefix: "111000", opcode: bits(18, 8) };
   const mtbuf = { prefix: "111010", opcode: split(16, 3, 53) };
   const mimg = { prefix: "111100", opcode: split(18, 7, 0) };
   const image = {
@@ -154,8 +155,9 @@ function memoryEncodings(): Record<string, Encoding> {
     flat: memory("flat", flat, { ...segment, offset: bits(0, 12) }, flatFlags),
     scratch: memory("scratch", flat, segment, flatFlags),
     global: memory("global", flat, segment, flatFlags),
-    mubuf: memory("mubuf", { prefix: "111000", opcode: bits(18, 8) }, buffer, { ...bufferFlags, LDS: 16 }),
-    mtbuf: memory("mtbuf", mtbuf, { ...buffer, bufferFormat: bits(19, 7) }, bufferFlags),
+    // The hardware takes no literal for a buffer's offset, but LLVM's disassembler reads one.
+    mubuf: { ...memory("mubuf", mubuf, buffer, { ...bufferFlags, LDS: 16 }), takesLiteral: true },
+    mtbuf: { ...memory("mtbuf", mtbuf, { ...buffer, bufferFormat: bits(19, 7) }, bufferFlags), takesLiteral: true },
     mimg: memory("mimg", mimg, image, imageFlags),
     exp: memory("exp", { prefix: "111110", opcode: bits(0, 0) }, exports, { COMPR: 10, DONE: 11, VM: 12 }),
   };
