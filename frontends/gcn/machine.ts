@@ -17,7 +17,7 @@ import { Type } from "../../ir/types.ts";
 import type { Instruction, WaveSize } from "../../isa/amd/instruction.ts";
 import * as Code from "../../isa/amd/operand.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
-import { Cell, Kind, Mask } from "./state/cell.ts";
+import { Cell, Kind, Mask, placeMask } from "./state/cell.ts";
 import { ModeBit, unknownMode } from "./state/mode.ts";
 import { firstVectorSlot, sccSlot } from "./state/slot.ts";
 import { Views } from "./state/views.ts";
@@ -40,7 +40,7 @@ export class Machine {
   mode = unknownMode;
   /** The literal of the instruction being lifted. */
   literal = 0;
-  /** Set by a conditional branch to whether it is taken, and by an indirect one to its 64-bit target. */
+  /** Set by a conditional branch to whether it is taken, and by an indirect one to the low word of its target. */
   transfer: Inst | null = null;
   private readonly undefinedCell: Cell;
   /** The vector registers that `v_writelane` has written: their lanes are followed one by one. */
@@ -67,6 +67,11 @@ export class Machine {
     return this.views.laneId();
   }
 
+  /** Where the executable, and so address 0 of the code, lies in memory. */
+  executableAddress(): Inst {
+    return this.views.executableAddress();
+  }
+
   private newCell(kind: number): Cell {
     return new Cell(kind, this.b.block, this.b.origin);
   }
@@ -78,6 +83,10 @@ export class Machine {
   }
 
   // Scalar operands.
+
+  private checkPair(code: number): void {
+    if (code === Code.M0 || code === Code.EXEC_HI) this.refuse("a 64-bit operand cannot start at this register");
+  }
 
   /** Any operand but a vector register, as an i32. `type` says how a constant widens. */
   scalar(code: number, type: Code.OperandType = "b32"): Inst {
@@ -95,7 +104,7 @@ export class Machine {
 
   /** The high word of any 64-bit operand but a vector register. */
   scalarHigh(code: number, type: Code.OperandType = "b64"): Inst {
-    if (code === Code.M0 || code === Code.EXEC_HI) this.refuse("a 64-bit operand cannot start at this register");
+    this.checkPair(code);
     if (code <= Code.EXEC_HI && code !== Code.NULL) return this.scalar(code + 1);
     if (Code.isConstant(code)) return this.b.i32(Code.constantHigh(code, this.literal, type));
     if (code === Code.SHARED_BASE || code === Code.SHARED_LIMIT) return this.b.i32(Aperture.shared);
@@ -111,12 +120,14 @@ export class Machine {
   setScalar(code: number, value: Inst): void {
     if (code === Code.NULL) return;
     if (value.type !== Type.i64) return void (this.cells[code] = this.wordCell(value));
+    this.checkPair(code);
     this.cells[code] = this.wordCell(this.b.low(value));
     this.cells[code + 1] = this.wordCell(this.b.high(value));
   }
 
   /** The low or high word of a scalar operand as a cell, to be moved without choosing a view of it. */
   scalarCell(code: number, high = false, type: Code.OperandType = "b32"): Cell {
+    if (high) this.checkPair(code);
     if (code <= Code.EXEC_HI && code !== Code.NULL) return this.cells[code + +high];
     return this.wordCell(high ? this.scalarHigh(code, type) : this.scalar(code, type));
   }
@@ -167,17 +178,14 @@ export class Machine {
   /** Writes a mask, or each lane's i1 to its bit. A vector instruction writes `exec & value`. */
   setMask(code: number, value: Inst | Mask): void {
     if (code === Code.NULL) return;
+    if (this.waveSize === 64) this.checkPair(code);
     let mask = value as Mask;
     if (!(value instanceof Mask)) {
       mask = new Mask(this.b.block, this.b.origin);
       mask.bit = value;
       mask.fromLanes = true;
     }
-    for (let index = 0; index * 32 < this.waveSize; index++) {
-      const half = this.cells[code + index] = this.newCell(Kind.half);
-      half.mask = mask;
-      half.index = index;
-    }
+    placeMask(this.cells, code, mask, this.waveSize / 32);
   }
 
   /** Whether a mask operand has any bit set. */
@@ -240,7 +248,9 @@ export class Machine {
     if (guard.isZero) return;
     let old = this.vectorCell(code);
     if (old.kind === Kind.masked && implies(old.guard!, guard)) old = old.old!;
-    if (guard.isAllOnes || old === this.undefinedCell) return void (this.cells[code + toSlot] = this.wordCell(value));
+    if (guard.isAllOnes || (old === this.undefinedCell && guard.op === Op.threadLive)) {
+      return void (this.cells[code + toSlot] = this.wordCell(value));
+    }
     const cell = this.cells[code + toSlot] = this.newCell(Kind.masked);
     cell.value = value;
     cell.guard = guard;

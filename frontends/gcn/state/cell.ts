@@ -81,3 +81,19 @@ export class Mask {
     this.origin = origin;
   }
 }
+
+/** Whether `low`, with `high` in a wave of 64, is all of `low.mask`. */
+export function isWhole(low: Cell, high: Cell | null): boolean {
+  if (low.kind === Kind.merge) return low.mask !== null && low.mask.high === high;
+  if (low.kind !== Kind.half || low.index !== 0) return false;
+  return high === null || (high.kind === Kind.half && high.mask === low.mask && high.index === 1);
+}
+
+/** Puts a mask in the one or two registers from `slot`. */
+export function placeMask(cells: Cell[], slot: number, mask: Mask, halves: number): void {
+  for (let index = 0; index < halves; index++) {
+    const half = cells[slot + index] = new Cell(Kind.half, mask.block, mask.origin);
+    half.mask = mask;
+    half.index = index;
+  }
+}

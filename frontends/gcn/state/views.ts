@@ -6,7 +6,7 @@ import type { Inst } from "../../../ir/instruction.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
 import { Op } from "../../../ir/ops.ts";
 import { maskType, Type } from "../../../ir/types.ts";
-import { Cell, Kind, Mask } from "./cell.ts";
+import { Cell, isWhole, Kind, Mask } from "./cell.ts";
 
 /** A tree of mask ops is made in both views at this height, which bounds the recursion over it. */
 const maxDepth = 48;
@@ -25,6 +25,7 @@ export class Views {
   private readonly b: Builder;
   private readonly waveSize: number;
   private lane: Inst | null = null;
+  private data: Inst | null = null;
   /** Phis wait here for their operands until every block has been lifted. */
   private readonly openWords: Cell[] = [];
   private readonly openBits: Mask[] = [];
@@ -42,6 +43,11 @@ export class Views {
   /** The lane's number in its wave. */
   laneId(): Inst {
     return this.lane ??= this.b.atEnd(this.b.fn.entry).nullary(Op.laneId);
+  }
+
+  /** The address of the module's data, which is the executable's. */
+  executableAddress(): Inst {
+    return this.data ??= this.b.atEnd(this.b.fn.entry).nullary(Op.data);
   }
 
   /** A register's whole value, as an i32 or an f32. `wanted` is the type to give a phi, if one has to be made. */
@@ -69,7 +75,11 @@ export class Views {
     for (let i = layers.length - 1; i >= 0; i--) {
       const layer = layers[i], value = layer.value ?? this.word(layer.source!);
       const lane = layer.guard === null ? this.laneId() : null, b = this.at(layer);
-      word = layer.word = b.select(layer.guard ?? b.eq(lane!, layer.index), value, b.bitcast(word, value.type));
+      const guard = layer.guard ?? b.eq(lane!, layer.index), old = b.bitcast(word, value.type);
+      // Folding a select with `undef` here would hide from `unmask` that inactive lanes are left alone.
+      word = layer.word = old.op === Op.undef
+        ? b.create(Op.select, value.type, guard, value, old)
+        : b.select(guard, value, old);
     }
     return word;
   }
@@ -94,13 +104,7 @@ export class Views {
 
   /** Scalar registers as a mask; `high` is null in a wave of 32. */
   maskOf(low: Cell, high: Cell | null, reader: Block, origin: number): Mask {
-    const known = low.mask;
-    if (known !== null) {
-      const whole = low.kind === Kind.half
-        ? low.index === 0 && (high === null || (high.kind === Kind.half && high.mask === known && high.index === 1))
-        : known.high === high;
-      if (whole) return known;
-    }
+    if (isWhole(low, high)) return low.mask!;
     const merged = low.kind === Kind.merge && (high === null || (high.kind === Kind.merge && high.block === low.block));
     const mask = merged ? low.mask = new Mask(low.block, low.origin) : new Mask(reader, origin);
     mask.low = low;

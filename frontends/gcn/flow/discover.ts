@@ -1,0 +1,186 @@
+/**
+ * Finds a kernel's instructions by following branches from its entry.
+ *
+ * A called function is copied for each call, so that its return has one target and what the caller knows reaches it.
+ * Where that cannot end (recursion) or grows too large, each function is read once and its return chooses among its
+ * callers by address. Both are exact, because the stack is in the guest's own memory.
+ *
+ * The targets of `s_setpc` and `s_swappc` are only guessed here. `targets.ts` then works them out from the lifted IR, and
+ * what it learns is passed to another search.
+ */
+import { decode } from "../../../isa/amd/decoder.ts";
+import { sectionAt } from "../../../isa/amd/image.ts";
+import type { Instruction } from "../../../isa/amd/instruction.ts";
+import { constantLow, isConstant, isScalarRegister, NONE } from "../../../isa/amd/operand.ts";
+import type { EntryPoint, Executable } from "../entry_point.ts";
+import { Flow, type Meaning } from "../meanings.ts";
+
+/** The most instructions that one kernel may have, with the functions that it calls. */
+export const maxInstructions = 4_000_000;
+/** Past this many instructions in copies of functions, they are shared instead. */
+const maxCopied = 200_000;
+
+/** One copy of a function. */
+export class Frame {
+  readonly caller: Frame | null;
+  readonly entry: number;
+  /** The register that gets the return address. */
+  readonly link: number;
+  /** Where its callers go on. */
+  readonly continuations: Target[] = [];
+  returns = false;
+  /** By address, the instruction's index in the search's list. */
+  readonly indexAt = new Map<number, number>();
+  /** By register, the code address last computed into it from `s_getpc`. */
+  readonly guesses: (number | undefined)[] = [];
+
+  constructor(caller: Frame | null, entry: number, link: number) {
+    this.caller = caller;
+    this.entry = entry;
+    this.link = link;
+  }
+}
+
+/** A place in one copy of a function. */
+export interface Target {
+  readonly frame: Frame;
+  readonly address: number;
+}
+
+/** How a run of instructions ends. A branch has its taken target first. */
+export interface Exit {
+  readonly frame: Frame;
+  readonly targets: Target[];
+  /** Whether it may also go to the frame's continuations. */
+  returns: boolean;
+}
+
+/** What is known about an indirect jump or call, beyond the guess. */
+export interface Learned {
+  readonly addresses: Set<number>;
+  returns: boolean;
+}
+
+/** A fault in the flow of control, at an instruction. */
+export interface FlowFault {
+  readonly from: Instruction | null;
+  readonly message: string;
+}
+
+/** One search of a kernel. */
+export class Search {
+  /** Those that run one after another are neighbours. The first is the kernel's entry. */
+  readonly instructions: Instruction[] = [];
+  /** By index, for the last instruction of each run. */
+  readonly exits = new Map<number, Exit>();
+  /** The indices of the instructions that start a block. */
+  readonly leaders = new Set<number>();
+  readonly faults: FlowFault[] = [];
+  /** The addresses that the code computes from `s_getpc`; NaN for one that it goes on to use in another way. */
+  readonly addressesTaken = new Set<number>();
+  /** Set if the search stopped because copying functions does not work for this kernel. */
+  mustShare = false;
+  private readonly work: [Target, Instruction | null][] = [];
+  private readonly sharedFrames = new Map<number, Frame>();
+  private copied = 0;
+  /** The sum that the add after an `s_getpc` is about to make. */
+  private pending: number | undefined;
+
+  constructor(
+    private readonly executable: Executable,
+    private readonly meanings: readonly Meaning[],
+    private readonly entry: EntryPoint,
+    private readonly learned: ReadonlyMap<number, Learned>,
+    private readonly share: boolean,
+  ) {
+    this.work.push([{ frame: new Frame(null, entry.address, NONE), address: entry.address }, null]);
+    while (this.work.length > 0 && !this.mustShare) this.run(...this.work.pop()!);
+  }
+
+  private run({ frame, address }: Target, from: Instruction | null): void {
+    const { instructions, executable } = this, seen = frame.indexAt.get(address);
+    if (seen !== undefined) return void this.leaders.add(seen);
+    const section = sectionAt(executable.sections, address);
+    if (!section?.executable || address % 4 !== 0 || address + 4 > section.address + section.bytes.length) {
+      const place = `${address < 0 ? "-" : ""}0x${Math.abs(address).toString(16)}`;
+      return void this.faults.push({ from, message: `control goes on to ${place}, which is outside the code` });
+    }
+    const words = executable.words(section), start = instructions.length;
+    this.leaders.add(start);
+    let instruction: Instruction, flow: Flow;
+    do {
+      instruction = decode(executable.table, words, (address - section.address) >>> 2, address, this.entry.waveSize);
+      frame.indexAt.set(address, instructions.push(instruction) - 1);
+      address += instruction.size;
+      flow = instruction.opcode.format === "invalid" ? Flow.next : this.meanings[instruction.opcode.id].flow;
+      if (flow === Flow.next && isScalarRegister(instruction.dst)) {
+        this.guess(frame, instruction, words, section.address);
+      }
+    } while (flow === Flow.next && address + 4 <= section.address + words.length * 4 && !frame.indexAt.has(address));
+
+    if (frame.caller !== null) this.copied += instructions.length - start;
+    this.mustShare ||= !this.share && this.copied > maxCopied;
+    if (instructions.length > maxInstructions) {
+      this.work.length = 0;
+      return void this.faults.push({ from: null, message: `the kernel has over ${maxInstructions} instructions` });
+    }
+    const exit: Exit = { frame, targets: [], returns: false };
+    this.exits.set(instructions.length - 1, exit);
+    this.follow(instruction, flow, exit);
+    for (const target of exit.targets) this.work.push([target, instruction]);
+  }
+
+  private follow(instruction: Instruction, flow: Flow, exit: Exit): void {
+    const { frame, targets } = exit, next = { frame, address: instruction.address + instruction.size };
+    if (flow === Flow.jump || flow === Flow.branch) targets.push({ frame, address: instruction.branchTarget });
+    if (flow === Flow.next || flow === Flow.branch) targets.push(next);
+    if (flow === Flow.call) targets.push(this.call(instruction, instruction.branchTarget, next));
+    if (flow === Flow.indirectJump || flow === Flow.indirectCall) {
+      const learned = this.learned.get(instruction.address), guess = frame.guesses[instruction.src0];
+      const addresses = new Set(learned?.addresses);
+      if (guess !== undefined && sectionAt(this.executable.sections, guess)?.executable) addresses.add(guess);
+      for (const address of addresses) {
+        targets.push(flow === Flow.indirectCall ? this.call(instruction, address, next) : { frame, address });
+      }
+      exit.returns = learned?.returns ||
+        (flow === Flow.indirectJump && instruction.src0 === frame.link && guess === undefined);
+      if (exit.returns && !frame.returns) {
+        frame.returns = true;
+        for (const continuation of frame.continuations) this.work.push([continuation, instruction]);
+      }
+    }
+    if (isScalarRegister(instruction.dst)) frame.guesses[instruction.dst] = undefined;
+  }
+
+  private call(instruction: Instruction, address: number, continuation: Target): Target {
+    const frame = this.sharedFrames.get(address) ?? new Frame(continuation.frame, address, instruction.dst);
+    if (this.share) this.sharedFrames.set(address, frame);
+    for (let outer = frame.caller; outer !== null && !this.share; outer = outer.caller) {
+      if (outer.entry === address) this.mustShare = true;
+    }
+    frame.continuations.push(continuation);
+    if (frame.returns) this.work.push([continuation, instruction]);
+    return { frame, address };
+  }
+
+  /** Follows the sequence that compilers use for an address: `s_getpc`, an add of a constant, and moves. */
+  private guess({ guesses }: Frame, instruction: Instruction, words: Int32Array, base: number): void {
+    const { dst, src0, opcode } = instruction;
+    let guess: number | undefined;
+    if (opcode.name === "s_getpc_b64") {
+      const address = instruction.address + 4, index = (address - base) >>> 2;
+      const add = index < words.length
+        ? decode(this.executable.table, words, index, address, this.entry.waveSize)
+        : null;
+      const addend = add?.src0 === dst ? add.src1 : add?.src1 === dst ? add.src0 : NONE;
+      if (add?.opcode.name === "s_add_u32" && add.dst === dst && isConstant(addend)) {
+        this.pending = guess = address + constantLow(addend, add.literal, "b32");
+      }
+      this.addressesTaken.add(guess ?? NaN);
+    } else if (this.pending !== undefined) {
+      guess = this.pending;
+      this.pending = undefined;
+    } else if (opcode.name === "s_mov_b64" || opcode.name === "s_mov_b32") guess = guesses[src0];
+    for (let i = 0; i < instruction.dstDwords; i++) guesses[dst + i] = i === 0 ? guess : undefined;
+  }
+}

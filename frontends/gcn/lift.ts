@@ -1,0 +1,139 @@
+/** Lifts the instructions of one search to an IR function, block by block in the order that a wave runs them. */
+import { loops } from "../../ir/analyses/loops.ts";
+import type { Block } from "../../ir/block.ts";
+import { Fn } from "../../ir/function.ts";
+import type { Inst } from "../../ir/instruction.ts";
+import { Op } from "../../ir/ops.ts";
+import { Type } from "../../ir/types.ts";
+import type { Instruction } from "../../isa/amd/instruction.ts";
+import { VGPR0 } from "../../isa/amd/operand.ts";
+import { Refusal } from "../../pipeline/refusal.ts";
+import type { EntryPoint } from "./entry_point.ts";
+import type { Exit, Search } from "./flow/discover.ts";
+import { buildSkeleton, type Piece } from "./flow/skeleton.ts";
+import { Machine } from "./machine.ts";
+import { Flow, type Meaning } from "./meanings.ts";
+import { start } from "./start.ts";
+import { merge, writtenInLoops } from "./state/merge.ts";
+import { unknownMode } from "./state/mode.ts";
+
+/** An instruction that could not be lifted. */
+export interface Fault {
+  readonly instruction: Instruction;
+  readonly message: string;
+}
+
+/** An `s_setpc` or `s_swappc` as it was lifted. */
+export interface IndirectJump {
+  readonly instruction: Instruction;
+  readonly exit: Exit;
+  readonly block: Block;
+  /** The low word of its target's address in memory. */
+  readonly target: Inst;
+  /** The same, counted from the start of the executable. */
+  readonly offset: Inst;
+}
+
+/** One lifting of a kernel. `fn` is of use only if there are no faults and each jump's targets are all there. */
+export class Lifting {
+  readonly fn: Fn;
+  readonly faults: Fault[] = [];
+  readonly jumps: IndirectJump[] = [];
+  private readonly m: Machine;
+  private readonly pieces: Piece[];
+  /** By block id, the address that an indirect jump is being dispatched on. */
+  private readonly dispatched: Inst[] = [];
+
+  constructor(private readonly search: Search, private readonly meanings: readonly Meaning[], entry: EntryPoint) {
+    const fn = this.fn = new Fn(entry.name, entry.kernel), { instructions } = search;
+    const pieces = this.pieces = buildSkeleton(fn, search, meanings), forest = loops(fn);
+    let vgprCount = Math.max(entry.vgprCount, entry.workitemIds);
+    for (const { dst, dstDwords, src0 } of instructions) {
+      vgprCount = Math.max(vgprCount, dst + dstDwords - VGPR0, src0 + 1 - VGPR0);
+    }
+    const m = this.m = new Machine(fn, entry.waveSize, vgprCount), { exits } = m.views;
+    const written = writtenInLoops(
+      forest,
+      m.cells.length,
+      meanings,
+      ({ id }) => instructions.slice(pieces[id].start, pieces[id].end),
+    );
+    const modesIn: number[] = [], modesOut: number[] = [];
+
+    m.b.origin = entry.address;
+    start(m, entry);
+    for (const block of forest.order) {
+      const piece = pieces[block.id], loop = forest.loopOf[block.id];
+      if (block !== fn.entry) {
+        const before = block.predecessors.filter(({ id }) => exits[id] !== undefined);
+        m.b.origin = piece.end > 0 ? instructions[piece.start].address : before[0].last!.origin;
+        m.enter(
+          block,
+          merge(
+            block,
+            m.b.origin,
+            before.map(({ id }) => exits[id]),
+            loop?.header === block ? written[loop.id] : null,
+            entry.waveSize,
+          ),
+        );
+        m.mode = before.every(({ id }) => modesOut[id] === modesOut[before[0].id])
+          ? modesOut[before[0].id]
+          : unknownMode;
+      }
+      modesIn[block.id] = m.mode;
+      m.transfer = null;
+      for (let index = piece.start; index < piece.end; index++) this.liftInstruction(instructions[index]);
+      this.endBlock(block, piece);
+      exits[block.id] = m.cells;
+      modesOut[block.id] = m.mode;
+      // A loop's header was lifted on the assumption that the mode comes round unchanged.
+      if (block.successors.some(({ id }) => (modesIn[id] ?? unknownMode) !== unknownMode && modesIn[id] !== m.mode)) {
+        const instruction = instructions[Math.max(piece.end - 1, 0)];
+        this.faults.push({ instruction, message: "the loop comes round with another float mode than it started with" });
+      }
+    }
+    m.views.finish();
+  }
+
+  private liftInstruction(instruction: Instruction): void {
+    const { m } = this,
+      semantics = instruction.invalid === "" ? this.meanings[instruction.opcode.id].semantics : undefined;
+    m.b.origin = instruction.address;
+    m.literal = instruction.literal;
+    if (semantics === undefined) {
+      const message = instruction.invalid || `\`${instruction.opcode.name}\` is not supported`;
+      return void this.faults.push({ instruction, message });
+    }
+    try {
+      semantics(m, instruction);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.faults.push({ instruction, message: error.message });
+    }
+  }
+
+  private endBlock(block: Block, piece: Piece): void {
+    const { m } = this, { b } = m, instruction: Instruction | undefined = this.search.instructions[piece.end - 1];
+    const flow = instruction === undefined ? Flow.next : this.meanings[instruction.opcode.id]?.flow;
+    // With EXEC's bit made, a join can see that it is the same on both sides.
+    m.exec();
+    if (flow === Flow.indirectJump || flow === Flow.indirectCall) {
+      const target = m.transfer ?? b.i32(0), offset = b.sub(target, b.low(m.executableAddress()));
+      this.dispatched[block.id] = offset;
+      this.jumps.push({ instruction, exit: this.search.exits.get(piece.end - 1)!, block, target, offset });
+    }
+    if (block.successors.length === 0) return b.return();
+    if (block.successors.length === 1) return void b.create(Op.jump, Type.void);
+    if (piece.pivot >= 0) {
+      m.transfer = b.ult(this.dispatched[block.id] ??= this.dispatched[block.predecessors[0].id], piece.pivot);
+    }
+    let condition = m.transfer ?? b.fn.false;
+    if (condition.op === Op.not) {
+      condition = condition.a;
+      block.successors.reverse();
+      this.fn.edgesChanged();
+    }
+    b.create(Op.branch, Type.void, condition);
+  }
+}

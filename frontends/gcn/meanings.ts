@@ -1,0 +1,73 @@
+/** Gathers, for each opcode of a generation, what it does, where control goes next, and what it writes unnamed. */
+import type { Opcode } from "../../isa/amd/instruction.ts";
+import type { Table } from "../../isa/amd/table.ts";
+import type { Semantics } from "./machine.ts";
+import { bufferSemantics } from "./memory/buffer.ts";
+import { flatSemantics } from "./memory/flat.ts";
+import { ldsSemantics } from "./memory/lds.ts";
+import { scalarMemory } from "./memory/scalar.ts";
+import { scalarAlu } from "./scalar/alu.ts";
+import { scalarControl } from "./scalar/control.ts";
+import { scalarLogic } from "./scalar/logic.ts";
+import { vectorSemantics } from "./vector/mod.ts";
+
+/** Where control goes after an instruction. */
+export const Flow = { next: 0, end: 1, jump: 2, branch: 3, call: 4, indirectJump: 5, indirectCall: 6 } as const;
+/** One of the members of {@link Flow}. */
+export type Flow = typeof Flow[keyof typeof Flow];
+
+/** The registers that an instruction may write besides SCC, `dst` and `sdst`. */
+export const Writes = { nothing: 0, exec: 1, anyScalar: 2, anyVector: 3 } as const;
+
+const flows: readonly [RegExp, Flow][] = [
+  [/^s_(endpgm|code_end|rfe)/, Flow.end],
+  [/^s_branch$/, Flow.jump],
+  [/^s_(cbranch|subvector_loop)_/, Flow.branch],
+  [/^s_call_/, Flow.call],
+  [/^s_setpc_/, Flow.indirectJump],
+  [/^s_swappc_/, Flow.indirectCall],
+];
+
+const hiddenWrites: readonly [RegExp, number][] = [
+  [/^v_cmpx_|_(save|wr)exec_|^s_subvector_loop_/, Writes.exec],
+  [/^s_movrel(d|sd)_/, Writes.anyScalar],
+  [/^v_(movrel(d|sd)_|swap)/, Writes.anyVector],
+];
+
+const scalarRows = new Map<string, Semantics>(
+  Object.entries({ ...scalarAlu, ...scalarLogic, ...scalarControl, ...scalarMemory }),
+);
+
+function semanticsOf(opcode: Opcode): Semantics | undefined {
+  const { format, name } = opcode;
+  if (format === "ds") return ldsSemantics(opcode);
+  if (format === "mubuf") return bufferSemantics(opcode);
+  if (format === "flat" || format === "global" || format === "scratch") return flatSemantics(opcode);
+  return format.startsWith("vop") ? vectorSemantics(opcode) : scalarRows.get(name);
+}
+
+/** What the front end knows about one opcode. */
+export class Meaning {
+  readonly flow: Flow;
+  /** A member of {@link Writes}. */
+  readonly writes: number;
+  private found: Semantics | undefined | null = null;
+
+  constructor(private readonly opcode: Opcode) {
+    this.flow = flows.find(([pattern]) => pattern.test(opcode.name))?.[1] ?? Flow.next;
+    this.writes = hiddenWrites.find(([pattern]) => pattern.test(opcode.name))?.[1] ?? Writes.nothing;
+  }
+
+  /** What it does, if that is known. */
+  get semantics(): Semantics | undefined {
+    return this.found === null ? this.found = semanticsOf(this.opcode) : this.found;
+  }
+}
+
+const byTable = new WeakMap<Table, readonly Meaning[]>();
+
+/** The meanings of a generation's opcodes, by their `id`. */
+export function meaningsOf(table: Table): readonly Meaning[] {
+  if (!byTable.has(table)) byTable.set(table, table.opcodes.map((opcode) => new Meaning(opcode)));
+  return byTable.get(table)!;
+}

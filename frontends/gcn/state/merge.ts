@@ -1,0 +1,94 @@
+/** The registers at the start of a block, from those at the ends of its predecessors. */
+import type { Loops } from "../../../ir/analyses/loops.ts";
+import type { Block } from "../../../ir/block.ts";
+import type { Instruction } from "../../../isa/amd/instruction.ts";
+import { EXEC_HI, EXEC_LO, VGPR0 } from "../../../isa/amd/operand.ts";
+import { type Meaning, Writes } from "../meanings.ts";
+import { Cell, isWhole, Kind, Mask, placeMask } from "./cell.ts";
+import { firstVectorSlot, sccSlot } from "./slot.ts";
+
+/** By slot, whether a loop may write the register. */
+type Written = Uint8Array;
+
+function mark(written: Written, code: number, dwords: number): void {
+  const slot = code >= VGPR0 ? code - VGPR0 + firstVectorSlot : code;
+  for (let i = 0; i < dwords; i++) written[slot + i] = 1;
+}
+
+/** By loop id, the registers that need a merge at its header. `instructionsOf` gives a block's own. */
+export function writtenInLoops(
+  forest: Loops,
+  slots: number,
+  meanings: readonly Meaning[],
+  instructionsOf: (block: Block) => readonly Instruction[],
+): Written[] {
+  const all = forest.all.map((loop) => new Uint8Array(slots).fill(+loop.irreducible));
+  for (const block of all.length === 0 ? [] : forest.order) {
+    const loop = forest.loopOf[block.id];
+    if (loop === null) continue;
+    const written = all[loop.id];
+    written[sccSlot] = 1;
+    for (const instruction of instructionsOf(block)) {
+      mark(written, instruction.dst, instruction.dstDwords);
+      mark(written, instruction.sdst, instruction.sdstDwords);
+      const writes = meanings[instruction.opcode.id]?.writes;
+      if (writes === Writes.exec) mark(written, EXEC_LO, 2);
+      else if (writes === Writes.anyScalar) written.fill(1, 0, EXEC_LO);
+      else if (writes === Writes.anyVector) written.fill(1, firstVectorSlot);
+    }
+  }
+  for (let id = all.length - 1; id >= 0; id--) {
+    const { parent } = forest.all[id];
+    if (parent !== null) all[id].forEach((set, slot) => all[parent.id][slot] |= set);
+  }
+  return all;
+}
+
+function holdsMask(cell: Cell): boolean {
+  return cell.kind === Kind.half ? cell.mask!.fromLanes : cell.holdsMask;
+}
+
+/**
+ * Merges the registers that arrive on forward edges. `looping` marks those that may also come round a back edge with
+ * another value.
+ */
+export function merge(
+  block: Block,
+  origin: number,
+  arriving: readonly (readonly Cell[])[],
+  looping: Written | null,
+  waveSize: number,
+): Cell[] {
+  const cells = arriving[0].slice();
+  if (arriving.length === 1 && looping === null) return cells;
+  for (let slot = 0; slot < cells.length; slot++) {
+    const first = cells[slot];
+    let differs = looping !== null && looping[slot] === 1;
+    for (let i = 1; i < arriving.length && !differs; i++) differs = arriving[i][slot] !== first;
+    if (!differs) continue;
+    const cell = cells[slot] = new Cell(Kind.merge, block, origin);
+    cell.register = slot;
+    if (slot < sccSlot) cell.holdsMask = slot >= EXEC_LO || arriving.some((registers) => holdsMask(registers[slot]));
+  }
+  if (looping === null && cells[EXEC_LO].block === block) keepExec(block, origin, arriving, cells, waveSize / 32);
+  return cells;
+}
+
+/** Paths that changed EXEC and put it back meet with the same bit in different cells, and need no phi. */
+function keepExec(
+  block: Block,
+  origin: number,
+  arriving: readonly (readonly Cell[])[],
+  cells: Cell[],
+  halves: number,
+): void {
+  const bit = arriving[0][EXEC_LO].mask?.bit ?? null;
+  for (const registers of arriving) {
+    const low = registers[EXEC_LO], high = halves === 2 ? registers[EXEC_HI] : null;
+    if (bit === null || low.mask?.bit !== bit || !isWhole(low, high)) return;
+  }
+  const mask = new Mask(block, origin);
+  mask.bit = bit;
+  mask.fromLanes = true;
+  placeMask(cells, EXEC_LO, mask, halves);
+}
