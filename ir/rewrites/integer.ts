@@ -30,6 +30,23 @@ export function isSameInAllLanes(b: Builder, x: Inst): boolean {
   return x.isConstant || (x.op.uniform === "always" && x.block === b.block);
 }
 
+/** The carry out of `sum` as an i32, as machine code computes it. */
+const isCarry = (x: Inst, sum: Inst): boolean =>
+  x.op === Op.zext && x.a.op === Op.ult && x.a.a === sum && (x.a.b === sum.a || x.a.b === sum.b);
+
+/** A 64-bit sum, from the two 32-bit adds that a machine made it with. */
+function wideSum(b: Builder, low: Inst, high: Inst): Inst | null {
+  if (low.op !== Op.add) return null;
+  const rest = isCarry(high, low) ? b.i32(0) : high.op === Op.add && isCarry(high.b, low) ? high.a : null;
+  // Stopping at a sum within a sum bounds the recursion.
+  if (rest === null || low.a.op === Op.add || low.b.op === Op.add) return null;
+  let first = rest, second = b.i32(0);
+  if (rest.op === Op.add) first = rest.a, second = rest.b;
+  const belongs = (half: Inst, top: Inst): boolean => half.op === Op.trunc && top.op === Op.high && half.a === top.a;
+  if (belongs(low.b, first) || belongs(low.a, second)) [first, second] = [second, first];
+  return b.add(b.pack(low.a, first), b.pack(low.b, second));
+}
+
 /** The rules, by op. */
 export const integerRules: Rules = {
   select(b, _type, condition, x, y) {
@@ -90,6 +107,8 @@ export const integerRules: Rules = {
   pack(b, _type, low, high) {
     if (high.isZero) return b.resize(low, Type.i64);
     if (low.op === Op.trunc && high.op === Op.high && low.a === high.a) return low.a;
+    const sum = wideSum(b, low, high);
+    if (sum !== null) return sum;
     const signFill = high.op === Op.ashr && high.a === low && high.b.isConstant && high.b.imm === 31;
     return signFill ? b.resize(low, Type.i64, true) : null;
   },

@@ -1,0 +1,51 @@
+/** Which instructions matter: those with effects, and whatever they use. */
+import type { Fn } from "../function.ts";
+import type { Inst } from "../instruction.ts";
+
+/** A growing set of live instructions. */
+export class LiveValues {
+  private readonly marks: Uint8Array;
+  private readonly work: Inst[] = [];
+
+  constructor(private readonly fn: Fn) {
+    this.marks = new Uint8Array(fn.idLimit);
+  }
+
+  has(inst: Inst): boolean {
+    return this.marks[inst.id] === 1;
+  }
+
+  /** Adds an instruction. What it uses is added by the next `close`. */
+  add(inst: Inst): void {
+    if (this.marks[inst.id] === 1) return;
+    this.marks[inst.id] = 1;
+    if (inst.block !== null) this.work.push(inst);
+  }
+
+  /** Adds every effect that can happen, and the terminators too if asked. */
+  addEffects(terminators: boolean): void {
+    for (const block of this.fn.blocks) {
+      for (let inst = block.first; inst !== null; inst = inst.next) {
+        if (inst.op.effect ? !(inst.op.guarded && inst.a.isZero) : terminators && inst.op.terminator) this.add(inst);
+      }
+    }
+  }
+
+  /** Adds all that the set uses. `visit` sees each instruction once, and may add more. */
+  close(visit?: (inst: Inst) => void): void {
+    while (this.work.length > 0) {
+      const inst = this.work.pop()!;
+      for (let i = inst.operandCount - 1; i >= 0; i--) this.add(inst.operand(i));
+      visit?.(inst);
+    }
+  }
+
+  /** Removes every other instruction but the terminators. */
+  removeRest(): void {
+    for (const block of this.fn.blocks) {
+      for (let inst = block.first!; inst !== block.last; inst = inst.next!) {
+        if (this.marks[inst.id] === 0) this.fn.remove(inst);
+      }
+    }
+  }
+}

@@ -1,0 +1,157 @@
+/**
+ * Turns masked regions back into ordinary branches. Machine code skips a region only when no lane wants it; the other
+ * lanes go through with their masks false. If such a lane does nothing there, is seen by no other lane, and comes out
+ * with the values that it would have had by skipping, then it may skip by itself.
+ *
+ *     %v = any %mask                  branch %mask, ^then, ^join
+ *     branch %v, ^then, ^join    →
+ *
+ * `fold` then knows that the mask is true inside, and removes the selects and guards. The same proof, over the whole
+ * kernel, shows when the lanes that pad a workgroup need not run at all. A vote that it cannot prove away stays, and is
+ * exact.
+ */
+import { inLoop, type Loop, type Loops, loops } from "../../ir/analyses/loops.ts";
+import type { Block } from "../../ir/block.ts";
+import type { Fn } from "../../ir/function.ts";
+import type { Inst } from "../../ir/instruction.ts";
+import { Op } from "../../ir/ops.ts";
+import { dominance } from "../../pipeline/invariants/dominance.ts";
+import { orderedWaves } from "../../pipeline/invariants/ordered_waves.ts";
+import { uniformFlow } from "../../pipeline/invariants/uniform_flow.ts";
+import { uniqueBallots } from "../../pipeline/invariants/unique_ballots.ts";
+import { waveFlow } from "../../pipeline/invariants/wave_flow.ts";
+import { definePass, type Pass } from "../../pipeline/plugin.ts";
+import { IdleLane, type Known } from "./idle_lane.ts";
+
+/** The pass `unmask`. */
+export const unmask: Pass<"dominance" | "ordered-waves", never, "uniform-flow" | "wave-flow" | "unique-ballots"> =
+  definePass({
+    name: "unmask",
+    summary: "Recovers ordinary branches and loops from votes on lane masks.",
+    requires: [dominance, orderedWaves],
+    breaks: [uniformFlow, waveFlow, uniqueBallots],
+    run(fn) {
+      const unmasker = new Unmasker(fn);
+      unmasker.dropPadding();
+      for (const block of loops(fn).order) {
+        if (block.last!.op === Op.branch && block.last!.a.op === Op.any) unmasker.tryBranch(block);
+      }
+    },
+  });
+
+/** Whether an effect or a convergent op goes the same with or without a lane whose first operand is this. */
+function ignoresLane({ op }: Inst, first: Known): boolean {
+  return op === Op.fence || ((op.guarded || op === Op.any || op === Op.ballot) && first !== null && first.isZero);
+}
+
+class Unmasker {
+  private readonly forest: Loops;
+  private readonly lane: IdleLane;
+  /** By value id, the first and last position in the block order at which it is used. */
+  private uses: { first: Int32Array; last: Int32Array } | null = null;
+
+  constructor(private readonly fn: Fn) {
+    this.forest = loops(fn);
+    this.lane = new IdleLane(fn, this.forest);
+  }
+
+  dropPadding(): void {
+    const { fn, lane, forest } = this, { kernel } = fn, live: Inst[] = [];
+    if (kernel === null || kernel.padding === 1 || kernel.threadsPerLane !== 1) return;
+    fn.forEach((inst) => void (inst.op === Op.threadLive && live.push(inst)));
+    lane.begin(null, live);
+    for (const block of forest.order) lane.include(block);
+    // Padding lanes share their wave with real ones, so the wave reaches the same barriers without them.
+    const idle = lane.run(
+      forest.order,
+      (inst, first) => inst.op === Op.barrier || inst.op === Op.waveSync || ignoresLane(inst, first),
+    );
+    if (!idle) return;
+    for (const inst of live) fn.replace(inst, fn.true);
+    fn.kernel = { ...kernel, padding: 1 };
+  }
+
+  tryBranch(block: Block): void {
+    const { lane, forest } = this,
+      mask = block.last!.a.a,
+      [body, skip] = block.successors,
+      loop = forest.loopOf[block.id];
+    if (mask.isConstant || !lane.afford(1)) return;
+    lane.begin(block, [mask]);
+    const leavesLoop = loop !== null && inLoop(forest, loop, body) && !inLoop(forest, loop, skip);
+    const blocks = leavesLoop ? this.restOfLoop(loop, body, skip) : this.region(block, body, skip);
+    if (blocks === null || !lane.run(blocks, ignoresLane)) return;
+    if (leavesLoop && !this.keepsLoopValues(loop)) return;
+    if (this.agreeAt(skip, block)) block.last!.setOperand(0, mask);
+  }
+
+  /** The blocks from `body` up to `skip`, if nothing else leads into them or out of them. */
+  private region(head: Block, body: Block, skip: Block): Block[] | null {
+    const { lane } = this, { position } = this.forest, blocks = [body];
+    lane.include(body);
+    for (const block of blocks) {
+      if (position[block.id] <= position[head.id] || block.successors.length === 0 || !lane.afford(1)) return null;
+      for (const next of block.successors) if (next !== skip && lane.include(next)) blocks.push(next);
+    }
+    const closed = blocks.every((block) => block.predecessors.every((from) => lane.includes(from) || from === head));
+    return closed ? blocks.sort((x, y) => position[x.id] - position[y.id]) : null;
+  }
+
+  /** A loop's blocks, from `next` round to the one before it, if its only exit is to `exit`. */
+  private restOfLoop(loop: Loop, next: Block, exit: Block): Block[] | null {
+    const { order, position } = this.forest, at = position[next.id];
+    if (loop.irreducible || !this.lane.afford(loop.end - loop.start)) return null;
+    const blocks = [...order.slice(at, loop.end), ...order.slice(loop.start, at)];
+    for (const block of blocks) this.lane.include(block);
+    return blocks.every((block) => block.successors.every((to) => to === exit || this.lane.includes(to)))
+      ? blocks
+      : null;
+  }
+
+  /** Whether the values that are used after a loop stay as they are when an idle lane goes round again. */
+  private keepsLoopValues({ start, end }: Loop): boolean {
+    const { first, last } = this.uses ??= this.findUses();
+    for (const block of this.forest.order.slice(start, end)) {
+      for (let inst = block.first; inst !== null; inst = inst.next) {
+        if ((first[inst.id] < start || last[inst.id] >= end) && !this.lane.isUnchanged(inst)) return false;
+      }
+    }
+    return true;
+  }
+
+  private findUses(): { first: Int32Array; last: Int32Array } {
+    const { fn } = this, { position } = this.forest;
+    const first = new Int32Array(fn.idLimit).fill(fn.blocks.length), last = new Int32Array(fn.idLimit);
+    fn.forEach((inst) => {
+      for (let i = inst.operandCount - 1; i >= 0; i--) {
+        const { id } = inst.operand(i),
+          at = position[(inst.op === Op.phi ? inst.block!.predecessors[i] : inst.block!).id];
+        first[id] = Math.min(first[id], at);
+        last[id] = Math.max(last[id], at);
+      }
+    });
+    return { first, last };
+  }
+
+  /** Whether the phis of `join` get the same from an idle lane's walk as straight from `head`. */
+  private agreeAt(join: Block, head: Block): boolean {
+    const { lane } = this, { predecessors } = join, direct = predecessors.indexOf(head);
+    const defined: [phi: Inst, value: Inst][] = [];
+    for (let phi = join.first!; phi.op === Op.phi; phi = phi.next!) {
+      if (!lane.afford(predecessors.length)) return false;
+      let skipping = lane.before(phi.operand(direct));
+      for (let i = 0; i < predecessors.length; i++) {
+        const walking = lane.includes(predecessors[i]) ? lane.at(phi.operand(i), predecessors[i]) : skipping;
+        if (walking === skipping) continue;
+        // Where skipping left the value undefined, it can be what walking gives.
+        if (
+          skipping !== phi.operand(direct) || skipping.op !== Op.undef || !walking?.isConstant ||
+          walking.type !== phi.type
+        ) return false;
+        defined.push([phi, skipping = walking]);
+      }
+    }
+    for (const [phi, value] of defined) phi.setOperand(direct, value);
+    return true;
+  }
+}

@@ -1,0 +1,59 @@
+import type { Fn } from "../../ir/function.ts";
+import type { Inst } from "../../ir/instruction.ts";
+import { spaceOf, updateIdOf } from "../../ir/memory.ts";
+import { Op } from "../../ir/ops.ts";
+import { defineGuarantee, type Guarantee } from "../plugin.ts";
+import type { Problem } from "../refusal.ts";
+
+/** The effects that can happen: those that the entry reaches, constant branches and guards considered. */
+function reachableEffects(fn: Fn): Inst[] {
+  const effects: Inst[] = [], reached = new Uint8Array(fn.blocks.length), work = [fn.entry];
+  while (work.length > 0) {
+    const block = work.pop()!, last = block.last!;
+    for (let inst = block.first; inst !== null; inst = inst.next) {
+      if (inst.op.effect && !(inst.op.guarded && inst.a.isZero)) effects.push(inst);
+    }
+    const decided = last.op === Op.branch && last.a.isConstant;
+    for (const next of decided ? [block.successors[1 - last.a.imm]] : block.successors) {
+      if (reached[next.id] === 0) work.push(next);
+      reached[next.id] = 1;
+    }
+  }
+  return effects;
+}
+
+/** What stays the same when a pass makes an effect anew, with other operands or another alignment. */
+function kindOf(inst: Inst): string {
+  const what = inst.op.writes && inst.op.guarded ? [spaceOf(inst.aux), updateIdOf(inst.aux), inst.c.type] : inst.imm;
+  return `${inst.op.id} ${inst.origin} ${what}`;
+}
+
+/** The members of `these` that have no counterpart in `those`. */
+function unmatched(these: readonly Inst[], those: readonly Inst[]): Inst[] {
+  const counts = new Map<string, number>();
+  for (const kind of those.map(kindOf)) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  return these.filter((inst) => {
+    const kind = kindOf(inst), left = counts.get(kind) ?? 0;
+    counts.set(kind, left - 1);
+    return left <= 0;
+  });
+}
+
+/** Effects come from the op table, so a new op is covered as soon as it is there. */
+export const effectsPreserved: Guarantee = defineGuarantee({
+  name: "effects-preserved",
+  summary: "No reachable store, atomic, barrier, fence or call is dropped or duplicated.",
+  watch(fn) {
+    const before = reachableEffects(fn);
+    return (): Problem[] => {
+      const after = reachableEffects(fn), sides = new Uint8Array(fn.idLimit);
+      for (const inst of before) sides[inst.id] = 1;
+      for (const inst of after) sides[inst.id] |= 2;
+      const gone = before.filter(({ id }) => sides[id] === 1), made = after.filter(({ id }) => sides[id] === 2);
+      return [
+        ...unmatched(gone, made).map((inst) => ({ inst, message: `this ${inst.op.name} was dropped` })),
+        ...unmatched(made, gone).map((inst) => ({ inst, message: `this ${inst.op.name} was added or duplicated` })),
+      ];
+    };
+  },
+});
