@@ -24,16 +24,18 @@ import type { Module } from "../ir/module.ts";
 import { Op } from "../ir/ops.ts";
 import { maskType, Type, typeNames } from "../ir/types.ts";
 import { noCalls } from "../pipeline/invariants/no_calls.ts";
+import { uniqueBallots } from "../pipeline/invariants/unique_ballots.ts";
 import { wellFormed } from "../pipeline/invariants/well_formed.ts";
 import { definePass, type Pass } from "../pipeline/plugin.ts";
 import { Refusal } from "../pipeline/refusal.ts";
 
 /** Inlines all calls. It refuses recursion, external callees, and a result of over {@link maxInstructions}. */
-export const inline: Pass<"well-formed", "no-calls", never> = definePass({
+export const inline: Pass<"well-formed", "no-calls", "unique-ballots"> = definePass({
   name: "inline",
   summary: "Replaces every call with a copy of its callee, and drops the functions that are left unused.",
   requires: [wellFormed],
   establishes: [noCalls],
+  breaks: [uniqueBallots],
   runModule(module) {
     const { functions } = module, kernels = functions.filter((fn) => fn.kernel !== null);
     const roots = kernels.length > 0 ? kernels : functions, surveys = functions.map(survey);
