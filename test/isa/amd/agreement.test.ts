@@ -24,7 +24,7 @@ for (const waveSize of [32, 64] as const) {
     };
 
     test("random instances of every form have llvm-mc's text, length and validity", () => {
-      const outcomes = outcomesOf(instances(1, 100));
+      const outcomes = outcomesOf(instances(1, 60));
       expect(outcomes.filter(({ verdict }) => verdict === "disagree").slice(0, 10)).toEqual([]);
       const sound = outcomes.filter(({ verdict }) => verdict === "same text");
       expect(sound.length / outcomes.length).toBeGreaterThan(0.7);

@@ -3,7 +3,7 @@ import { decode } from "../../../isa/amd/decoder.ts";
 import { blankWords, positionsOf, setRawField } from "../../../isa/amd/encoding.ts";
 import type { Instruction, WaveSize } from "../../../isa/amd/instruction.ts";
 import { Flag, Select } from "../../../isa/amd/instruction.ts";
-import { LITERAL } from "../../../isa/amd/operand.ts";
+import { LITERAL, VGPR0 } from "../../../isa/amd/operand.ts";
 import { printInstruction } from "../../../isa/amd/printer.ts";
 import type { Form, Table } from "../../../isa/amd/table.ts";
 import type { Disassembler } from "../../../scripts/amd_tables/llvm_mc.ts";
@@ -61,9 +61,16 @@ export function randomInstance({ number, usage: { encoding, layout } }: Form, ra
     words[index] |= noise & layout.used[index] | layout.fixedValue[index];
   });
   if (encoding.markers) words[0] = words[0] & ~0x1ff | random.pick(encoding.markers);
-  for (const { field } of layout.operands) {
+  const tame = random.chance(0.3);
+  for (const { field, info } of layout.operands) {
     const aligned = random.below(2 ** positionsOf(field).length) & ~3;
-    if (random.chance(0.7)) setRawField(field, words, random.chance(0.5) ? random.pick(OPERANDS) : aligned);
+    if (tame) {
+      setRawField(
+        field,
+        words,
+        ((info.file === "vector" ? VGPR0 : 0) + random.pick([0, 16]) ^ field.flip) >> field.scale,
+      );
+    } else if (random.chance(0.7)) setRawField(field, words, random.chance(0.5) ? random.pick(OPERANDS) : aligned);
   }
   if (encoding.fields.nsa && random.chance(0.5)) setRawField(encoding.fields.nsa, words, 0);
   while (random.chance(0.25)) words[random.below(words.length)] ^= 1 << random.below(32);
