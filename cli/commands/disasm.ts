@@ -1,0 +1,14 @@
+/** `crosslane disasm`: machine code as text. */
+import { attemptEffect, disassemble, printable } from "../../mod.ts";
+import { ExitStatus } from "../exit_status.ts";
+import type { Command } from "../job.ts";
+import { readSource } from "../source.ts";
+
+/** Disassembles the input. */
+export const disasmCommand: Command = ({ operands: [input], flags, options, plugins, reporter }) =>
+  attemptEffect(() => {
+    const text = disassemble(readSource(input, flags, plugins), options);
+    if (reporter.json) reporter.record({ input, text });
+    else reporter.terminal.out(printable(text));
+    return ExitStatus.ok;
+  });

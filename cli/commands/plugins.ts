@@ -1,0 +1,51 @@
+/** `crosslane plugins`: each plugin's contract, and what the invariants in them mean. */
+import * as Effect from "effect/Effect";
+import { defaultPasses, type Guarantee, type Invariant, type Plugin, type PluginSet, printable } from "../../mod.ts";
+import { ExitStatus } from "../exit_status.ts";
+import { columns } from "../help.ts";
+import type { Command } from "../job.ts";
+
+const clauses = ["requires", "establishes", "breaks", "promises"] as const;
+
+/** A plugin's contract: each clause that its kind has, with what it names. */
+function contractOf(plugin: Plugin): [clause: string, terms: readonly (Invariant | Guarantee)[]][] {
+  const declared: Partial<Record<typeof clauses[number], readonly (Invariant | Guarantee)[]>> = plugin;
+  return clauses.flatMap((clause) => declared[clause] === undefined ? [] : [[clause, declared[clause]]]);
+}
+
+function namesOf(list: readonly { readonly name: string }[]): string[] {
+  return list.map(({ name }) => name);
+}
+
+function section(title: string, plugins: readonly Plugin[]): string {
+  const rows = plugins.flatMap((plugin): [string, string][] => [
+    [plugin.name, plugin.summary],
+    ...contractOf(plugin).filter(([, terms]) => terms.length > 0)
+      .map(([clause, terms]): [string, string] => ["", `  ${clause}: ${namesOf(terms).join(", ")}`]),
+  ]);
+  return `${title}:\n${columns(rows)}`;
+}
+
+function describe({ frontends, passes, backends, invariants }: PluginSet): string {
+  const terms = [...frontends, ...passes, ...backends].flatMap(contractOf).flatMap(([, named]) => named);
+  const meanings = new Map([...terms, ...invariants].map(({ name, summary }) => [name, summary ?? ""]));
+  return [
+    section("Front ends", frontends),
+    section("Passes", passes),
+    section("Back ends", backends),
+    `Invariants and promises:\n${columns([...meanings])}`,
+    `Default passes:\n${columns(backends.map((backend) => [backend.name, namesOf(defaultPasses(backend)).join(",")]))}`,
+  ].join("\n");
+}
+
+/** Lists the plugins. */
+export const pluginsCommand: Command = ({ plugins, reporter }) =>
+  Effect.sync(() => {
+    if (!reporter.json) reporter.terminal.out(printable(describe(plugins)));
+    for (const plugin of [...plugins.frontends, ...plugins.passes, ...plugins.backends]) {
+      const { name, kind, summary } = plugin,
+        contract = contractOf(plugin).map(([key, terms]) => [key, namesOf(terms)]);
+      reporter.record({ name, kind, summary, ...Object.fromEntries(contract) });
+    }
+    return ExitStatus.ok;
+  });

@@ -1,0 +1,100 @@
+/** The commands and flags, as the one table that parsing and help both read. */
+
+/** The release. A test holds it equal to the one in package.json. */
+export const version = "0.1.0";
+
+/** A flag. One with no `value` is a switch. */
+export interface FlagInfo {
+  readonly value?: string;
+  readonly short?: string;
+  readonly repeatable?: boolean;
+  readonly help: string;
+}
+
+/** Every flag, by its long name. */
+export const flags = {
+  "to": { value: "BACKEND", help: "the back end: spirv, ir, ir-msgpack, or one from --plugin" },
+  "output": { value: "OUT", short: "o", help: "a folder if it ends in /, with files for each kernel; else one module" },
+  "on": { value: "EXECUTOR", help: "where to run: interpreter or vulkan" },
+  "kernel": { value: "NAME", repeatable: true, help: "only this kernel" },
+  "from": { value: "FRONTEND", help: "the front end: gcn, ir, or one from --plugin (default: by content)" },
+  "arch": { value: "PROCESSOR", help: "the processor that raw code is for, such as gfx1030" },
+  "env": { value: "FILE", help: "what raw code cannot say about itself (default: the input's name with .json)" },
+  "plugin": { value: "FILE", repeatable: true, help: "load the plugins and invariants that this module exports" },
+  "subgroup-size": { value: "N", help: "the host's lanes, from 4 to 128 (default: 32; on Vulkan, the device's)" },
+  "denormals": { value: "host", help: "leave denormals to the host, and warn where that may matter (the default)" },
+  "passes": { value: "A,B,C", help: "run these in place of the default passes; none for no pass" },
+  "verify": { value: "each|ends", help: "check invariants after each step (the default), or only at the two ends" },
+  "print-after": { value: "PASS|all", repeatable: true, help: "print the IR on stderr after this step" },
+  "time-passes": { help: "print on stderr how long each step took" },
+  "json": { help: "print JSON Lines on stdout, and nothing else there" },
+  "help": { short: "h", help: "show this help" },
+} as const satisfies Record<string, FlagInfo>;
+
+/** The long name of a flag. */
+export type FlagName = keyof typeof flags;
+
+const reading: readonly FlagName[] = ["kernel", "from", "arch", "env", "plugin"];
+const compiling: readonly FlagName[] = ["subgroup-size", "denormals", "passes", "verify", "print-after", "time-passes"];
+
+/** The flags that every command accepts, so that one list of them can be given to each. */
+export const sharedFlags: readonly FlagName[] = [...reading, ...compiling, "json", "help"];
+
+/** A command. */
+export interface CommandInfo {
+  readonly synopsis: string;
+  readonly summary: string;
+  /** What its operands are called. A last one that ends in `...` may be repeated. */
+  readonly operands: readonly string[];
+  readonly required: readonly FlagName[];
+  /** The flags that have an effect on it. */
+  readonly flags: readonly FlagName[];
+  readonly example: string;
+}
+
+/** Every command, by name. */
+export const commands = {
+  compile: {
+    synopsis: "INPUT --to BACKEND [-o OUT]",
+    summary: "Compile an input. Text goes to stdout without -o.",
+    operands: ["INPUT"],
+    required: ["to"],
+    flags: ["to", "output", ...reading, ...compiling],
+    example: "blur.hsaco --to spirv -o out/",
+  },
+  run: {
+    synopsis: "INPUT LAUNCH... --on EXECUTOR",
+    summary: "Run launches, compare with `expect`, and print the other buffers.",
+    operands: ["INPUT", "LAUNCH..."],
+    required: ["on"],
+    flags: ["on", ...reading, ...compiling],
+    example: "blur.hsaco small.json large.json --on vulkan",
+  },
+  check: {
+    synopsis: "INPUT",
+    summary: "Report every violated invariant, changing nothing.",
+    operands: ["INPUT"],
+    required: [],
+    flags: reading,
+    example: "blur.ir",
+  },
+  disasm: {
+    synopsis: "INPUT",
+    summary: "Print machine code in its vendor's syntax.",
+    operands: ["INPUT"],
+    required: [],
+    flags: reading,
+    example: "blur.hsaco --kernel blur_h",
+  },
+  plugins: {
+    synopsis: "",
+    summary: "List the plugins with their invariants.",
+    operands: [],
+    required: [],
+    flags: ["plugin"],
+    example: "--plugin my_pass.ts",
+  },
+} as const satisfies Record<string, CommandInfo>;
+
+/** The name of a command. */
+export type CommandName = keyof typeof commands;

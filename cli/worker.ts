@@ -1,0 +1,19 @@
+/** The thread in which a command runs. It hears of Ctrl-C from the main thread, and answers with the exit status. */
+import { format } from "node:util";
+import { parentPort, workerData } from "node:worker_threads";
+import type { Invocation } from "./arguments.ts";
+import { execute } from "./execute.ts";
+import { standardTerminal } from "./terminal.ts";
+
+const invocation = workerData as Invocation, interruption = new AbortController();
+
+// What a plugin logs must keep its place among our own lines, and stay off stdout, which holds code or JSON.
+console.log =
+  console.info =
+  console.debug =
+  console.warn =
+  console.error =
+    (...values: unknown[]) => standardTerminal.err(`${format(...values)}\n`);
+
+parentPort!.on("message", () => interruption.abort());
+parentPort!.postMessage(await execute(invocation, standardTerminal, interruption.signal));

@@ -1,0 +1,22 @@
+/** The plugins that come with crosslane. */
+import { irMsgpack, irText } from "../backends/ir/mod.ts";
+import { spirv } from "../backends/spirv/mod.ts";
+import { gcn } from "../frontends/gcn/mod.ts";
+import { irReader } from "../frontends/ir/mod.ts";
+import { linearize } from "../passes/linearize/mod.ts";
+import type { Plugin } from "../pipeline/plugin.ts";
+import { fullPipeline } from "./default_passes.ts";
+
+/**
+ * Every built-in plugin. `gcn` takes any bytes for raw code once it is told the processor, so it stands first, which
+ * makes it the last to be asked whether an input is its own.
+ */
+export const builtIns: readonly Plugin[] = [
+  gcn(),
+  irReader(),
+  ...new Set(fullPipeline),
+  linearize,
+  spirv(),
+  irText(),
+  irMsgpack(),
+];

@@ -1,0 +1,77 @@
+/** The order of the passes, with the reason for each one's place. */
+import { alignAccesses } from "../passes/align_accesses.ts";
+import { ballotCse } from "../passes/ballot_cse.ts";
+import { cse } from "../passes/cse.ts";
+import { dce } from "../passes/dce.ts";
+import { fitWave } from "../passes/fit_wave/mod.ts";
+import { fold } from "../passes/fold/mod.ts";
+import { foldVotes } from "../passes/fold_votes.ts";
+import { inline } from "../passes/inline.ts";
+import { linearizeWide } from "../passes/linearize/mod.ts";
+import { lowerFloats } from "../passes/lower_floats/mod.ts";
+import { lowerGeneric } from "../passes/lower_generic.ts";
+import { lowerMemory } from "../passes/lower_memory/mod.ts";
+import { mergeBlocks } from "../passes/merge_blocks.ts";
+import { orderShared } from "../passes/order_shared.ts";
+import { structurize } from "../passes/structurize/mod.ts";
+import { sweep } from "../passes/sweep.ts";
+import { unmask } from "../passes/unmask/mod.ts";
+import { names } from "../pipeline/plan.ts";
+import type { Backend, Pass } from "../pipeline/plugin.ts";
+
+/** A step that every pipeline has, or one that only serves to fit the code to a host. */
+type Step = readonly [pass: Pass, purpose: "always" | "fitting"];
+
+const order: readonly Step[] = [
+  // First, so that every later pass sees a whole kernel, and the pointers that were passed to its callees.
+  [inline, "always"],
+  // Before order-shared, which must know which accesses are to shared memory.
+  [lowerGeneric, "always"],
+  // Before unmask and cse: until it has run, the order of shared accesses between lanes is written nowhere.
+  [orderShared, "always"],
+  // Before unmask, which knows masks only in their simplest form.
+  [fold, "always"],
+  // Before unmask, so that a vote which is really a uniform branch does not stand in its way.
+  [foldVotes, "always"],
+  [unmask, "always"],
+  // After unmask, whose branches make many selects and guards constant.
+  [fold, "always"],
+  // After fold, which makes equal values look alike.
+  [cse, "always"],
+  // After fold and cse, which leave the dead code behind.
+  [dce, "always"],
+  // After dce, which removes the empty branches that keep blocks apart.
+  [mergeBlocks, "always"],
+  // Before fit-wave, which makes several copies of each address and hides what is known about it.
+  [alignAccesses, "fitting"],
+  // After every pass that is free to reshape the graph. All that follow keep it structured.
+  [structurize, "fitting"],
+  // Before fit-wave: lanes that share an invocation cannot branch apart.
+  [linearizeWide, "fitting"],
+  [fitWave, "fitting"],
+  // After fit-wave, so that the branches and loops that these two add need not be turned into masks.
+  [lowerFloats, "fitting"],
+  [lowerMemory, "fitting"],
+  // After the lowerings, which emit general code and leave the special cases to these two.
+  [fold, "fitting"],
+  [cse, "fitting"],
+  // After every pass that makes ballots, merges blocks or makes two predicates one.
+  [ballotCse, "always"],
+  // Last, for what the others left unused. Unlike dce it leaves the graph alone.
+  [sweep, "always"],
+];
+
+/** The passes that take any input to what a GPU back end requires. */
+export const fullPipeline: readonly Pass[] = order.map(([pass]) => pass);
+
+/** The passes that improve code without regard to where it will run. */
+export const optimizingPipeline: readonly Pass[] = order.filter(([, purpose]) => purpose === "always").map(([pass]) =>
+  pass
+);
+
+/** The optimising passes, or the full pipeline for a back end that requires something which only that supplies. */
+export function defaultPasses(backend: Pick<Backend, "requires">): readonly Pass[] {
+  const fitting = fullPipeline.filter((pass) => !optimizingPipeline.includes(pass));
+  const needsFitting = backend.requires.some((needed) => fitting.some((pass) => names(pass.establishes, needed)));
+  return needsFitting ? fullPipeline : optimizingPipeline;
+}

@@ -1,0 +1,98 @@
+/** The options of the driver's functions, and their check. */
+import * as Result from "effect/Result";
+import * as Schema from "effect/Schema";
+import * as SchemaIssue from "effect/SchemaIssue";
+import { UsageError } from "../pipeline/diagnostic.ts";
+import type { PipelineOptions, TraceOptions } from "../pipeline/pipeline.ts";
+import { type Extension, isExtension, PluginSet } from "./plugin_set.ts";
+
+/** How to read an input. */
+export interface ReadOptions extends Pick<PipelineOptions, "kernels" | "onWarning"> {
+  /** The front end's name. By default the input's content decides. */
+  readonly from?: string;
+  /** Outside plugins, which the other options can then name. */
+  readonly plugins?: readonly Extension[];
+}
+
+/** What to do to the IR. */
+export interface PassOptions extends ReadOptions, PipelineOptions, TraceOptions {
+  /** The names of the passes to run, in place of the default list. */
+  readonly passes?: readonly string[];
+  /** The lanes in a subgroup of the host: a power of two from 4 to 128. It overrides `host`. */
+  readonly subgroupSize?: number;
+  /** `host` leaves denormals to the host, with a warning where that may change a result. */
+  readonly denormals?: "host";
+  /** The names of the steps after which to print the IR, or `all`. */
+  readonly printAfter?: readonly string[];
+  /** Takes what `printAfter` prints. The default is `console.error`. */
+  readonly print?: (text: string) => void;
+}
+
+/** The options of `compile`. */
+export interface CompileOptions extends PassOptions {
+  /** The back end's name. The default is `spirv`. */
+  readonly to?: string;
+}
+
+/** The options of `run`. */
+export interface RunOptions extends Omit<PassOptions, "kernels" | "host"> {
+  /** The executor. The default is `interpreter`. */
+  readonly on?: "interpreter" | "vulkan";
+  /** The kernel to launch, whichever the launch files name. */
+  readonly kernel?: string;
+  /** Stops the run when it aborts. */
+  readonly signal?: AbortSignal;
+}
+
+function oneOf<const Choice extends string | number>(what: string, ...choices: Choice[]) {
+  return Schema.Literals(choices).annotate({ message: `${what} must be one of: ${choices.join(", ")}` });
+}
+
+const SubgroupSize = oneOf("the subgroup size", 4, 8, 16, 32, 64, 128);
+const Denormals = oneOf("a host's handling of denormals", "kept", "flushed", "unknown");
+const Name = Schema.optional(Schema.String);
+const Names = Schema.optional(Schema.Array(Schema.String));
+
+const decodeOptions = Schema.decodeUnknownResult(Schema.Struct({
+  from: Name,
+  to: Name,
+  kernel: Name,
+  kernels: Names,
+  passes: Names,
+  printAfter: Names,
+  on: Schema.optional(oneOf("the executor", "interpreter", "vulkan")),
+  verify: Schema.optional(oneOf("the verify mode", "each", "ends")),
+  denormals: Schema.optional(oneOf("the denormals mode", "host")),
+  subgroupSize: Schema.optional(SubgroupSize),
+  host: Schema.optional(Schema.Struct({
+    subgroupSize: SubgroupSize,
+    fusedMultiplyAdd: Schema.Boolean,
+    floatAtomicAdd: Schema.Boolean,
+    f32Denormals: Denormals,
+    f64Denormals: Denormals,
+  })),
+  plugins: Schema.optional(Schema.Array(Schema.declare(isExtension, { expected: "a plugin or an invariant" }))),
+}));
+
+function explain(issue: SchemaIssue.Issue): UsageError {
+  const [{ path = [], message }] = SchemaIssue.makeFormatterStandardSchemaV1()(issue).issues;
+  // Our own messages name their option. Those that Schema makes up start with a capital, and do not.
+  const own = message[0] === message[0].toLowerCase();
+  return new UsageError(own ? message : `the option \`${path.join(".")}\` is wrong: ${message.toLowerCase()}`);
+}
+
+const builtInsOnly = new PluginSet();
+
+/**
+ * Throws a `UsageError` for all that can be seen to be wrong without an input, and gives the plugins that the options
+ * choose from. The driver's functions all start with this.
+ */
+export function checkOptions(options: CompileOptions & RunOptions): PluginSet {
+  const decoded = decodeOptions(options);
+  if (Result.isFailure(decoded)) throw explain(decoded.failure.issue);
+  const plugins = options.plugins?.length ? new PluginSet(options.plugins) : builtInsOnly;
+  if (options.from !== undefined) plugins.frontend(options.from);
+  if (options.to !== undefined) plugins.backend(options.to);
+  for (const name of options.passes ?? []) plugins.pass(name);
+  return plugins;
+}
