@@ -20,7 +20,8 @@ import { warnOfDenormals } from "./denormals.ts";
 import { bitsOf, flushDenormal, signMask } from "./format.ts";
 import { fusedDouble, fusedToOdd } from "./fused.ts";
 import { narrowToHalf, narrowToOdd, widenHalf } from "./half.ts";
-import { convertLong, scale } from "./scaling.ts";
+import { roundDouble, truncateDouble } from "./rounding.ts";
+import { convertLong, scale, scaledExponential, scaledLogarithm } from "./scaling.ts";
 import { cosine, sine } from "./turns.ts";
 
 /** Makes every float op exact on the host. It adds no branch. */
@@ -32,11 +33,19 @@ export const lowerFloats = definePass({
     const { host } = context, lowering = new Lowering(fn, host);
     warnOfDenormals(fn, context);
     fn.forEach((inst) => {
-      // The range of a sine's operand is not something that the invariant can check.
-      if (computesFloats(inst) && (inst.op === Op.sin || floatFault(inst, host) !== null)) lowering.lower(inst);
+      if (!computesFloats(inst)) return;
+      // The invariant cannot see the range of an operand, so it passes these.
+      const outOfRange = inst.op === Op.sin || meetsDenormals(inst, host);
+      if (outOfRange || floatFault(inst, host) !== null) lowering.lower(inst);
     });
   },
 });
+
+/** Whether it is a `log2` or `exp2` whose denormals should be kept. Lavapipe 22 keeps them in all ops but these. */
+function meetsDenormals({ op, type, imm }: Inst, host: Host): boolean {
+  if (type !== Type.f32 || host.f32Denormals !== "kept") return false;
+  return op === Op.log2 ? !(imm & Flush.operands) : op === Op.exp2 && !(imm & Flush.result);
+}
 
 /** Computes an instruction's result in `type`, from operands that are flushed and, if they were f16, widened. */
 type Emulation = (b: Builder, type: Type, x: Inst, y: Inst, z: Inst, inst: Inst, host: Host) => Inst;
@@ -57,7 +66,11 @@ const emulations = byOp<Emulation>({
     const double = (single: Inst): Inst => b.emit(Op.fconvert, Type.f64, single);
     return b.emit(Op.fconvert, type, fusedToOdd(b, double(x), double(y), double(z)));
   },
+  ftrunc: (b, type, x) => type === Type.f64 ? truncateDouble(b, x) : b.unary(Op.ftrunc, x),
+  rint: (b, type, x) => type === Type.f64 ? roundDouble(b, x) : b.unary(Op.rint, x),
   ldexp: (b, _type, x, y, _z, inst) => scale(b, x, y, inst.type === Type.f16 ? 1 : 3),
+  log2: (b, _type, x, _y, _z, inst, host) => meetsDenormals(inst, host) ? scaledLogarithm(b, x) : b.unary(Op.log2, x),
+  exp2: (b, _type, x, _y, _z, inst, host) => meetsDenormals(inst, host) ? scaledExponential(b, x) : b.unary(Op.exp2, x),
   sin: (b, _type, x) => sine(b, x),
   cos: (b, _type, x) => cosine(b, x),
   fconvert(b, type, x, _y, _z, inst) {

@@ -10,18 +10,19 @@ import { runChecked } from "../../programs.ts";
 import { Random } from "../../random.ts";
 import { expectTableResults, type FloatCase, floatCases, floatProgram, randomOperands } from "./cases.ts";
 
+const unfusedAndKeeping = { ...defaultHost, fusedMultiplyAdd: false, f32Denormals: "kept" as const };
 const plain = floatCases([Flush.none]);
 
-function expectExact(cases: FloatCase[], inputs: Int32Array[], fusedMultiplyAdd = false) {
+function expectExact(cases: FloatCase[], inputs: Int32Array[], modern = false) {
   const { module, launch } = floatProgram(cases, inputs);
-  runChecked(module, [lowerFloats], { ...defaultHost, fusedMultiplyAdd });
+  runChecked(module, [lowerFloats], modern ? defaultHost : unfusedAndKeeping);
   expectTableResults(cases, inputs, interpret(module, launch), { ulps: 1, absolute: 0, flushed: [] });
 }
 
-test.each([true, false])("every float op keeps the table's result, with fusedMultiplyAdd %s", (fused) => {
-  const random = new Random(+fused), cases = floatCases(Object.values(Flush));
+test.each([true, false])("every float op keeps the table's result, on a modern host: %s", (modern) => {
+  const random = new Random(+modern), cases = floatCases(Object.values(Flush));
   expect(cases.length).toBeGreaterThan(300);
-  expectExact(cases, cases.map((each) => randomOperands(random, each, 256)), fused);
+  expectExact(cases, cases.map((each) => randomOperands(random, each, 256)), modern);
 });
 
 test.each(plain.filter(({ op, operands }) => op === Op.fma || op === Op.ldexp || operands[0] === Type.i64))(
