@@ -90,7 +90,8 @@ function openCodeObject(source: Source, stackBytes: number): Program {
   return {
     kernels: [...byName.keys()],
     load: (kernels, context) => load(executable, kernels.map(entryPoint), context),
-    disassemble: () => listCodeObject(object, source.name),
+    disassemble: (name) =>
+      listCodeObject(object, source.name, { kernel: object.kernels.find((kernel) => kernel.name === name) }),
   };
 }
 

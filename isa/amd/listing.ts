@@ -1,8 +1,8 @@
 /** Lists whole code objects and raw code, line for line as `llvm-objdump -d` does. */
 import { ContainerError } from "../elf.ts";
-import { type CodeObject, type LoadedSymbol, wordsOf } from "./code_object.ts";
+import { type CodeObject, type Kernel, type LoadedSymbol, wordsOf } from "./code_object.ts";
 import { decode } from "./decoder.ts";
-import { lastAtOrBefore, type LoadedSection } from "./image.ts";
+import { lastAtOrBefore, type LoadedSection, sectionAt } from "./image.ts";
 import { hasBranchTarget } from "./immediate_text.ts";
 import type { Instruction, WaveSize } from "./instruction.ts";
 import { dataWordText, printInstruction } from "./printer.ts";
@@ -14,32 +14,46 @@ const ELIDED_ZEROS = 2;
 const DATA_COLUMNS = 8;
 const ELF_FLAGS_OFFSET = 48;
 
-/**
- * The listing of every executable section. Like `llvm-objdump`, it shows lane masks as in wave 32 unless `waveSize`
- * says otherwise, whatever the kernels use. Throws `ContainerError` for a processor that is not supported.
- */
-export function listCodeObject(object: CodeObject, fileName: string, waveSize: WaveSize = 32): string {
+/** What to list, and how. */
+export interface ListingOptions {
+  /** Only this kernel: from the symbol at its entry to the next function or object. */
+  readonly kernel?: Kernel;
+  /** Lane masks are shown as in wave 32 unless this says otherwise, whatever the kernels use, as LLVM does. */
+  readonly waveSize?: WaveSize;
+}
+
+/** The listing of the executable sections. Throws `ContainerError` for a processor that is not supported. */
+export function listCodeObject(
+  object: CodeObject,
+  fileName: string,
+  { kernel, waveSize = 32 }: ListingOptions = {},
+): string {
   const table = tableFor(object.processor);
   if (table === undefined) {
     const message = `the code is for ${object.processor}; supported are ${supportedProcessors.join(", ")}`;
     throw new ContainerError(message, ELF_FLAGS_OFFSET);
   }
   const lines = ["", `${fileName}:\tfile format elf64-amdgpu`];
-  for (const section of object.sections.filter(({ executable }) => executable)) {
+  const entry = kernel?.descriptor.entry;
+  const sections = entry === undefined ? object.sections : [sectionAt(object.sections, entry)!];
+  for (const section of sections.filter(({ executable }) => executable)) {
     // The sections of a relocatable file are each shown from address 0.
     const start = object.relocatable ? 0 : section.address;
     const headings = headingsOf(section, object.symbols, start);
     const listing = new Listing(table, waveSize, section.fileBytes, start, headings, lines);
     lines.push("", `Disassembly of section ${section.name}:`);
-    headings.forEach(({ name, address, isData }, index) => {
+    const first = entry === undefined ? 0 : lastAtOrBefore(headings, entry - section.address + start);
+    for (let index = first; index < headings.length; index++) {
+      const { name, address, kind } = headings[index];
+      if (entry !== undefined && index > first && kind !== "label") break;
       lines.push("", `${address.toString(16).padStart(16, "0")} <${name}>:`);
       const end = Math.min(
         index + 1 < headings.length ? headings[index + 1].address - start : Infinity,
         section.fileBytes.length,
       );
-      if (isData) listing.addData(address - start, end);
+      if (kind === "object") listing.addData(address - start, end);
       else listing.addCode(address - start, end);
-    });
+    }
   }
   return `${lines.join("\n")}\n`;
 }
@@ -56,21 +70,21 @@ interface Heading {
   readonly address: number;
   name: string;
   label: string | undefined;
-  isData: boolean;
+  kind: LoadedSymbol["kind"];
 }
 
 /** The headings of a section shown at `start`. Its own name stands in where it does not begin with a symbol. */
 function headingsOf(section: LoadedSection, symbols: readonly LoadedSymbol[], start: number): Heading[] {
   const first = lastAtOrBefore(symbols, section.address - 1) + 1;
   const last = lastAtOrBefore(symbols, section.address + section.size - 1);
-  const headings: Heading[] = [{ address: start, name: section.name, label: undefined, isData: false }];
+  const headings: Heading[] = [{ address: start, name: section.name, label: undefined, kind: "label" }];
   const own = symbols.slice(first, last + 1).sort((a, b) => a.address - b.address || (a.name < b.name ? -1 : 1));
   for (const { name, address: loaded, kind } of own) {
     const address = loaded - section.address + start;
-    if (headings.at(-1)!.address !== address) headings.push({ address, name, label: undefined, isData: false });
+    if (headings.at(-1)!.address !== address) headings.push({ address, name, label: undefined, kind });
     const heading = headings.at(-1)!;
     heading.name = name;
-    heading.isData = kind === "object";
+    if (kind !== "label") heading.kind = kind;
     if (kind === "label") heading.label ??= name;
   }
   return headings;

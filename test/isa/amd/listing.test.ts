@@ -9,7 +9,7 @@ import { assembleObject, corpusObjects, corpusPath, link, runOn } from "./llvm_t
 
 function expectSameListing(bytes: Uint8Array, waveSize?: 64) {
   const options = waveSize ? ["--mattr=+wavefrontsize64"] : [];
-  expect(listCodeObject(readCodeObject(bytes), "in", waveSize)).toBe(
+  expect(listCodeObject(readCodeObject(bytes), "in", { waveSize })).toBe(
     runOn(bytes, "llvm-objdump-22", "-d", ...options).toString(),
   );
 }
@@ -19,6 +19,16 @@ describeWith(["llvm-objdump-22", "llvm-mc-22", "ld.lld-22"], "the listing equals
 
   test.each(corpusObjects.filter((name) => name.includes("w64")))("%s as wave 64", (name) => {
     expectSameListing(readFileSync(corpusPath(name)), 64);
+  });
+
+  test("for one kernel alone", () => {
+    const bytes = readFileSync(corpusPath("memory/gfx1030.hsaco"));
+    const object = readCodeObject(bytes);
+    for (const kernel of object.kernels) {
+      expect(listCodeObject(object, "in", { kernel })).toBe(
+        runOn(bytes, "llvm-objdump-22", `--disassemble-symbols=${kernel.name}`).toString(),
+      );
+    }
   });
 
   test("with labels, data, zeros, bad words and stray bytes", () => {
