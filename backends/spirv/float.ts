@@ -43,11 +43,17 @@ function isNonzeroConstant({ isConstant, type, imm, aux }: Inst): boolean {
   return isConstant && (type === f64 ? imm | aux << 1 : imm << 1) !== 0;
 }
 
-/** NMin and NMax may give either of two zeros. Equal operands differ in the sign at most, so `merge` settles it. */
-function extreme(instruction: number, merge: number): Printer {
+/**
+ * NMin and NMax may give either of two zeros, and lavapipe's even turn a lone constant -0 into +0. So unless one operand
+ * is a number other than zero, the choice is spelled out. Equal operands differ in the sign bit at most.
+ */
+function extreme(least: boolean): Printer {
   return (w, { type, a, b }) => {
-    const x = w.value(a), y = w.value(b), chosen = w.glsl(instruction, type, x, y);
-    if (isNonzeroConstant(a) || isNonzeroConstant(b)) return chosen;
+    const x = w.value(a), y = w.value(b);
+    if (isNonzeroConstant(a) || isNonzeroConstant(b)) return w.glsl(least ? Glsl.NMin : Glsl.NMax, type, x, y);
+    const beats = least ? w.op2(Spv.FOrdLessThan, i1, x, y) : w.op2(Spv.FOrdLessThan, i1, y, x);
+    const chosen = w.select(type, w.op2(Spv.LogicalOr, i1, beats, w.op1(Spv.IsNan, i1, y)), x, y);
+    const merge = least ? Spv.BitwiseOr : Spv.BitwiseAnd;
     const merged = w.op2(merge, intType(bitWidth(type)), toBits(w, type, x), toBits(w, type, y));
     return w.select(type, w.op2(Spv.FOrdEqual, i1, x, y), w.op1(Spv.Bitcast, type, merged), chosen);
   };
@@ -76,8 +82,8 @@ export const floatPrinters: Printers = {
   fma: (w, { type, a, b, c }) => w.exact(w.glsl(Glsl.Fma, type, w.value(a), w.value(b), w.value(c))),
   fneg: onSignBit(Spv.BitwiseXor, true),
   fabs: onSignBit(Spv.BitwiseAnd, false),
-  fmin: extreme(Glsl.NMin, Spv.BitwiseOr),
-  fmax: extreme(Glsl.NMax, Spv.BitwiseAnd),
+  fmin: extreme(true),
+  fmax: extreme(false),
   floor: builtIn(Glsl.Floor),
   ceil: builtIn(Glsl.Ceil),
   ftrunc: builtIn(Glsl.Trunc),

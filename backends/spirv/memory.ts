@@ -1,5 +1,6 @@
 /** Loads, stores and atomics. Global memory is reached by device addresses; shared and private memory are arrays. */
 import { accessType } from "../../ir/accesses.ts";
+import { knownBits } from "../../ir/analyses/known_bits.ts";
 import { Update, updateOf, updates } from "../../ir/atomics.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { alignmentOf, isVolatile, Space, spaceOf } from "../../ir/memory.ts";
@@ -79,8 +80,9 @@ function wordIndex(w: FunctionWriter, { b, imm }: Inst, shift: number): number {
 }
 
 /** Whether an access is sure to start within the first `bytes` of its space. */
-function isWithin({ b, imm }: Inst, bytes: number): boolean {
-  return b.isConstant && b.imm + imm >>> 0 < bytes;
+function isWithin(w: FunctionWriter, { b, imm }: Inst, bytes: number): boolean {
+  if (b.isConstant) return b.imm + imm >>> 0 < bytes;
+  return imm >= 0 && imm < bytes && (~knownBits(w.fn).zeros(b) >>> 0) + imm < bytes;
 }
 
 /** Past the end, a load gives zero. So does an atomic, which like a store must then not happen at all. */
@@ -89,7 +91,7 @@ function accessShared(w: FunctionWriter, inst: Inst): number {
   if (word === f32) throw new Refusal({ message: "shared memory holds integers, so it has no float atomic", inst });
   const array = module.sharedMemory(word), index = wordIndex(w, inst, word === i64 ? 3 : 2);
   w.variables.add(array);
-  if (isWithin(inst, w.kernel.sharedBytes)) return accessSharedWord(w, inst, array, index);
+  if (isWithin(w, inst, w.kernel.sharedBytes)) return accessSharedWord(w, inst, array, index);
 
   const inside = w.op2(Spv.ULessThan, i1, index, module.sharedWords(word));
   if (inst.op === Op.load) {
@@ -119,7 +121,7 @@ export function privateWords(w: FunctionWriter): number {
 /** A stray address goes to the last word, where it can harm nothing but the lane's own data. */
 function accessPrivate(w: FunctionWriter, inst: Inst): number | void {
   let index = wordIndex(w, inst, 2);
-  if (!isWithin(inst, w.kernel.privateBytes)) index = w.glsl(Glsl.UMin, i32, index, w.word(privateWords(w) - 1));
+  if (!isWithin(w, inst, w.kernel.privateBytes)) index = w.glsl(Glsl.UMin, i32, index, w.word(privateWords(w) - 1));
   const pointerType = w.module.pointer(Storage.Function, w.module.type(i32));
   const pointer = w.typed2(Spv.AccessChain, pointerType, w.privateMemory ||= w.id(), index);
   return inst.op === Op.load ? w.op1(Spv.Load, i32, pointer) : w.out.put2(Spv.Store, pointer, w.value(inst.c));
