@@ -27,7 +27,10 @@ export interface Uniformity {
   wholeWave(block: Block): boolean;
 }
 
+type View = "as written" | "across waves" | "once masked";
+
 class Divergence implements Uniformity, SplitListener {
+  private readonly acrossWaves: boolean;
   private readonly forest: Loops;
   private readonly users: Uses;
   /** By value id. */
@@ -46,7 +49,8 @@ class Divergence implements Uniformity, SplitListener {
   /** By block id. */
   private whole: Uint8Array | null = null;
 
-  constructor(private readonly fn: Fn, private readonly acrossWaves: boolean) {
+  constructor(private readonly fn: Fn, private readonly view: View) {
+    this.acrossWaves = view === "across waves";
     this.forest = loops(fn);
     this.users = uses(fn);
     this.divergent = new Uint8Array(fn.idLimit);
@@ -144,8 +148,11 @@ class Divergence implements Uniformity, SplitListener {
 
   joins(block: Block): void {
     for (let phi = block.first; phi !== null && phi.op === Op.phi; phi = phi.next) {
-      for (let i = phi.operandCount - 1; i > 0 && !this.divergent[phi.id]; i--) {
-        if (phi.operand(i) !== phi.operand(0)) this.mark(phi);
+      let only: Inst | null = null;
+      for (let i = phi.operandCount - 1; i >= 0 && !this.divergent[phi.id]; i--) {
+        const value = phi.operand(i);
+        if (value.op === Op.undef && this.view === "once masked") continue;
+        if (value !== (only ??= value)) this.mark(phi);
       }
     }
   }
@@ -183,8 +190,13 @@ class Divergence implements Uniformity, SplitListener {
   }
 }
 
+const analysis = (view: View) => defineAnalysis("code", (fn): Uniformity => new Divergence(fn, view));
+
 /** The uniformity of a function's values and branches within a wave. */
-export const uniformity: (fn: Fn) => Uniformity = defineAnalysis("code", (fn) => new Divergence(fn, false));
+export const uniformity: (fn: Fn) => Uniformity = analysis("as written");
 
 /** The same for several waves that run in step, each with its own answers to cross-lane ops. */
-export const uniformityAcrossWaves: (fn: Fn) => Uniformity = defineAnalysis("code", (fn) => new Divergence(fn, true));
+export const uniformityAcrossWaves: (fn: Fn) => Uniformity = analysis("across waves");
+
+/** The same once phis have become selects, which give every lane the operand that is not undefined. */
+export const uniformityOnceMasked: (fn: Fn) => Uniformity = analysis("once masked");

@@ -6,7 +6,7 @@
  * branch or a barrier in it is entered only if its mask has a lane, so uniform code runs just when it used to.
  */
 import { type Structure, structure } from "../analyses/structure.ts";
-import { type Uniformity, uniformity } from "../analyses/uniformity.ts";
+import { type Uniformity, uniformityOnceMasked } from "../analyses/uniformity.ts";
 import type { Block } from "../block.ts";
 import { Builder } from "../builder.ts";
 import type { Fn } from "../function.ts";
@@ -89,7 +89,7 @@ class Masker {
   constructor(private readonly fn: Fn, private readonly waveSize: number, mask: Inst) {
     this.b = new Builder(fn);
     this.shape = structure(fn);
-    this.facts = uniformity(fn);
+    this.facts = uniformityOnceMasked(fn);
     this.lanes = { mask, occupied: true };
     this.loopOf = fn.blocks.map(() => null);
     this.headerOf = fn.blocks.map(() => null);

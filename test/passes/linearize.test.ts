@@ -147,6 +147,28 @@ describe("the shape of the output", () => {
   });
 });
 
+test("a branch on a uniform value that only some lanes define stays a plain branch", () => {
+  const text = linearized(`kernel @k {
+    ^entry:
+      %lane = laneId
+      %c = ult %lane, 5
+      branch %c, ^define, ^join
+    ^define:
+      %group = groupId x
+      %u = eq %group, 0
+      jump ^join
+    ^join:
+      %v = phi [%u, ^define], [undef, ^entry]
+      branch %v, ^wait, ^done
+    ^wait:
+      barrier
+      jump ^done
+    ^done:
+      return
+    }`);
+  expect(text.match(/branch|any/g)).toEqual(["branch"]);
+});
+
 describe("code that no lane enters", () => {
   const nobody = "%c = ult 100, %lane\nbranch %c, ^side, ^join";
 
