@@ -12,6 +12,7 @@ import { Builder } from "../ir/builder.ts";
 import type { Inst } from "../ir/instruction.ts";
 import { access, alignmentOf, isVolatile, spaceOf } from "../ir/memory.ts";
 import { Op } from "../ir/ops.ts";
+import { implies } from "../ir/rewrites/logic.ts";
 import { dominance } from "../pipeline/invariants/dominance.ts";
 import { definePass } from "../pipeline/plugin.ts";
 
@@ -37,8 +38,29 @@ export const alignAccesses = definePass({
 });
 
 function provedAlignment(inst: Inst, known: KnownBits): number {
-  let address = inst.b;
-  if (address.op === Op.select && address.a === inst.a) address = address.b;
-  const ones = known.ones(address), doubt = ~(known.zeros(address) | ones) | (ones + inst.imm) | 16;
-  return doubt & -doubt;
+  const { a: guard, b: address, imm: offset } = inst, ones = known.ones(address);
+  const everywhere = lowestBit(~(known.zeros(address) | ones) | (ones + offset));
+  if (everywhere >= 4 || guard.isConstant) return everywhere;
+  return Math.max(everywhere, lowestBit(mayBeSet(address, guard, known, 6) | offset));
+}
+
+/** The lowest one of a word, up to the greatest alignment. */
+function lowestBit(word: number): number {
+  return (word | 16) & -(word | 16);
+}
+
+/**
+ * A word whose trailing zeros a value shares in the lanes where `guard` is true. Masked code keeps an old value in the
+ * other lanes of each register, and that says nothing about the address.
+ */
+function mayBeSet(value: Inst, guard: Inst, known: KnownBits, depth: number): number {
+  const { op } = value, anywhere = ~known.zeros(value);
+  if (depth === 0 || (anywhere & 3) === 0) return anywhere;
+  if (op === Op.select && implies(guard, value.a)) return mayBeSet(value.b, guard, known, depth - 1);
+  if (op === Op.pack || op === Op.zext || op === Op.sext || op === Op.trunc) {
+    return mayBeSet(value.a, guard, known, depth - 1);
+  }
+  if (op !== Op.add && op !== Op.or) return anywhere;
+  const first = mayBeSet(value.a, guard, known, depth - 1);
+  return first & 1 ? anywhere : first | mayBeSet(value.b, guard, known, depth - 1);
 }

@@ -20,8 +20,11 @@ const loads = (...alignments: number[]) =>
     %d: i8 = load shared %odd - 1 align=${alignments[5]}
     %guard = ult %lane, 7
     %masked = select %guard, %index, %c
-    store shared %masked, %b align=${alignments[6]} if %guard
-    store shared %masked, %b align=${alignments[7]}
+    %sum = add %masked, %index
+    %other = ult %c, 7
+    %both = and %guard, %other
+    store shared %sum, %b align=${alignments[6]} if %both
+    store shared %sum, %b align=${alignments[7]} if %other
     return
   }`;
 
