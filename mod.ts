@@ -10,6 +10,7 @@ export {
   type ModuleResult,
 } from "./driver/compile.ts";
 export { defaultPasses, fullPipeline, optimizingPipeline } from "./driver/default_passes.ts";
+export { parseEnvironment } from "./driver/environment.ts";
 export { check, type CheckResult, disassemble } from "./driver/inspect.ts";
 export {
   checkOptions,

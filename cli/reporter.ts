@@ -8,7 +8,7 @@ export class Reporter {
   readonly terminal: Terminal;
   /** Whether stdout is for JSON Lines alone. */
   readonly json: boolean;
-  private readonly shown = new Set<Error>();
+  private readonly shown = new Set<string>();
   private readonly times = new Map<string, number>();
 
   constructor(terminal: Terminal, json: boolean) {
@@ -18,8 +18,8 @@ export class Reporter {
 
   /** Prints an error, once however many kernels or launches it stopped. */
   error(error: CompileError | UsageError): void {
-    if (this.shown.has(error)) return;
-    this.shown.add(error);
+    if (this.shown.has(error.message)) return;
+    this.shown.add(error.message);
     this.terminal.err(`error: ${error.message}\n`);
     this.trace(error.cause);
   }

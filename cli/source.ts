@@ -1,6 +1,6 @@
 /** Gathers an input and its environment from their files. */
 import { join, parse } from "node:path";
-import { inputError, type PluginSet, type Source } from "../mod.ts";
+import { parseEnvironment, type PluginSet, type Source } from "../mod.ts";
 import type { Flags } from "./arguments.ts";
 import { inspect, readBytes, readText } from "./files.ts";
 
@@ -11,18 +11,9 @@ function environmentBeside(source: Source, plugins: PluginSet): string | undefin
   return raw && inspect(path)?.isFile() ? path : undefined;
 }
 
-function readEnvironment(path: string): unknown {
-  const text = readText(path);
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw inputError(path, `the environment is not valid JSON: ${(error as Error).message}`);
-  }
-}
-
 /** Reads an input, with what `--arch` and `--env` say about it. */
 export function readSource(path: string, flags: Flags, plugins: PluginSet): Source {
   const bare = { name: path, bytes: readBytes(path) }, environmentName = flags.env ?? environmentBeside(bare, plugins);
   if (environmentName === undefined) return { ...bare, arch: flags.arch };
-  return { ...bare, arch: flags.arch, environment: readEnvironment(environmentName), environmentName };
+  return { ...bare, arch: flags.arch, ...parseEnvironment(environmentName, readText(environmentName)) };
 }

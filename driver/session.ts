@@ -33,8 +33,14 @@ function chooseFrontend(source: Source, plugins: PluginSet, from: string | undef
     source.name,
     "the input is in no format that crosslane recognises",
     `the front ends are ${listNames(plugins.frontends.map(({ name }) => name))}; \`--from\` chooses one`,
-    "raw machine code needs an environment (`--env FILE`) or its processor (`--arch`)",
+    adviceForRawCode(source),
   );
+}
+
+function adviceForRawCode({ arch, environment, environmentName = "the environment" }: Source): string {
+  if (arch !== undefined) return `no front end reads raw code for \`${arch}\``;
+  if (environment === undefined) return "raw machine code needs an environment (`--env FILE`) or `--arch`";
+  return `if it is raw code, ${environmentName} must give as \`arch\` a processor that a front end reads, such as gfx1030`;
 }
 
 /** Opens an input with the front end that the options name, or that its content calls for. */

@@ -10,6 +10,8 @@ import { type Problem, Refusal } from "./refusal.ts";
 export interface Scene {
   /** The name of the input. */
   readonly input: string;
+  /** The name of its environment. */
+  readonly environment?: string;
   /** The kernel being compiled, if it is just one. */
   readonly kernel?: string;
   readonly module?: Module;
@@ -35,12 +37,12 @@ function describeScope(fn: Fn | undefined, kernel: string | undefined): string |
 }
 
 /** Puts a problem's instruction and place into words, while the IR is still as the problem found it. */
-export function locate({ message, inst, place }: Problem, scene: Scene): Finding {
+export function locate({ message, inst, place, inEnvironment }: Problem, scene: Scene): Finding {
   const fn = inst?.block?.fn ?? scene.fn;
   if (inst && inst.origin !== noOrigin && fn) place ??= ifIntact(() => scene.module?.origins(inst.origin, fn));
   return {
     message,
-    input: scene.input,
+    input: inEnvironment ? scene.environment ?? scene.input : scene.input,
     within: describeScope(fn, scene.kernel),
     place,
     instruction: inst && (ifIntact(() => printInst(inst, scene.module)) ?? `%${inst.id} = ${inst.op.name}`),

@@ -7,6 +7,8 @@ import type { Frontend, Program, Source } from "./plugin.ts";
 export class Input {
   /** What to call it in messages. */
   readonly name: string;
+  /** What to call its environment. */
+  readonly environmentName: string | undefined;
   readonly frontend: Frontend;
   readonly program: Program;
   private readonly known: ReadonlySet<string>;
@@ -14,12 +16,13 @@ export class Input {
   /** Opens a source, or throws a `CompileError`. */
   constructor(frontend: Frontend, source: Source) {
     this.name = source.name;
+    this.environmentName = source.environmentName;
     this.frontend = frontend;
     try {
       this.program = frontend.open(source);
       this.known = new Set(this.program.kernels);
     } catch (thrown) {
-      throw explainThrow(thrown, frontend.name, { input: source.name });
+      throw explainThrow(thrown, frontend.name, { input: source.name, environment: source.environmentName });
     }
   }
 

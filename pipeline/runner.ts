@@ -237,7 +237,13 @@ class Trip {
     const { functions } = this;
     const only = functions.length === 1 ? functions[0] : undefined;
     const fn = this.current ?? only ?? functions.findLast((each) => each.focus !== null);
-    return { input: this.input.name, kernel: this.kernel, module: this.module, fn };
+    return {
+      input: this.input.name,
+      environment: this.input.environmentName,
+      kernel: this.kernel,
+      module: this.module,
+      fn,
+    };
   }
 
   private warn(problem: Problem): void {

@@ -22,7 +22,10 @@ const run = Effect.fnUntraced(function* (
   function explain(thrown: unknown): CompileError {
     if (!(thrown instanceof ExecutionError)) return explainLaunchThrow(thrown, site.launch, name);
     const { message, inst, fn } = thrown;
-    const findings = [locate({ message, inst }, { input: site.input, kernel: site.kernel, module, fn })];
+    const findings = [
+      locate({ message, inst }, { input: site.input, kernel: site.kernel, module, fn }),
+      { message: "in this launch", input: site.launch },
+    ];
     return new CompileError("input", { title: message, findings, help: [] });
   }
   const machine = yield* Effect.try({ try: () => new Interpreter(module, launch), catch: explain });

@@ -48,6 +48,7 @@ export type GcnEnvironment = typeof environmentSchema.Type;
 function refuse(where: string, message: string): never {
   throw new Refusal({
     message: `the environment is wrong at \`${where}\`: ${message}`,
+    inEnvironment: true,
     help: "see docs/gcn.md for its keys",
   });
 }
