@@ -10,6 +10,7 @@ const yes = 1, no = -1, unknown = 0;
 /** A stack of assumptions. */
 export class Conditions {
   private truth: Int8Array;
+  private effort = 0;
   private readonly trail: number[] = [];
 
   constructor(private readonly fn: Fn) {
@@ -46,25 +47,41 @@ export class Conditions {
     }
   }
 
-  private decide(value: Inst, depth: number): number {
+  /** What an i1 is, as far as `effort` instructions of its definition tell. */
+  private decide(value: Inst, effort: number): number {
+    this.effort = effort;
+    return this.search(value);
+  }
+
+  private search(value: Inst): number {
     const { op, id } = value;
     if (op === Op.const) return value.imm === 0 ? no : yes;
     const known = id < this.truth.length ? this.truth[id] : unknown;
-    if (known !== unknown || depth === 0) return known;
-    if (op === Op.not) return 0 - this.decide(value.a, depth - 1);
+    if (known !== unknown || this.effort-- <= 0) return known;
+    if (op === Op.not) return 0 - this.search(value.a);
     if (op !== Op.and && op !== Op.or) return unknown;
-    const x = this.decide(value.a, depth - 1), y = this.decide(value.b, depth - 1);
+    // A mask that is being restored is the second operand.
+    const settling = op === Op.and ? no : yes, y = this.search(value.b), x = y === settling ? y : this.search(value.a);
     return op === Op.and ? Math.min(x, y) : Math.max(x, y);
+  }
+
+  /** Whether `value` is the constant `truth` whenever `premise` is. */
+  follows(value: Inst, premise: Inst, truth: Inst): boolean {
+    const size = this.size, wanted = truth.isZero ? no : yes;
+    this.assume(premise, wanted, 1);
+    const holds = this.decide(value, 256) === wanted;
+    this.forget(size);
+    return holds;
   }
 
   /** The simplest value that equals this one under the assumptions. */
   refine(value: Inst): Inst {
     for (let steps = 0; value.op === Op.select && steps < 8; steps++) {
-      const truth = this.decide(value.a, 2);
+      const truth = this.decide(value.a, 3);
       if (truth === unknown) break;
       value = truth === yes ? value.b : value.c;
     }
-    const truth = value.type === Type.i1 ? this.decide(value, 3) : unknown;
+    const truth = value.type === Type.i1 ? this.decide(value, 5) : unknown;
     return truth === unknown ? value : truth === yes ? this.fn.true : this.fn.false;
   }
 }

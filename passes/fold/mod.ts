@@ -23,6 +23,9 @@ import { Conditions } from "./conditions.ts";
 /** A loop's phi can turn out to be a copy only after its body has been folded, which then may fold further. */
 const maxRounds = 3;
 
+/** The version at which each function was left, so that a second `fold` costs nothing unless something came between. */
+const foldedAt = new WeakMap<Fn, number>();
+
 /** The pass `fold`. */
 export const fold: Pass<"dominance", never, "unique-ballots"> = definePass({
   name: "fold",
@@ -30,8 +33,10 @@ export const fold: Pass<"dominance", never, "unique-ballots"> = definePass({
   requires: [dominance],
   breaks: [uniqueBallots],
   run(fn) {
+    if (foldedAt.get(fn) === fn.version) return;
     const folder = new Folder(fn);
     for (let round = 1; folder.round() && round < maxRounds;) round++;
+    foldedAt.set(fn, fn.version);
   },
 });
 
@@ -61,6 +66,7 @@ class Folder {
       for (let next: Inst | null = inst; next !== null; next = next.next) this.foldInstruction(next);
       for (const successor of block.successors) this.refinePhis(block, successor);
     }
+    conditions.forget(0);
     let again = false;
     for (let i = phis.length - 1; i >= 0; i--) again = this.foldPhi(phis[i]) || again;
     return again;
@@ -103,7 +109,7 @@ class Folder {
   }
 
   private foldPhi(phi: Inst): boolean {
-    const value = this.soleValue(phi) ?? this.branchCondition(phi);
+    const value = this.soleValue(phi) ?? this.inductiveConstant(phi) ?? this.branchCondition(phi);
     if (value !== null) this.fn.replace(phi, value);
     return value !== null;
   }
@@ -122,6 +128,14 @@ class Folder {
     if (sole === null) return this.fn.undef(phi.type);
     const available = sole.block === null || (sole.block !== phi.block && this.tree.dominates(sole.block, phi.block!));
     return available || !partial ? sole : null;
+  }
+
+  /** A loop's mask that starts as a constant, and comes round the same whenever it set out so. */
+  private inductiveConstant(phi: Inst): Inst | null {
+    if (phi.type !== Type.i1 || phi.operandCount !== 2) return null;
+    const header = phi.block!, back = header.predecessors.findIndex((from) => this.tree.dominates(header, from));
+    const initial = back < 0 ? phi : phi.operand(1 - back);
+    return initial.isConstant && this.conditions.follows(phi.operand(back), phi, initial) ? initial : null;
   }
 
   /** A phi of true from one side of a branch and false from the other is the branch's condition. */

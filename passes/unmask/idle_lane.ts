@@ -66,10 +66,15 @@ export class IdleLane {
     return this.inside[block.id] === this.walk;
   }
 
+  /** Records what a value outside the stretch is for this lane. */
+  equate(value: Inst, known: Inst): Inst {
+    this.stamps[value.id] = this.walk;
+    return this.earlier[value.id] = known;
+  }
+
   private assume(value: Inst, truth: boolean, depth: number): void {
     if (depth === 0 || value.block === null) return;
-    this.stamps[value.id] = this.walk;
-    this.earlier[value.id] = truth ? this.fn.true : this.fn.false;
+    this.equate(value, truth ? this.fn.true : this.fn.false);
     if (value.op === Op.not) this.assume(value.a, !truth, depth - 1);
     else if (value.op === (truth ? Op.and : Op.or)) {
       this.assume(value.a, truth, depth - 1);
@@ -87,8 +92,7 @@ export class IdleLane {
     if (value.op === Op.select && !a.isConstant) return value;
     const b = count > 1 ? this.before(value.b, depth - 1) : null,
       c = count > 2 ? this.before(value.c, depth - 1) : null;
-    this.stamps[value.id] = this.walk;
-    return this.earlier[value.id] = this.evaluate(value, a, b, c) ?? value;
+    return this.equate(value, this.evaluate(value, a, b, c) ?? value);
   }
 
   /** A value as seen from a block of the stretch. */

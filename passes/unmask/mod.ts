@@ -10,11 +10,14 @@
  * kernel, shows when the lanes that pad a workgroup need not run at all. A vote that it cannot prove away stays, and is
  * exact.
  */
+import { dominators } from "../../ir/analyses/dominators.ts";
 import { inLoop, type Loop, type Loops, loops } from "../../ir/analyses/loops.ts";
+import { type Uses, uses } from "../../ir/analyses/uses.ts";
 import type { Block } from "../../ir/block.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
+import { Type } from "../../ir/types.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
 import { orderedWaves } from "../../pipeline/invariants/ordered_waves.ts";
 import { uniformFlow } from "../../pipeline/invariants/uniform_flow.ts";
@@ -31,13 +34,16 @@ export const unmask: Pass<"dominance" | "ordered-waves", never, "uniform-flow" |
     requires: [dominance, orderedWaves],
     breaks: [uniformFlow, waveFlow, uniqueBallots],
     run(fn) {
+      if (fn.kernel?.padding === 1 && !fn.blocks.some(endsInVote)) return;
       const unmasker = new Unmasker(fn);
       unmasker.dropPadding();
-      for (const block of loops(fn).order) {
-        if (block.last!.op === Op.branch && block.last!.a.op === Op.any) unmasker.tryBranch(block);
-      }
+      for (const block of loops(fn).order) if (endsInVote(block)) unmasker.tryBranch(block);
     },
   });
+
+function endsInVote({ last }: Block): boolean {
+  return last!.op === Op.branch && last!.a.op === Op.any;
+}
 
 /** Whether an effect or a convergent op goes the same with or without a lane whose first operand is this. */
 function ignoresLane({ op }: Inst, first: Known): boolean {
@@ -47,8 +53,9 @@ function ignoresLane({ op }: Inst, first: Known): boolean {
 class Unmasker {
   private readonly forest: Loops;
   private readonly lane: IdleLane;
+  private users: Uses | null = null;
   /** By value id, the first and last position in the block order at which it is used. */
-  private uses: { first: Int32Array; last: Int32Array } | null = null;
+  private spans: { first: Int32Array; last: Int32Array } | null = null;
 
   constructor(private readonly fn: Fn) {
     this.forest = loops(fn);
@@ -110,7 +117,7 @@ class Unmasker {
 
   /** Whether the values that are used after a loop stay as they are when an idle lane goes round again. */
   private keepsLoopValues({ start, end }: Loop): boolean {
-    const { first, last } = this.uses ??= this.findUses();
+    const { first, last } = this.spans ??= this.findSpans();
     for (const block of this.forest.order.slice(start, end)) {
       for (let inst = block.first; inst !== null; inst = inst.next) {
         if ((first[inst.id] < start || last[inst.id] >= end) && !this.lane.isUnchanged(inst)) return false;
@@ -119,7 +126,7 @@ class Unmasker {
     return true;
   }
 
-  private findUses(): { first: Int32Array; last: Int32Array } {
+  private findSpans(): { first: Int32Array; last: Int32Array } {
     const { fn } = this, { position } = this.forest;
     const first = new Int32Array(fn.idLimit).fill(fn.blocks.length), last = new Int32Array(fn.idLimit);
     fn.forEach((inst) => {
@@ -133,25 +140,50 @@ class Unmasker {
     return { first, last };
   }
 
-  /** Whether the phis of `join` get the same from an idle lane's walk as straight from `head`. */
+  /** Whether the phis of `join` get the same from an idle lane's walk as straight from `head`, or it does not matter. */
   private agreeAt(join: Block, head: Block): boolean {
     const { lane } = this, { predecessors } = join, direct = predecessors.indexOf(head);
-    const defined: [phi: Inst, value: Inst][] = [];
+    const agreed: [phi: Inst, value: Inst][] = [], differing: Inst[] = [];
     for (let phi = join.first!; phi.op === Op.phi; phi = phi.next!) {
       if (!lane.afford(predecessors.length)) return false;
-      let skipping = lane.before(phi.operand(direct));
-      for (let i = 0; i < predecessors.length; i++) {
-        const walking = lane.includes(predecessors[i]) ? lane.at(phi.operand(i), predecessors[i]) : skipping;
-        if (walking === skipping) continue;
-        // Where skipping left the value undefined, it can be what walking gives.
-        if (
-          skipping !== phi.operand(direct) || skipping.op !== Op.undef || !walking?.isConstant ||
-          walking.type !== phi.type
-        ) return false;
-        defined.push([phi, skipping = walking]);
+      let value: Known = lane.before(phi.operand(direct));
+      for (let i = 0; i < predecessors.length && value !== null; i++) {
+        const walking: Known = lane.includes(predecessors[i]) ? lane.at(phi.operand(i), predecessors[i]) : value;
+        // Where skipping leaves the value undefined, it can be the constant that walking gives.
+        const free: boolean = value.op === Op.undef && value === phi.operand(direct) && walking?.type === phi.type;
+        value = walking === value || (free && walking!.isConstant) ? walking : null;
       }
+      if (value === null) differing.push(phi);
+      else agreed.push([phi, value]);
     }
-    for (const [phi, value] of defined) phi.setOperand(direct, value);
+    if (differing.length > 0 && !this.leavesBehind(join, agreed, differing)) return false;
+    for (const [phi, value] of agreed) {
+      if (value.isConstant && phi.operand(direct).op === Op.undef) phi.setOperand(direct, value);
+    }
     return true;
+  }
+
+  /**
+   * Whether the idle lane takes a branch at the end of `join` that leads it away from every use of some phis. That is how
+   * a loop's scalar counter looks when only the lanes that go round again step it.
+   */
+  private leavesBehind(join: Block, agreed: readonly [Inst, Inst][], differing: readonly Inst[]): boolean {
+    const { lane, fn } = this, loop = this.forest.loopOf[join.id];
+    if (join.successors.length !== 2 || loop?.header === join || loop?.irreducible) return false;
+    for (const [phi, value] of agreed) lane.equate(phi, value);
+    const condition = lane.before(join.last!.a);
+    if (!condition.isConstant || condition.type !== Type.i1) return false;
+    const avoided = join.successors[condition.imm], { start, users } = this.users ??= uses(fn), tree = dominators(fn);
+    const isAvoided = (block: Block): boolean => avoided.predecessors.length === 1 && tree.dominates(avoided, block);
+    return differing.every((phi) =>
+      lane.afford(start[phi.id + 1] - start[phi.id]) &&
+      users.slice(start[phi.id], start[phi.id + 1]).every((user) =>
+        user.op !== Op.phi
+          ? isAvoided(user.block!)
+          : user.block!.predecessors.every((from, i) =>
+            user.operand(i) !== phi || isAvoided(from) || (from === join && user.block === avoided)
+          )
+      )
+    );
   }
 }
