@@ -29,12 +29,17 @@ const order: readonly Step[] = [
   [lowerGeneric, "always"],
   // Before unmask and cse: until it has run, the order of shared accesses between lanes is written nowhere.
   [orderShared, "always"],
-  // Before unmask, which knows masks only in their simplest form.
-  [fold, "always"],
-  // Before unmask, so that a vote which is really a uniform branch does not stand in its way.
-  [foldVotes, "always"],
+  // Before unmask, which an unused ballot or a jump in the way would stop.
+  [dce, "always"],
+  [mergeBlocks, "always"],
+  // Before any fold: that drops selects with `undef`, which show that inactive lanes are left alone.
   [unmask, "always"],
   // After unmask, whose branches make many selects and guards constant.
+  [fold, "always"],
+  // After fold, which strips the masks from uniform conditions.
+  [foldVotes, "always"],
+  // Again, for the regions of a loop that are safe only now that its lanes leave it one by one.
+  [unmask, "always"],
   [fold, "always"],
   // After fold, which makes equal values look alike.
   [cse, "always"],
