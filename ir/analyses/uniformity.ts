@@ -23,7 +23,7 @@ export interface Uniformity {
   isUniformAt(value: Inst, block: Block): boolean;
   /** Whether a block ends in a branch at which lanes may part. */
   isDivergent(block: Block): boolean;
-  /** Whether every lane that started the kernel runs the whole block together. Ask first before changing the graph. */
+  /** Whether every lane that started the kernel runs the whole block together. It needs the graph unchanged. */
   wholeWave(block: Block): boolean;
 }
 

@@ -25,6 +25,7 @@ import { fitsHost } from "../../pipeline/invariants/fits_host.ts";
 import { noCalls } from "../../pipeline/invariants/no_calls.ts";
 import { noGeneric } from "../../pipeline/invariants/no_generic.ts";
 import { orderedWaves } from "../../pipeline/invariants/ordered_waves.ts";
+import { plainMemory } from "../../pipeline/invariants/plain_memory.ts";
 import { structured } from "../../pipeline/invariants/structured.ts";
 import { uniformFlow } from "../../pipeline/invariants/uniform_flow.ts";
 import { uniqueBallots } from "../../pipeline/invariants/unique_ballots.ts";
@@ -41,7 +42,7 @@ export const fitWave = definePass({
   summary: "Runs the guest's waves on the host's subgroups, whether those are narrower or wider.",
   requires: [dominance, structured, waveFlow, noCalls, noGeneric, orderedWaves],
   establishes: [fitsHost],
-  breaks: [uniqueBallots, uniformFlow],
+  breaks: [uniqueBallots, uniformFlow, plainMemory],
   run(fn, { host: { subgroupSize } }) {
     const { kernel } = fn;
     if (kernel === null) return;

@@ -19,6 +19,7 @@ import { maskFlow } from "../../ir/masking/flow.ts";
 import type { Module } from "../../ir/module.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
 import { noCalls } from "../../pipeline/invariants/no_calls.ts";
+import { plainMemory } from "../../pipeline/invariants/plain_memory.ts";
 import { structured } from "../../pipeline/invariants/structured.ts";
 import { divergentBranches, uniformFlow } from "../../pipeline/invariants/uniform_flow.ts";
 import { uniqueBallots } from "../../pipeline/invariants/unique_ballots.ts";
@@ -31,7 +32,7 @@ export const linearize = definePass({
   summary: "Turns divergent branches into masks.",
   requires: [dominance, structured, noCalls],
   establishes: [uniformFlow, waveFlow],
-  breaks: [uniqueBallots],
+  breaks: [uniqueBallots, plainMemory],
   run: (fn, { module }) => removeDivergence(fn, module),
 });
 
@@ -41,7 +42,7 @@ export const linearizeWide = definePass({
   summary: "Turns divergent branches into masks in kernels that depend on a wave wider than the host's.",
   requires: [dominance, structured, noCalls],
   establishes: [waveFlow],
-  breaks: [uniqueBallots],
+  breaks: [uniqueBallots, plainMemory],
   run: (fn, { module, host }) => outgrowsSubgroup(fn, host.subgroupSize) && removeDivergence(fn, module),
 });
 

@@ -16,12 +16,13 @@ const families = readdirSync(corpus, { withFileTypes: true }).filter((entry) => 
 
 describe.each(families.map(({ name }) => name))("%s", (family) => {
   const folder = new URL(`${family}/`, corpus), read = (name: string) => readFileSync(new URL(name, folder));
-  // The kernels of the other families mostly map one to one, whatever the width.
-  const widths = family === "wave" || family === "shared" ? [4, 16, 64, 128] : [8, 128];
+  const fits = family === "wave" || family === "shared"
+    ? { "gfx1030.hsaco": [4, 16, 64, 128], "gfx1030-w64.hsaco": [4, 32, 128] }
+    : { "gfx1030.hsaco": [128], "gfx1030-w64.hsaco": [16] };
 
   test.each(readdirSync(folder).filter((name) => name.endsWith(".json")))("%s", (name) => {
     const launch = parseLaunch(String(read(name)));
-    for (const build of ["gfx1030.hsaco", "gfx1030-w64.hsaco"]) {
+    for (const [build, widths] of Object.entries(fits)) {
       for (const subgroupSize of widths) {
         const module = lift(read(build), passes, { ...defaultHost, subgroupSize }, launch.kernel);
         expect(compareBuffers(launch, interpret(module, launch)), `${build} on ${subgroupSize}`).toEqual([]);

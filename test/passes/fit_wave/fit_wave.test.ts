@@ -1,13 +1,17 @@
 import { describe, expect, test } from "vitest";
 import { interpret } from "../../../executors/interpreter/mod.ts";
 import { decodeLaunch } from "../../../executors/launch.ts";
+import { uniformity } from "../../../ir/analyses/uniformity.ts";
+import { Builder } from "../../../ir/builder.ts";
 import type { Module } from "../../../ir/module.ts";
 import { decodeModule, encodeModule } from "../../../ir/msgpack/mod.ts";
+import { Op } from "../../../ir/ops.ts";
 import { parseModule, printModule } from "../../../ir/text/mod.ts";
 import { fitWave } from "../../../passes/fit_wave/mod.ts";
 import { linearizeWide } from "../../../passes/linearize/mod.ts";
 import { structurize } from "../../../passes/structurize/mod.ts";
 import { defaultHost } from "../../../pipeline/host.ts";
+import { definePass } from "../../../pipeline/plugin.ts";
 import { Refusal } from "../../../pipeline/refusal.ts";
 import { expectSameResult, runChecked } from "../../programs.ts";
 
@@ -238,6 +242,30 @@ describe.each(hosts)("on subgroups of %i", (host) => {
     }
   });
 });
+
+/** The threads of a random program share nothing after its start, so barriers anywhere leave its result alone. */
+const scatterBarriers = definePass({
+  name: "scatter-barriers",
+  run(fn) {
+    for (const block of fn.blocks) if (block.id % 2 === 1) new Builder(fn).atEnd(block).nullary(Op.barrier);
+  },
+});
+
+test.each([[32, 8], [64, 32], [8, 32], [32, 64], [32, 128], [64, 128]])(
+  "waves of %i with barriers in any branch run whole in subgroups of %i",
+  (waveSize, subgroupSize) => {
+    let regrouped = 0;
+    for (let seed = 0; seed < 12; seed++) {
+      const shape = { waveSize, block: 2 * waveSize + 3, groups: 1, padding: seed & 1 ? waveSize : 1 };
+      const options = { ...shape, crossLane: true, undefinedWord: 0x5bd1e995, host: { ...defaultHost, subgroupSize } };
+      const [fn] = expectSameResult(seed, [scatterBarriers, ...passes], options).module.functions;
+      if (fn.kernel!.threadsPerLane === 1) continue;
+      regrouped++;
+      expect(fn.blocks.every((block) => uniformity(fn).wholeWave(block)), `seed ${seed}`).toBe(true);
+    }
+    expect(regrouped).toBeGreaterThan(3);
+  },
+);
 
 test("a compare-exchange loop that retries with what it read does not cost a wave its neighbours", () => {
   const body = `jump ^retry\n^retry:\n%old = phi [0, ^entry], [%seen, ^retry]\n%new = add %old, 1
