@@ -11,7 +11,7 @@ import { Routine } from "./routine.ts";
 export interface InterpreterOptions {
   /**
    * How much work a workgroup may do before it counts as an endless loop. An instruction costs a step for each lane
-   * that runs it, and a few more for the wave. Default 400,000,000, which takes some seconds.
+   * that runs it (an atomic, 8), and a few more for the wave. Default 250,000,000, which takes some seconds.
    */
   readonly maxSteps?: number;
   /** How deeply calls may nest. Default 1,000. */
@@ -44,7 +44,7 @@ export class Machine {
   private readonly routines: (Routine | undefined)[] = [];
 
   constructor(module: Module, launch: Launch, options: InterpreterOptions) {
-    const { maxSteps = 400e6, maxCallDepth = 1000, maxThreads = 2 ** 26, undefinedWord = 0 } = options;
+    const { maxSteps = 250e6, maxCallDepth = 1000, maxThreads = 2 ** 26, undefinedWord = 0 } = options;
     const kernels = module.functions.filter((fn) => fn.kernel !== null && fn.blocks.length > 0);
     const names = kernels.map((fn) => fn.name);
     this.module = module;

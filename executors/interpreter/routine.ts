@@ -32,6 +32,8 @@ export class Step {
   readonly cHigh: number;
   /** The low and the high row of every operand in turn. */
   readonly operands: readonly number[];
+  /** How many steps it costs for each lane: an atomic takes that much longer than most. */
+  readonly cost: number;
   /** For a terminator, by successor. */
   edges: Edge[] | null = null;
 
@@ -46,6 +48,7 @@ export class Step {
     this.cLow = operands[4] ?? zeroRow;
     this.cHigh = operands[5] ?? zeroRow;
     this.operands = operands;
+    this.cost = inst.op.attribute === "atomic" ? 8 : 1;
   }
 }
 

@@ -49,7 +49,7 @@ export class Wave {
       while (this.settle() && this.spent < steps && !this.atBarrier) {
         const frame = this.frame;
         step = frame.routine.steps[frame.next++];
-        this.spent += frame.count + stepOverhead;
+        this.spent += frame.count * step.cost + stepOverhead;
         operations[step.inst.op.id]!(step, frame, this);
       }
     } catch (error) {
