@@ -11,6 +11,7 @@
 import { structure } from "../../ir/analyses/structure.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
 import { structured } from "../../pipeline/invariants/structured.ts";
+import { uniqueBallots } from "../../pipeline/invariants/unique_ballots.ts";
 import { definePass } from "../../pipeline/plugin.ts";
 import { maxDepth, rewrite } from "./writer.ts";
 
@@ -20,6 +21,7 @@ export const structurize = definePass({
   summary: "Turns any control-flow graph into nested ifs and do-while loops.",
   requires: [dominance],
   establishes: [structured],
+  breaks: [uniqueBallots],
   run(fn) {
     const { fault, depth } = structure(fn);
     if (fault === null && depth.every((constructs) => constructs <= maxDepth)) return false;
