@@ -1,4 +1,6 @@
 /** Seeded random control-flow graphs, as lists of successors. Node 0 is the entry, and a node with none returns. */
+import type { Block } from "../ir/block.ts";
+import type { Builder } from "../ir/builder.ts";
 import type { Random } from "./random.ts";
 
 /** A graph in which every cycle passes through a two-way node of `exits`. */
@@ -43,4 +45,16 @@ export function randomGraph(random: Random, size: number, irreducible: boolean):
   }
   for (const edges of successors) if (random.chance(0.5)) edges.reverse();
   return { successors, exits };
+}
+
+/** Gives an empty function a block for each node, with a terminator whose origin is the node. Branches are on true. */
+export function addGraph(b: Builder, successors: readonly number[][]): Block[] {
+  const blocks = successors.map(() => b.fn.addBlock());
+  successors.forEach(([first, second], id) => {
+    b.atEnd(blocks[id]).origin = id;
+    if (first === undefined) b.return();
+    else if (second === undefined) b.jump(blocks[first]);
+    else b.branch(b.fn.true, blocks[first], blocks[second]);
+  });
+  return blocks;
 }

@@ -20,7 +20,7 @@ import { defaultHost, type Host } from "../pipeline/host.ts";
 import { dominance } from "../pipeline/invariants/dominance.ts";
 import { wellFormed } from "../pipeline/invariants/well_formed.ts";
 import type { Invariant, Pass } from "../pipeline/plugin.ts";
-import { type Graph, randomGraph } from "./graphs.ts";
+import { addGraph, type Graph, randomGraph } from "./graphs.ts";
 import { Random } from "./random.ts";
 
 const defaults = {
@@ -142,7 +142,7 @@ class Generator {
   }
 
   private addBlocks({ successors }: Graph): void {
-    const { b, fn, random, options } = this, edges = successors.map((targets) => [...targets]);
+    const { b, random, options } = this, edges = successors.map((targets) => [...targets]);
     const jumping = edges.filter((targets) => targets.length === 1);
     if (options.endlessLoop && jumping.length > 0) {
       const from = random.pick(jumping), endless = edges.length + 1;
@@ -150,13 +150,7 @@ class Generator {
       from[0] = endless - 1;
     }
     if (options.deadCode) edges.push([1 + random.below(successors.length - 1)]);
-    const blocks = edges.map(() => fn.addBlock());
-    edges.forEach(([first, second], id) => {
-      b.atEnd(blocks[id]).origin = id;
-      if (first === undefined) b.return();
-      else if (second === undefined) b.jump(blocks[first]);
-      else b.branch(fn.true, blocks[first], blocks[second]);
-    });
+    addGraph(b, edges);
   }
 
   /** Without this, every value would be passed on by a phi at each join, and none would be live across one. */

@@ -1,6 +1,7 @@
 /** Control-flow graphs as lists of successors, and reachability by its definition. */
 import { Builder } from "../../../ir/builder.ts";
 import { Fn } from "../../../ir/function.ts";
+import { addGraph } from "../../graphs.ts";
 import { Random } from "../../random.ts";
 
 /** By block, its successors. Block 0 is the entry. */
@@ -8,13 +9,8 @@ export type Graph = number[][];
 
 /** A function with this graph, and nothing in its blocks but terminators. */
 export function functionOf(graph: Graph): Fn {
-  const fn = new Fn("f"), b = new Builder(fn), blocks = graph.map(() => fn.addBlock());
-  graph.forEach(([first, second], id) => {
-    b.atEnd(blocks[id]);
-    if (first === undefined) b.return();
-    else if (second === undefined) b.jump(blocks[first]);
-    else b.branch(fn.true, blocks[first], blocks[second]);
-  });
+  const fn = new Fn("f");
+  addGraph(new Builder(fn), graph);
   return fn;
 }
 
