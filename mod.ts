@@ -30,10 +30,10 @@ export {
 } from "./driver/run.ts";
 export type { SourceLike } from "./driver/session.ts";
 export { formatBuffer } from "./executors/launch_comparison.ts";
-export type { ElementType } from "./executors/launch_elements.ts";
+export { elementBytes, type ElementType } from "./executors/launch_elements.ts";
 
 // Typed pipelines, and the definitions of their parts.
-export { defaultHost, type Denormals, type Host } from "./pipeline/host.ts";
+export { defaultHost, type Denormals, type Host, type HostFault } from "./pipeline/host.ts";
 export { type Compiler, type Met, Pipeline, type PipelineOptions, type TraceOptions } from "./pipeline/pipeline.ts";
 export {
   type Artifact,

@@ -3,6 +3,7 @@ import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
 import * as SchemaIssue from "effect/SchemaIssue";
 import { UsageError } from "../pipeline/diagnostic.ts";
+import { hostFaults } from "../pipeline/host.ts";
 import type { PipelineOptions, TraceOptions } from "../pipeline/pipeline.ts";
 import { type Extension, isExtension, PluginSet } from "./plugin_set.ts";
 
@@ -70,6 +71,7 @@ const decodeOptions = Schema.decodeUnknownResult(Schema.Struct({
     floatAtomicAdd: Schema.Boolean,
     f32Denormals: Denormals,
     f64Denormals: Denormals,
+    faults: Schema.optional(Schema.Array(oneOf("a host fault", ...hostFaults))),
   })),
   plugins: Schema.optional(Schema.Array(Schema.declare(isExtension, { expected: "a plugin or an invariant" }))),
 }));

@@ -3,6 +3,18 @@
 /** What a host does with the denormals of a float type. */
 export type Denormals = "kept" | "flushed" | "unknown";
 
+/**
+ * What a driver may get wrong, where the cure costs too much to give to every host.
+ *
+ * - `pack`: its compiler crashes on making a 64-bit value from two words.
+ * - `rounding`: rounding to an integer may lose the sign of a zero, and take a tie away from zero.
+ * - `subgroupBarrier`: it takes a subgroup's barrier for the workgroup's. Its subgroups run in step and need none.
+ */
+export const hostFaults = ["pack", "rounding", "subgroupBarrier"] as const;
+
+/** One of {@link hostFaults}. */
+export type HostFault = typeof hostFaults[number];
+
 /** The facts that code is fitted to. A runner asks its device; otherwise {@link defaultHost} applies. */
 export interface Host {
   /** The lanes in a subgroup: a power of two from 4 to 128. */
@@ -13,6 +25,8 @@ export interface Host {
   readonly floatAtomicAdd: boolean;
   readonly f32Denormals: Denormals;
   readonly f64Denormals: Denormals;
+  /** The faults of its driver that a back end must work round. */
+  readonly faults?: readonly HostFault[];
 }
 
 /** A current desktop GPU. */

@@ -113,6 +113,7 @@ export const Spv = {
 export const Glsl = {
   RoundEven: 2,
   Trunc: 3,
+  FAbs: 4,
   Floor: 8,
   Ceil: 9,
   Sin: 13,

@@ -13,13 +13,14 @@ function constant(w: FunctionWriter, type: Type, value: number): number {
 }
 
 function toBits(w: FunctionWriter, type: Type, value: number): number {
-  return w.op1(Spv.Bitcast, intType(bitWidth(type)), value);
+  const bits = intType(bitWidth(type));
+  return w.hide(bits, w.op1(Spv.Bitcast, bits, value));
 }
 
 /** The integer with all but the sign bit set, or if `sign` with that bit alone. */
 function signMask(w: FunctionWriter, type: Type, sign: boolean): number {
   const flip = sign ? 0 : -1;
-  if (type === f64 || type === i64) return w.module.constant(i64, flip, 1 << 31 ^ flip);
+  if (type === f64 || type === i64) return w.hide(i64, w.module.constant(i64, flip, 1 << 31 ^ flip));
   return w.word((1 << bitWidth(type) - 1 ^ flip) & lowMask(type));
 }
 
@@ -37,6 +38,23 @@ function arithmetic(opcode: number): Printer {
 
 function builtIn(instruction: number): Printer {
   return (w, { type, a }) => w.glsl(instruction, type, w.value(a));
+}
+
+/** The nearest integer to an f32's magnitude, ties to even: an f32 has no fraction from 2 ** 23 on. */
+function roundByAdding(w: FunctionWriter, x: number): number {
+  const magnitude = w.glsl(Glsl.FAbs, f32, x), limit = constant(w, f32, 2 ** 23);
+  const rounded = w.exact(w.op2(Spv.FSub, f32, w.exact(w.op2(Spv.FAdd, f32, magnitude, limit)), limit));
+  return w.select(f32, w.op2(Spv.FOrdLessThan, i1, magnitude, limit), rounded, x);
+}
+
+function rounding(instruction: number): Printer {
+  return (w, { type, a }) => {
+    const x = w.value(a), bits = intType(bitWidth(type));
+    if (!w.faults.includes("rounding")) return w.glsl(instruction, type, x);
+    const rounded = instruction === Glsl.RoundEven ? roundByAdding(w, x) : w.glsl(instruction, type, x);
+    const sign = w.op2(Spv.BitwiseAnd, bits, toBits(w, type, x), signMask(w, type, true));
+    return w.op1(Spv.Bitcast, type, w.op2(Spv.BitwiseOr, bits, toBits(w, type, rounded), sign));
+  };
 }
 
 function isNonzeroConstant({ isConstant, type, imm, aux }: Inst): boolean {
@@ -84,10 +102,10 @@ export const floatPrinters: Printers = {
   fabs: onSignBit(Spv.BitwiseAnd, false),
   fmin: extreme(true),
   fmax: extreme(false),
-  floor: builtIn(Glsl.Floor),
-  ceil: builtIn(Glsl.Ceil),
-  ftrunc: builtIn(Glsl.Trunc),
-  rint: builtIn(Glsl.RoundEven),
+  floor: rounding(Glsl.Floor),
+  ceil: rounding(Glsl.Ceil),
+  ftrunc: rounding(Glsl.Trunc),
+  rint: rounding(Glsl.RoundEven),
   rcp: (w, { type, a }) => w.exact(w.op2(Spv.FDiv, type, constant(w, type, 1), w.value(a))),
   rsqrt: builtIn(Glsl.InverseSqrt),
   sqrt: builtIn(Glsl.Sqrt),

@@ -4,8 +4,10 @@ import type { Inst } from "../../ir/instruction.ts";
 import type { Kernel } from "../../ir/kernel.ts";
 import type { OpName } from "../../ir/ops.ts";
 import { bitWidth, lowMask, Type } from "../../ir/types.ts";
-import { Decoration, Spv } from "./enums.ts";
+import type { Host, HostFault } from "../../pipeline/host.ts";
+import { Decoration, Spv, Storage } from "./enums.ts";
 import type { ModuleWriter } from "./module_writer.ts";
+import { pushed } from "./reflection.ts";
 import { Words } from "./words.ts";
 
 /** Prints an instruction, and gives the id of its value if it has one. */
@@ -14,11 +16,26 @@ export type Printer = (w: FunctionWriter, inst: Inst) => number | void;
 /** The printers of a family of ops. */
 export type Printers = { readonly [Name in OpName]?: Printer };
 
+/** The keys of `hoist` are this, the indices of the push constants, and the built-ins' numbers, which are higher. */
+const hiddenZeroKey = -1;
+
+function loadPushed(w: FunctionWriter, member: number): number {
+  const block = w.module.pushConstants(), pointer = w.module.pointer(Storage.PushConstant, w.module.type(Type.i64));
+  w.variables.add(block);
+  return w.op1(Spv.Load, Type.i64, w.typed2(Spv.AccessChain, pointer, block, w.word(member)));
+}
+
+/** The argument block's address is even. */
+function hiddenZero(w: FunctionWriter): number {
+  return w.op2(Spv.ShiftLeftLogical, Type.i64, w.pushed("arguments"), w.word(63));
+}
+
 /** The state of one kernel while it is printed. Values and labels are SPIR-V ids; types are the IR's. */
 export class FunctionWriter {
   readonly module: ModuleWriter;
   readonly fn: Fn;
   readonly kernel: Kernel;
+  readonly faults: readonly HostFault[];
   /** What runs once, before the body: the loads of built-ins and push constants. */
   readonly prologue: Words = new Words(16);
   readonly body: Words;
@@ -45,8 +62,11 @@ export class FunctionWriter {
   usesSubgroups = false;
   usesData = false;
   private readonly hoisted = new Map<number, number>();
+  private readonly avoidsPack: boolean;
 
-  constructor(module: ModuleWriter, fn: Fn) {
+  constructor(module: ModuleWriter, fn: Fn, host: Host) {
+    this.faults = host.faults ?? [];
+    this.avoidsPack = this.faults.includes("pack");
     this.module = module;
     this.fn = fn;
     this.kernel = fn.kernel!;
@@ -61,7 +81,29 @@ export class FunctionWriter {
 
   /** The id of an IR value. An undefined value has no bits set, so it becomes zero. */
   value(inst: Inst): number {
-    return this.ids[inst.id] || (this.ids[inst.id] = this.module.constant(inst.type, inst.imm, inst.aux));
+    return this.ids[inst.id] || (this.ids[inst.id] = this.floating(inst));
+  }
+
+  private floating({ type, imm, aux }: Inst): number {
+    const { out } = this;
+    this.out = this.prologue;
+    const id = this.hide(type, this.module.constant(type, imm, aux));
+    this.out = out;
+    return id;
+  }
+
+  /**
+   * The same value. For a host that crashes on a pack, an i64 has a zero added that the driver cannot see through:
+   * its optimiser turns a 64-bit `and`, `or` or `xor` into a pack as soon as it finds one operand to be constant.
+   */
+  hide(type: Type, value: number): number {
+    if (!this.avoidsPack || type !== Type.i64) return value;
+    return this.op2(Spv.IAdd, type, value, this.hoist(hiddenZeroKey, hiddenZero));
+  }
+
+  /** One of the push constants. */
+  pushed(holds: typeof pushed[number]): number {
+    return this.hoist(pushed.indexOf(holds), loadPushed);
   }
 
   /** A 32-bit constant. */
@@ -137,12 +179,17 @@ export class FunctionWriter {
     return this.op2(Spv.ShiftRightArithmetic, Type.i32, raised, this.word(spare));
   }
 
-  /** An i64 or f64 from its two words. */
-  join(type: Type, low: number, high: number): number {
-    return this.op1(Spv.Bitcast, type, this.typed2(Spv.CompositeConstruct, this.module.vector(Type.i32, 2), low, high));
+  /** An i64 from its two words. */
+  pack(low: number, high: number): number {
+    const { i32, i64 } = Type;
+    if (!this.avoidsPack) {
+      return this.op1(Spv.Bitcast, i64, this.typed2(Spv.CompositeConstruct, this.module.vector(i32, 2), low, high));
+    }
+    const raised = this.op2(Spv.ShiftLeftLogical, i64, this.op1(Spv.UConvert, i64, high), this.word(32));
+    return this.op2(Spv.IAdd, i64, this.hide(i64, raised), this.op1(Spv.UConvert, i64, low));
   }
 
-  /** The vector of the two words of an i64 or f64, the low one first. */
+  /** The vector of the two words of an i64, the low one first. */
   split(value: number): number {
     return this.typed1(Spv.Bitcast, this.module.vector(Type.i32, 2), value);
   }

@@ -125,7 +125,7 @@ export const integerPrinters: Printers = {
   bitreverse(w, { a }) {
     if (a.type === i32) return w.op1(Spv.BitReverse, i32, w.value(a));
     const halves = w.split(w.value(a));
-    return w.join(i64, onHalf(w, Spv.BitReverse, halves, 1), onHalf(w, Spv.BitReverse, halves, 0));
+    return w.pack(onHalf(w, Spv.BitReverse, halves, 1), onHalf(w, Spv.BitReverse, halves, 0));
   },
   eq: direct(Spv.IEqual),
   ne: direct(Spv.INotEqual),
@@ -146,6 +146,6 @@ export const integerPrinters: Printers = {
     if (type !== i1) return w.cut(type, low);
     return w.op2(Spv.INotEqual, i1, w.op2(Spv.BitwiseAnd, i32, low, w.word(1)), w.word(0));
   },
-  pack: (w, { a, b }) => w.join(i64, w.value(a), w.value(b)),
+  pack: (w, { a, b }) => w.pack(w.value(a), w.value(b)),
   high: (w, { a }) => w.extract(i32, w.split(w.value(a)), 1),
 };

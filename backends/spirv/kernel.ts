@@ -66,7 +66,7 @@ class BlockWalk {
       for (; inst !== block.last; inst = inst.next!) {
         const printer = printers[inst.op.id];
         if (printer === undefined) throw new Refusal({ message: `a Vulkan kernel has no \`${inst.op.name}\``, inst });
-        w.ids[inst.id] = printer(w, inst) ?? 0;
+        w.ids[inst.id] = w.hide(inst.type, printer(w, inst) ?? 0);
       }
       this.leave(block);
       if (w.nesting > portableNesting) this.tooDeep ??= inst;
@@ -141,7 +141,7 @@ export function printKernel(module: ModuleWriter, fn: Fn, context: Context): Fin
   if (fn.params.length > 0) {
     throw new Refusal("a kernel takes its arguments from the argument block, not as parameters");
   }
-  const w = new FunctionWriter(module, fn), walk = new BlockWalk(w);
+  const w = new FunctionWriter(module, fn, context.host), walk = new BlockWalk(w);
   walk.print();
   w.body.begin(Spv.FunctionEnd, 0);
   defineThreadIndex(w);

@@ -3,10 +3,9 @@ import { uniformity } from "../../ir/analyses/uniformity.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Scope } from "../../ir/memory.ts";
 import { Type } from "../../ir/types.ts";
-import { BuiltIn, Semantics, Spv, SpvScope, Storage } from "./enums.ts";
+import { BuiltIn, Semantics, Spv, SpvScope } from "./enums.ts";
 import type { FunctionWriter, Printer, Printers } from "./function_writer.ts";
 import { Need } from "./needs.ts";
-import { pushed } from "./reflection.ts";
 
 const { i1, i32, i64 } = Type;
 const groupSizes = ["groupSize.x", "groupSize.y", "groupSize.z"] as const;
@@ -15,18 +14,11 @@ const groupSizes = ["groupSize.x", "groupSize.y", "groupSize.z"] as const;
 const ordersAll = Semantics.AcquireRelease | Semantics.UniformMemory | Semantics.WorkgroupMemory |
   Semantics.MakeAvailable | Semantics.MakeVisible;
 
-// These two serve `hoist`, and their keys do not meet: the built-ins' numbers are above the members' indices.
 function loadBuiltIn(w: FunctionWriter, builtIn: number): number {
   const triple = builtIn === BuiltIn.WorkgroupId || builtIn === BuiltIn.NumWorkgroups;
   const type = triple ? w.module.vector(i32, 3) : w.module.type(i32), variable = w.module.builtIn(builtIn, type);
   w.variables.add(variable);
   return w.typed1(Spv.Load, type, variable);
-}
-
-function loadPushed(w: FunctionWriter, member: number): number {
-  const block = w.module.pushConstants(), pointer = w.module.pointer(Storage.PushConstant, w.module.type(i64));
-  w.variables.add(block);
-  return w.op1(Spv.Load, i64, w.typed2(Spv.AccessChain, pointer, block, w.word(member)));
 }
 
 function perAxis(builtIn: number): Printer {
@@ -55,12 +47,16 @@ function lanesHere(w: FunctionWriter): number {
 }
 
 function maskAt(w: FunctionWriter, ballot: number, word: number): number {
-  return w.join(i64, w.extract(i32, ballot, word), w.extract(i32, ballot, word + 1));
+  return w.pack(w.extract(i32, ballot, word), w.extract(i32, ballot, word + 1));
 }
 
 function hasEveryLane(w: FunctionWriter, inst: Inst): boolean {
   const { padding, threadsPerLane, waveSize } = w.kernel;
   return padding / threadsPerLane % waveSize === 0 && uniformity(w.fn).wholeWave(inst.block!);
+}
+
+function memoryBarrier(w: FunctionWriter, scope: number): void {
+  w.out.put2(Spv.MemoryBarrier, scope, w.word(ordersAll));
 }
 
 function controlBarrier(w: FunctionWriter, scope: number): void {
@@ -85,10 +81,10 @@ export function defineThreadIndex(w: FunctionWriter): void {
 
 /** The printers of the launch and cross-lane ops. */
 export const lanePrinters: Printers = {
-  arguments: (w) => w.hoist(pushed.indexOf("arguments"), loadPushed),
+  arguments: (w) => w.pushed("arguments"),
   data(w) {
     w.usesData = true;
-    return w.hoist(pushed.indexOf("data"), loadPushed);
+    return w.pushed("data");
   },
   groupId: perAxis(BuiltIn.WorkgroupId),
   groupCount: perAxis(BuiltIn.NumWorkgroups),
@@ -110,10 +106,11 @@ export const lanePrinters: Printers = {
     if (hasEveryLane(w, inst)) return value;
     return w.select(i32, w.op3(Spv.GroupNonUniformBallotBitExtract, i1, scope, lanesHere(w), lane), value, w.word(0));
   },
-  waveSync: (w) => controlBarrier(w, subgroup(w, Need.subgroups)),
-  barrier: (w) => controlBarrier(w, w.word(SpvScope.Workgroup)),
-  fence(w, { imm }) {
-    const scope = imm === Scope.workgroup ? SpvScope.Workgroup : SpvScope.QueueFamily;
-    w.out.put2(Spv.MemoryBarrier, w.word(scope), w.word(ordersAll));
+  waveSync(w) {
+    const scope = subgroup(w, Need.subgroups);
+    if (w.faults.includes("subgroupBarrier")) memoryBarrier(w, scope);
+    else controlBarrier(w, scope);
   },
+  barrier: (w) => controlBarrier(w, w.word(SpvScope.Workgroup)),
+  fence: (w, { imm }) => memoryBarrier(w, w.word(imm === Scope.workgroup ? SpvScope.Workgroup : SpvScope.QueueFamily)),
 };

@@ -6,6 +6,7 @@ import { hostFloats } from "../../pipeline/invariants/host_floats.ts";
 import { noCalls } from "../../pipeline/invariants/no_calls.ts";
 import { plainMemory } from "../../pipeline/invariants/plain_memory.ts";
 import { structured } from "../../pipeline/invariants/structured.ts";
+import { uniqueBallots } from "../../pipeline/invariants/unique_ballots.ts";
 import { type Artifact, type Backend, type Context, defineBackend } from "../../pipeline/plugin.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import { ExecutionMode, Spv } from "./enums.ts";
@@ -21,7 +22,7 @@ export interface SpirvArtifact extends Artifact<SpirvReflection> {
   readonly code: Uint8Array;
 }
 
-const requires = [dominance, noCalls, structured, fitsHost, hostFloats, plainMemory];
+const requires = [dominance, noCalls, structured, fitsHost, hostFloats, plainMemory, uniqueBallots];
 
 function emit(module: Module, context: Context): SpirvArtifact {
   const kernels = module.functions.filter((fn) => fn.kernel !== null && fn.blocks.length > 0);

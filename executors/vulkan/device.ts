@@ -7,7 +7,7 @@ import { DriverProcess } from "./driver_process.ts";
 import { VulkanError } from "./error.ts";
 import { type FloatBehaviour, probeBytes, probeDispatch, probeNeeds, probeResult, type Width } from "./float_probe.ts";
 import { planLaunch } from "./launch_plan.ts";
-import { checkDevice } from "./limits.ts";
+import { checkDevice, faultsOf } from "./limits.ts";
 import type { DeviceFacts, Dispatch } from "./protocol.ts";
 
 /** How to open a device. */
@@ -85,7 +85,8 @@ class Session {
   }
 }
 
-async function hostOf(session: Session, { subgroupSize, offers }: DeviceFacts): Promise<Host> {
+async function hostOf(session: Session, facts: DeviceFacts): Promise<Host> {
+  const { subgroupSize, offers } = facts;
   const probe = async (bits: Width): Promise<FloatBehaviour> => {
     // Such a device runs no kernel with these floats, so they need not hold the other width back.
     if (!probeNeeds(bits).every((need) => offers.includes(need))) return { fused: true, denormals: "unknown" };
@@ -98,6 +99,7 @@ async function hostOf(session: Session, { subgroupSize, offers }: DeviceFacts): 
     floatAtomicAdd: offers.includes("shaderBufferFloat32AtomicAdd"),
     f32Denormals: f32.denormals,
     f64Denormals: f64.denormals,
+    faults: faultsOf(facts),
   };
 }
 

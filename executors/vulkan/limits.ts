@@ -1,5 +1,6 @@
 /** What a device cannot run: by its own word, and by the known faults of lavapipe. */
 import type { SpirvReflection } from "../../backends/spirv/reflection.ts";
+import type { HostFault } from "../../pipeline/host.ts";
 import { VulkanError } from "./error.ts";
 import type { DeviceFacts } from "./protocol.ts";
 
@@ -20,6 +21,15 @@ export function checkDevice({ name, driverId, driverInfo, subgroupSize }: Device
     `lavapipe of ${driverInfo} may silently leave a kernel's loops after ${lavapipe.loopBudget} iterations in all; ` +
     "Mesa 26 does not",
   ];
+}
+
+/**
+ * The faults that code for a device must work round. lavapipe rounds wrongly when its vectors are wider than the CPU's,
+ * and release 26 has room on its stack to pack 8 lanes only.
+ */
+export function faultsOf({ driverId, subgroupSize }: DeviceFacts): HostFault[] {
+  if (driverId !== lavapipe.driverId) return [];
+  return subgroupSize > 8 ? ["pack", "rounding", "subgroupBarrier"] : ["rounding", "subgroupBarrier"];
 }
 
 function checkSubgroups(facts: DeviceFacts, size: number, invocations: number): void {
