@@ -65,8 +65,12 @@ export function readText(path: string): string {
   return access("read", path, () => new TextDecoder().decode(readBytes(path)));
 }
 
-/** Whether a path is a device or a pipe, such as /dev/null: something to write into, and never to replace. */
+/**
+ * Whether a path is something to write into, and never to replace: a device, a pipe, or a name for one of the process's
+ * own descriptors, which may well lead to a plain file.
+ */
 export function isStream(path: string): boolean {
+  if (/^\/(dev\/std(out|err)|(dev|proc\/self)\/fd\/\d+)$/.test(path)) return true;
   const stats = inspect(path);
   return stats !== undefined && !stats.isFile() && !stats.isDirectory();
 }

@@ -12,6 +12,11 @@ import { standardTerminal } from "./terminal.ts";
 /** How long an interrupted command has to finish the file that it is writing and let go of its device. */
 const graceMilliseconds = 300;
 
+function giveUp(error: unknown): ExitStatus {
+  standardTerminal.err(`error: crosslane had to stop: ${String(error).split("\n")[0]}\n`);
+  return ExitStatus.failed;
+}
+
 function supervise(invocation: Invocation): void {
   const entry = new URL(import.meta.url.endsWith(".ts") ? "worker.ts" : "worker.js", import.meta.url);
   const worker = new Worker(entry, { workerData: invocation });
@@ -25,15 +30,16 @@ function supervise(invocation: Invocation): void {
   });
   worker.on("message", exit);
   worker.on("exit", (status) => exit(status || ExitStatus.failed));
-  worker.on("error", (error: Error) => {
-    standardTerminal.err(`error: crosslane had to stop: ${String(error.message).split("\n")[0]}\n`);
-    exit(ExitStatus.failed);
-  });
+  worker.on("error", (error) => exit(giveUp(error)));
 }
 
 const request = parseCommandLine(process.argv.slice(2));
 if ("command" in request) {
-  supervise(request);
+  try {
+    supervise(request);
+  } catch (error) {
+    process.exitCode = giveUp(error);
+  }
 } else {
   standardTerminal[request.status === ExitStatus.ok ? "out" : "err"](request.text);
   process.exitCode = request.status;

@@ -30,6 +30,8 @@ export interface FinalBuffer {
   readonly bytes: Uint8Array;
   /** Whether the launch has an `expect` for it. */
   readonly compared: boolean;
+  /** Whether it differs from what it held at the start. */
+  readonly changed: boolean;
 }
 
 /** What came of one launch. A launch that ran has its buffers, even if they were not as expected. */
@@ -40,10 +42,17 @@ export type LaunchResult =
 /** Runs one launch of an opened input. A launch that fails is a result like any other. */
 export type Launcher = (launch: LaunchSource) => Effect.Effect<LaunchResult>;
 
+function differ(a: Uint8Array, b: Uint8Array): boolean {
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return true;
+  return false;
+}
+
 function judge(name: string, launch: Launch, final: Buffers): LaunchResult {
-  const buffers = launch.args.flatMap(({ type, buffer, expect }, argument) =>
-    buffer ? [{ argument, type, bytes: final.get(argument)!, compared: expect !== null }] : []
-  );
+  const buffers = launch.args.flatMap(({ type, buffer, expect, bytes: first }, argument) => {
+    if (!buffer) return [];
+    const bytes = final.get(argument)!;
+    return [{ argument, type, bytes, compared: expect !== null, changed: differ(first, bytes) }];
+  });
   const findings = compareBuffers(launch, final).map(({ message }) => ({ message, input: name }));
   if (findings.length === 0) return { launch: name, ok: true, buffers };
   const error = new CompileError("input", { title: "the result is not the expected one", findings, help: [] });

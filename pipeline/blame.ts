@@ -37,13 +37,13 @@ function describeScope(fn: Fn | undefined, kernel: string | undefined): string |
 }
 
 /** Puts a problem's instruction and place into words, while the IR is still as the problem found it. */
-export function locate({ message, inst, place, inEnvironment }: Problem, scene: Scene): Finding {
+export function locate({ message, inst, place, kernel, inEnvironment }: Problem, scene: Scene): Finding {
   const fn = inst?.block?.fn ?? scene.fn;
   if (inst && inst.origin !== noOrigin && fn) place ??= ifIntact(() => scene.module?.origins(inst.origin, fn));
   return {
     message,
     input: inEnvironment ? scene.environment ?? scene.input : scene.input,
-    within: describeScope(fn, scene.kernel),
+    within: describeScope(fn, kernel ?? scene.kernel),
     place,
     instruction: inst && (ifIntact(() => printInst(inst, scene.module)) ?? `%${inst.id} = ${inst.op.name}`),
   };

@@ -7,6 +7,8 @@ export interface Problem {
   readonly message: string;
   readonly inst?: Inst;
   readonly place?: Place;
+  /** The kernel that it is in. Only a front end that is loading several needs to say. */
+  readonly kernel?: string;
   /** Whether it is in the source's environment, not in its bytes. */
   readonly inEnvironment?: boolean;
   /** What the user can do about it. */

@@ -249,8 +249,9 @@ class Trip {
   private warn(problem: Problem): void {
     const { onWarning } = this.options;
     if (onWarning === undefined) return;
-    const scene = this.scene(),
-      key = `${this.kernel ?? (problem.inst?.block?.fn ?? scene.fn)?.name}\n${problem.message}`;
+    const scene = this.scene();
+    const kernel = this.kernel ?? problem.kernel ?? (problem.inst?.block?.fn ?? scene.fn)?.name;
+    const key = `${kernel}\n${problem.message}`;
     if ((this.warned ??= new Set()).has(key)) return;
     this.warned.add(key);
     onWarning({ title: problem.message, findings: [locate(problem, scene)], help: adviceOf([problem]) });

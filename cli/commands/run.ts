@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect";
 import {
   attemptEffect,
   type CompileError,
+  elementBytes,
   type FinalBuffer,
   formatBuffer,
   type Launcher,
@@ -26,10 +27,13 @@ function* pieces(bytes: Uint8Array): Generator<Uint8Array> {
   for (let start = 0; start < bytes.length; start += pieceBytes) yield bytes.slice(start, start + pieceBytes);
 }
 
-function printElements({ argument, type, bytes }: FinalBuffer, terminal: Terminal): void {
-  terminal.out(`  args[${argument}]: ${type}[]\n`);
+/** Prints a buffer. Of one that the kernel left alone, whose elements are in the launch file, only the start. */
+function printElements({ argument, type, bytes, changed }: FinalBuffer, terminal: Terminal): void {
+  const shown = changed ? bytes : bytes.subarray(0, elementsPerRow * elementBytes(type));
+  const note = changed ? "" : shown.length < bytes.length ? ", unchanged, starting with" : ", unchanged";
+  terminal.out(`  args[${argument}]: ${type}[${bytes.length / elementBytes(type)}]${note}\n`);
   let first = 0;
-  for (const piece of pieces(bytes)) {
+  for (const piece of pieces(shown)) {
     const elements = formatBuffer(type, piece), rows: string[] = [];
     for (let index = 0; index < elements.length; index += elementsPerRow) {
       rows.push(`    [${first + index}] ${elements.slice(index, index + elementsPerRow).join(" ")}\n`);

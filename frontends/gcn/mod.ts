@@ -59,7 +59,9 @@ function dataOf({ sections, pointers }: Executable, withCode: boolean): Data {
 }
 
 function load(executable: Executable, entries: readonly EntryPoint[], context: Context): Module {
-  const kernels = entries.map((entry) => liftKernel(executable, entry, context));
+  const kernels = entries.map((entry) =>
+    liftKernel(executable, entry, { ...context, warn: (problem) => context.warn({ ...problem, kernel: entry.name }) })
+  );
   const entryOf = new Map(entries.map((entry) => [entry.name, entry]));
   return {
     functions: kernels.map(({ fn }) => fn),

@@ -1,5 +1,16 @@
 /** The command line's contract, with commands carried out in this process. */
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fstatSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import process from "node:process";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
@@ -134,6 +145,13 @@ describe("compile", () => {
     expect(statSync("/dev/null").isCharacterDevice()).toBe(true);
   });
 
+  test("so is a descriptor, even one that leads to a file", async () => {
+    const descriptor = openSync("held", "w");
+    expect((await crosslane(`compile k.hsaco --to spirv -o /dev/fd/${descriptor}`)).status).toBe(0);
+    expect(fstatSync(descriptor).size).toBeGreaterThan(0);
+    closeSync(descriptor);
+  });
+
   test("the input is never overwritten", async () => {
     expect(await crosslane("compile k.hsaco --to ir -o ./k.hsaco"))
       .toMatchObject({ status: 1, stderr: expect.stringContaining("would replace this input") });
@@ -183,10 +201,23 @@ describe("run", () => {
     expect([status, records.map(({ ok }) => ok), stderr.match(/^error:/gm)!.length]).toEqual([1, [false, false], 1]);
   });
 
+  test("what a kernel wrote is printed in full, and what it left alone is cut short", async () => {
+    const buffers = [{ type: "f32[]", length: 10, fill: "iota" }, { type: "f32[]", length: 10 }];
+    const args = [{ type: "u32", value: 10 }, { type: "f32", value: 2 }, ...buffers];
+    writeFileSync("open.json", JSON.stringify({ grid: [1], block: [10], args }));
+    expect((await crosslane("run k.hsaco open.json --on interpreter")).stdout.split("\n").slice(1, -2)).toEqual([
+      "  args[2]: f32[10], unchanged, starting with",
+      "    [0] 0 1 2 3 4 5 6 7",
+      "  args[3]: f32[10]",
+      "    [0] 0 2 4 6 8 10 12 14",
+      "    [8] 16 18",
+    ]);
+  });
+
   test("for people", async () => {
     expect(await crosslane("run k.hsaco k.json --on interpreter")).toMatchObject({
       status: 0,
-      stdout: "ok    k.json\n  args[2]: f32[]\n    [0] 1 2 3 4 5 6 7 8\n1 of 1 launch passed\n",
+      stdout: "ok    k.json\n  args[2]: f32[8], unchanged\n    [0] 1 2 3 4 5 6 7 8\n1 of 1 launch passed\n",
       stderr: "",
     });
   });

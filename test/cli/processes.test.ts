@@ -70,7 +70,7 @@ describe.each([
     const { child, ended } = start(
       `compile store.ir --to ir -o out.ir --plugin spin_${runtime}.js --passes spin`.split(" "),
     );
-    child.stderr.once("data", () => child.kill("SIGINT"));
+    child.stderr.once("data", () => process.kill(child.pid!, "SIGINT"));
     expect(await ended).toEqual({ status: 130, stdout: "", stderr: "spinning\n" });
     expect(readdirSync(folder)).toEqual(before);
   });

@@ -7,7 +7,7 @@ import { irReader } from "../../frontends/ir/mod.ts";
 import type { Diagnostic } from "../../pipeline/diagnostic.ts";
 import { Pipeline } from "../../pipeline/pipeline.ts";
 import { plan } from "../../pipeline/plan.ts";
-import { defineBackend, defineInvariant, definePass } from "../../pipeline/plugin.ts";
+import { defineBackend, defineFrontend, defineInvariant, definePass } from "../../pipeline/plugin.ts";
 import { irSource, storingKernel, thrownBy } from "../saxpy.ts";
 
 const two = irSource(storingKernel("a") + storingKernel("b"));
@@ -63,6 +63,25 @@ test("a warning is heard once for each kernel", () => {
     "hm",
     "kernel b",
   ]]);
+});
+
+test("so is one from a front end that loads several", () => {
+  const wary = defineFrontend({
+    ...irReader(),
+    open(source) {
+      const { kernels, load } = irReader().open(source);
+      return {
+        kernels,
+        load(names, context) {
+          for (const kernel of [...names, ...names]) context.warn({ message: "hm", kernel });
+          return load(names, context);
+        },
+      };
+    },
+  });
+  const scopes: unknown[] = [];
+  Pipeline.from(wary).toModule().compile(two, { onWarning: ({ findings }) => scopes.push(findings[0].within) });
+  expect(scopes).toEqual(["kernel a", "kernel b"]);
 });
 
 test("the hooks see each step", () => {
