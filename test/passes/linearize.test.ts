@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { interpret } from "../../executors/interpreter/mod.ts";
-import { decodeLaunch } from "../../executors/launch.ts";
 import type { Module } from "../../ir/module.ts";
 import { parseModule, printModule } from "../../ir/text/mod.ts";
 import { linearize, linearizeWide } from "../../passes/linearize/mod.ts";
 import { structurize } from "../../passes/structurize/mod.ts";
 import { defaultHost } from "../../pipeline/host.ts";
+import { smallKernel } from "../executors/interpreter/kernels.ts";
 import { expectSameResult, runChecked } from "../programs.ts";
 
 const print = (module: Module) => printModule(module, { origins: false });
@@ -16,20 +16,9 @@ function linearized(text: string): string {
   return print(module);
 }
 
-/** What 8 lanes leave at `%out`, a word for each, before the pass and after it. `%p` is the buffer itself. */
+/** What the 8 lanes of a `smallKernel` leave in its buffer, before the pass and after it. */
 function results(body: string): number[][] {
-  const module = parseModule(`kernel @k {
-      argument buffer
-    ^entry:
-      %args = arguments
-      %p: i64 = load constant %args
-      %lane = laneId
-      %offset = shl %lane, 2
-      %wide: i64 = zext %offset
-      %out = add %p, %wide
-      ${body}
-    }`);
-  const launch = decodeLaunch({ grid: [1], block: [8], args: [{ type: "u32[]", length: 8 }] });
+  const { module, launch } = smallKernel(body, { block: [8] });
   const run = () => [...new Int32Array(interpret(module, launch, { maxSteps: 1e5 }).get(0)!.slice(0, 32).buffer)];
   const before = run();
   runChecked(module, [structurize, linearize]);
@@ -170,17 +159,17 @@ test("a branch on a uniform value that only some lanes define stays a plain bran
 });
 
 describe("code that no lane enters", () => {
-  const nobody = "%c = ult 100, %lane\nbranch %c, ^side, ^join";
+  const nobody = "%c = ult 100, %t\nbranch %c, ^side, ^join";
 
   test("does not fault on a uniform address, or trap", () => {
     const body = `${nobody}\n^side:\n%x: i32 = load global 0\ntrap\njump ^join
-      ^join:\n%y = phi [%x, ^side], [3, ^entry]\nstore global %out, %y\nreturn`;
+      ^join:\n%y = phi [%x, ^side], [3, ^entry]\nstore global %own, %y\nreturn`;
     expect(results(body)).toEqual(Array(2).fill(Array(8).fill(3)));
   });
 
   test("does not run an endless uniform loop", () => {
     const body = `${nobody}\n^side:\n%x: i32 = load global %p\n%again = eq %x, 0\nbranch %again, ^side, ^join
-      ^join:\nstore global %out, 3\nreturn`;
+      ^join:\nstore global %own, 3\nreturn`;
     expect(results(body)).toEqual(Array(2).fill(Array(8).fill(3)));
   });
 });
@@ -188,20 +177,20 @@ describe("code that no lane enters", () => {
 describe("demote", () => {
   test("takes out only the lanes of its mask", () => {
     expect(results(`
-        %c = ult %lane, 3
+        %c = ult %t, 3
         branch %c, ^side, ^join
       ^side:
         demote
         jump ^join
       ^join:
         %left = ballot true
-        store global %out, %left
+        store global %own, %left
         return`)).toEqual(Array(2).fill([0, 0, 0, 0xf8, 0xf8, 0xf8, 0xf8, 0xf8]));
   });
 
   test("that empties a mask keeps the other lanes out of what follows", () => {
     expect(results(`
-        %c = ult %lane, 3
+        %c = ult %t, 3
         branch %c, ^side, ^join
       ^side:
         demote
@@ -212,7 +201,7 @@ describe("demote", () => {
         %again = eq %x, 0
         branch %again, ^loop, ^join
       ^join:
-        store global %out, 1
+        store global %own, 1
         return`)).toEqual(Array(2).fill([0, 0, 0, 1, 1, 1, 1, 1]));
   });
 });

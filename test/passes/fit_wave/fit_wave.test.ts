@@ -13,7 +13,10 @@ import { structurize } from "../../../passes/structurize/mod.ts";
 import { defaultHost } from "../../../pipeline/host.ts";
 import { definePass } from "../../../pipeline/plugin.ts";
 import { Refusal } from "../../../pipeline/refusal.ts";
+import { smallKernel } from "../../executors/interpreter/kernels.ts";
+import { describeWith } from "../../judges.ts";
 import { expectSameResult, runChecked } from "../../programs.ts";
+import { useLavapipe, wordsOf } from "../../vulkan.ts";
 
 const hosts = [4, 8, 16, 32, 64, 128], passes = [structurize, linearizeWide, fitWave];
 const print = (module: Module) => printModule(module, { origins: false });
@@ -26,21 +29,8 @@ function fit(module: Module, subgroupSize: number): Module {
 
 const fitted = (text: string, subgroupSize: number) => print(fit(parseModule(text), subgroupSize));
 
-/** A kernel in which `%t` is the thread's index and `%out` is the address of its word in the result. */
-function withOutput(fields: string, body: string): Module {
-  return parseModule(`kernel @k ${fields} {
-      argument buffer
-    ^entry:
-      %args = arguments
-      %p: i64 = load constant %args
-      %t = threadIndex
-      %lane = laneId
-      %slot = shl %t, 2
-      %wide: i64 = zext %slot
-      %out = add %p, %wide
-      ${body}
-    }`);
-}
+/** A `smallKernel` that also has `%lane`. */
+const withOutput = (fields: string, body: string) => smallKernel(`%lane = laneId\n${body}`, { fields }).module;
 
 function run(module: Module, block: number[], length = block.reduce((x, y) => x * y)): number[] {
   const buffers = interpret(module, decodeLaunch({ grid: [1], block, args: [{ type: "u32[]", length }] }));
@@ -149,23 +139,23 @@ describe.each(hosts)("on subgroups of %i", (host) => {
         %all = ballot %even
         %allLow: i32 = trunc %all
         %allHigh = high %all
-        store global %out, %allLow
-        store global %out + 256, %allHigh
+        store global %own, %allLow
+        store global %own + 256, %allHigh
         %few = ult %lane, 16
         branch %few, ^sixteen, ^second
       ^sixteen:
         %some = ballot %even
         %someLow: i32 = trunc %some
         %someHigh = high %some
-        store global %out + 512, %someLow
-        store global %out + 768, %someHigh
+        store global %own + 512, %someLow
+        store global %own + 768, %someHigh
         jump ^second
       ^second:
         %late = ule 5, %lane
         branch %late, ^fromFive, ^done
       ^fromFive:
         %lowest = first %lane
-        store global %out + 1024, %lowest
+        store global %own + 1024, %lowest
         jump ^done
       ^done:
         return`,
@@ -181,7 +171,7 @@ describe.each(hosts)("on subgroups of %i", (host) => {
   test.each([[5, 3, 2], [70, 1, 1], [64, 1, 1], [1, 7, 1]])("threads know their place in %i by %i by %i", (x, y, z) => {
     const body = `%x = threadId x\n%y = threadId y\n%z = threadId z\n%live = threadLive\n%alive: i32 = zext %live
       %a = shl %y, 8\n%b = shl %z, 16\n%c = shl %alive, 24\n%ab = or %a, %b\n%cx = or %c, %x\n%r = or %ab, %cx
-      store global %out, %r\nwaveSync\nreturn`;
+      store global %own, %r\nwaveSync\nreturn`;
     const lanes = Math.ceil(x * y * z / 32) * 32;
     const expected = each(lanes, (t) => t % x | (t / x | 0) % y << 8 | t / (x * y) << 16 | +(t < x * y * z) << 24);
     for (const fields of ["padding=32", `padding=32 block=${x},${y},${z}`]) {
@@ -190,26 +180,26 @@ describe.each(hosts)("on subgroups of %i", (host) => {
   });
 
   test("the lanes missing from the last wave stay missing", () => {
-    const body = "%m = ballot true\n%x = shuffle 1, 31\n%r = xor %m, %x\nstore global %out, %r\nreturn";
+    const body = "%m = ballot true\n%x = shuffle 1, 31\n%r = xor %m, %x\nstore global %own, %r\nreturn";
     expect(run(fit(withOutput("", body), host), [37])).toEqual(each(37, (t) => t < 32 ? 0xfffffffe : 0x1f));
   });
 
   describe("a barrier waits for a wave", () => {
-    const start = "%mirror = xor %slot, 128\n%wave = lshr %t, 5\n%odd = and %wave, 1\n%mine = add %t, 100";
+    const start = "%mirror = xor %t4, 128\n%wave = lshr %t, 5\n%odd = and %wave, 1\n%mine = add %t, 100";
 
     test("that comes to another barrier", () => {
       const side = (name: string) =>
-        `^${name}:\nstore shared %slot, %mine\nbarrier\n%${name}: i32 = load shared %mirror\njump ^join`;
+        `^${name}:\nstore shared %t4, %mine\nbarrier\n%${name}: i32 = load shared %mirror\njump ^join`;
       const body = `${start}\n%c = eq %odd, 0\nbranch %c, ^a, ^b\n${side("a")}\n${side("b")}
-        ^join:\n%r = phi [%a, ^a], [%b, ^b]\n%f = first %r\n%sum = add %r, %f\nstore global %out, %sum\nreturn`;
+        ^join:\n%r = phi [%a, ^a], [%b, ^b]\n%f = first %r\n%sum = add %r, %f\nstore global %own, %sum\nreturn`;
       const expected = each(128, (t) => 200 + (t ^ 32) + ((t ^ 32) & -32));
       expect(run(fit(withOutput("sharedBytes=512", body), host), [128])).toEqual(expected);
     });
 
     test.each([0, 1])("that ends instead (wave %i)", (leaver) => {
       const body = `${start}\n%c = eq %odd, ${leaver}\nbranch %c, ^leave, ^wait
-        ^wait:\nbarrier\n%r: i32 = load shared %mirror\nstore global %out, %r\nreturn
-        ^leave:\nstore shared %slot, %mine\nreturn`;
+        ^wait:\nbarrier\n%r: i32 = load shared %mirror\nstore global %own, %r\nreturn
+        ^leave:\nstore shared %t4, %mine\nreturn`;
       const expected = each(64, (t) => t >> 5 === leaver ? 0 : 100 + (t ^ 32));
       expect(run(fit(withOutput("sharedBytes=256", body), host), [64])).toEqual(expected);
     });
@@ -267,6 +257,21 @@ test.each([[32, 8], [64, 32], [8, 32], [32, 64], [32, 128], [64, 128]])(
   },
 );
 
+describeWith(["lavapipe", "spirv-val"], "on a real driver", () => {
+  const lavapipe = useLavapipe(8);
+
+  test.each([2, 4, 32])("waves of %i meet at different barriers", async (waveSize) => {
+    const side = (name: string) =>
+      `^${name}:; store shared %t4, %t; barrier; %${name}: i32 = load shared %mirror; jump ^join`;
+    const { module, launch } = smallKernel(
+      `%mirror = xor %t4, ${4 * waveSize}; %odd = and %t, ${waveSize}; %c = eq %odd, 0; branch %c, ^a, ^b
+      ${side("a")}; ${side("b")}; ^join:; %r = phi [%a, ^a], [%b, ^b]; %f = first %r; store global %own, %f; return`,
+      { fields: `waveSize=${waveSize} sharedBytes=256`, block: [64] },
+    );
+    expect(wordsOf(await lavapipe.run(module, launch), 0)).toEqual(each(64, (t) => (t ^ waveSize) & -waveSize));
+  });
+});
+
 test("a compare-exchange loop that retries with what it read does not cost a wave its neighbours", () => {
   const body = `jump ^retry\n^retry:\n%old = phi [0, ^entry], [%seen, ^retry]\n%new = add %old, 1
     %seen = atomic2 compareExchange global %p, %new, %old\n%lost = ne %seen, %old\nbranch %lost, ^retry, ^done\n^done:\nreturn`;
@@ -277,7 +282,7 @@ test("a compare-exchange loop that retries with what it read does not cost a wav
 
 test("a fitted kernel can be stored, and fitted again", () => {
   const body = `%c = ult %t, 40\n%v = any %c\nbranch %v, ^wait, ^on\n^wait:\nbarrier\njump ^on
-    ^on:\n%m = ballot %c\n%n = shuffle %t, 3\n%r = add %m, %n\nstore global %out, %r\nreturn`;
+    ^on:\n%m = ballot %c\n%n = shuffle %t, 3\n%r = add %m, %n\nstore global %own, %r\nreturn`;
   const expected = each(70, (t) => [2, 0xff + 35, 67][t >> 5]);
   for (const [one, other] of [[128, 8], [64, 128], [8, 64], [16, 4]]) {
     const stored = parseModule(print(decodeModule(encodeModule(fit(withOutput("", body), one)))));
