@@ -7,7 +7,7 @@ import { Type } from "../../../ir/types.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
 import type { Machine } from "../machine.ts";
 import { field, joinHalves } from "./fields.ts";
-import { bitsOf, layoutOf, magnitude } from "./float_class.ts";
+import { bitsOf, isNegative, layoutOf, magnitude } from "./float_class.ts";
 import { convertFloat, flushed, limitOverflow } from "./float_mode.ts";
 import { alu, type Formula, inRange, noClamp, type Row, type Rows } from "./row.ts";
 import { saturate } from "./saturation.ts";
@@ -43,6 +43,14 @@ const nearestInteger: Conversion = (m, x) => {
   const up = b.binary(Op.fle, b.constant(x.type, 0.5), b.binary(Op.fsub, x, below, Flush.both), Flush.both);
   return b.add(b.emit(Op.ftos, Type.i32, below), b.resize(up, Type.i32));
 };
+
+/** Unlike the conversions toward zero, these take a NaN to the limit on the side of its sign. */
+function nanToLimit(convert: Conversion): Row {
+  return inRange((m, x) => {
+    const { b } = m, limit = b.select(isNegative(b, x), 0x80000000, 0x7fffffff);
+    return b.select(b.binary(Op.unordered, x, x), limit, convert(m, x));
+  });
+}
 
 /** 1 becomes the largest i16 or u16, a NaN becomes 0, and the rest round to nearest even. */
 const normalized = (signed: boolean): Conversion => (m, source) => {
@@ -83,8 +91,8 @@ export const convertRows: Rows = {
   "v_cvt_f*_u*": fromInteger(Op.utof),
   "v_cvt_i*_f*": toInteger(Op.ftos),
   "v_cvt_u*_f*": toInteger(Op.ftou),
-  v_cvt_flr_i32_f32: inRange(floorToInteger),
-  v_cvt_rpi_i32_f32: inRange(nearestInteger),
+  v_cvt_flr_i32_f32: nanToLimit(floorToInteger),
+  v_cvt_rpi_i32_f32: nanToLimit(nearestInteger),
   v_cvt_f32_ubyte0: fromByte(0),
   v_cvt_f32_ubyte1: fromByte(1),
   v_cvt_f32_ubyte2: fromByte(2),

@@ -4,6 +4,7 @@
  *     d' = div_scale(d, d, n)    n', vcc = div_scale(n, d, n)    r ≈ 1 / d'    q ≈ n' * r    e = n' - d' * q
  *     div_fixup(div_fmas(e, r, q), d, n)
  */
+import type { Builder } from "../../../ir/builder.ts";
 import { Flush } from "../../../ir/evaluate/float.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
@@ -11,8 +12,8 @@ import { Type } from "../../../ir/types.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
 import { NULL, VCC_LO } from "../../../isa/amd/operand.ts";
 import type { Machine } from "../machine.ts";
-import { bitsOf, isNegative, layoutOf, magnitude } from "./float_class.ts";
-import { countsAsZero, limitOverflow } from "./float_mode.ts";
+import { bitsOf, isBetween, isNegative, layoutOf, magnitude } from "./float_class.ts";
+import { countsAsZero, flushed, limitOverflow } from "./float_mode.ts";
 import { writeMask, writeResult } from "./results.ts";
 import { alu, type Formula, type Row, type Rows } from "./row.ts";
 import { source, sourcesOf } from "./sources.ts";
@@ -58,7 +59,29 @@ const scale: Row = (opcode) => {
   };
 };
 
-/** `e * r + q`, and where VCC is set, scaled before it is rounded: up if `q` is 2 or more in size, and else down. */
+/** Whether a value has the shape that `scale` gives its result. */
+function isScaled(b: Builder, x: Inst): boolean {
+  return x.op === Op.select && x.c.op === Op.fmul && x.b === b.constant(x.type, NaN);
+}
+
+/**
+ * A host's `estimate` of `1 / x`, made good enough for the sequence if `x` is its denominator. Just below a power of
+ * two the reciprocal is a hair above a tie, where the refinement cannot mend an estimate that is one unit off. There it
+ * is as many half units above a power of two, rounded up, as `x` is whole units below one.
+ */
+export function reciprocalForDivision(b: Builder, x: Inst, estimate: Inst): Inst {
+  if (!isScaled(b, x)) return estimate;
+  const { bias, fractionBits, normal } = layoutOf(x.type), bits = bitsOf(b, x);
+  const top = b.or(bits, 2 ** fractionBits - 1), below = b.xor(top, bits);
+  const exact = b.add(b.sub(b.constant(bits.type, 2 * bias * 2 ** fractionBits), top), b.lshr(below, 1));
+  const applies = b.and(b.ult(below, 8), isBetween(b, magnitude(b, x), normal, (2 * bias - 1) * normal));
+  return b.select(applies, b.bitcast(exact, x.type), estimate);
+}
+
+/**
+ * `e * r + q`, and where VCC is set, scaled before it is rounded: up if `q` is 2 or more in size, and else down.
+ * Scaling down an overflowing sum, or down into the denormals, relies on `e * r` being a small correction to `q`.
+ */
 const fusedScale: Formula = (m, e, r, q) => {
   const { b } = m, { type } = e, { bias, exponentShift, fractionBits } = layoutOf(type), step = stepOf(type);
   const flush = m.rounding(type), flagged = m.activeMask(VCC_LO), sum = b.emit(Op.fma, type, e, r, q, flush);
@@ -68,7 +91,7 @@ const fusedScale: Formula = (m, e, r, q) => {
   const scaled = b.binary(Op.fmul, sum, factor, flush);
   if (flush & Flush.result) return scaled;
   // A denormal result has now been rounded twice. That is wrong only if the first rounding made a tie, and the second
-  // broke it away from the exact value. `q - sum` is exact because `q` is close to the quotient.
+  // broke it away from the exact value. `q - sum` is exact because the two are close.
   const firstError = b.emit(Op.fma, type, e, r, b.binary(Op.fsub, q, sum));
   const secondError = b.binary(Op.fsub, sum, b.binary(Op.fmul, scaled, step));
   const halfUnit = step * 2 ** -bias * 2 ** -fractionBits;
@@ -81,7 +104,7 @@ const fusedScale: Formula = (m, e, r, q) => {
 const fixup: Formula = (m, q, d, n) => {
   const { b } = m, { type } = q, { bias, exponentShift, fractionBits, infinity } = layoutOf(type);
   const sizeD = magnitude(b, d), sizeN = magnitude(b, n);
-  let size = limitOverflow(m, b.unary(Op.fabs, q));
+  let size = limitOverflow(m, b.unary(Op.fabs, flushed(m, q)));
   if (type !== Type.f16) {
     const gap = b.sub(b.lshr(sizeN, exponentShift), b.lshr(sizeD, exponentShift));
     size = b.select(b.slt(gap, -bias - fractionBits), 0, b.select(b.binary(Op.unordered, q, q), Infinity, size));

@@ -5,6 +5,7 @@ import type { OpInfo } from "../../../ir/op_info.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Machine } from "../machine.ts";
+import { reciprocalForDivision } from "./division.ts";
 import { isSignalling, layoutOf, magnitude } from "./float_class.ts";
 import { countsAsZero, isIeee, limitOverflow, limitsOverflow } from "./float_mode.ts";
 import { alu, chained, type Formula, reversed, type Row, type Rows } from "./row.ts";
@@ -35,8 +36,11 @@ const extremum = (op: OpInfo): Formula => (m, x, y) => {
 };
 
 /** Whether two reads gave one value. Compilers quiet a NaN with `v_max x, x`, and each read makes its own conversions. */
-function sameValue(x: Inst, y: Inst): boolean {
-  return x === y || (x.op === y.op && x.op.pure && x.operandCount === 1 && x.imm === y.imm && x.a === y.a);
+function sameValue(x: Inst, y: Inst, depth = 3): boolean {
+  if (x === y) return true;
+  if (depth === 0 || x.op !== y.op || x.op.evaluate === null || x.type !== y.type || x.imm !== y.imm) return false;
+  for (let k = 0; k < x.operandCount; k++) if (!sameValue(x.operand(k), y.operand(k), depth - 1)) return false;
+  return true;
 }
 
 const min = extremum(Op.fmin), max = extremum(Op.fmax), min3 = chained(min);
@@ -60,7 +64,7 @@ function approximate(m: Machine, op: OpInfo, x: Inst): Inst {
 }
 
 const reciprocal: Formula = (m, x) => {
-  const result = approximate(m, Op.rcp, x);
+  const result = reciprocalForDivision(m.b, x, approximate(m, Op.rcp, x));
   if (!limitsOverflow(m, x.type)) return result;
   return m.b.select(countsAsZero(m, x.type, magnitude(m.b, x)), result, limitOverflow(m, result));
 };

@@ -22,7 +22,7 @@ export function countsAsZero(m: Machine, type: Type, size: Inst): Inst {
 /** A source as arithmetic would see it, for instructions that work on its bits. */
 export function flushed(m: Machine, x: Inst): Inst {
   const { b } = m;
-  if (!(m.flush(x.type) & Flush.operands)) return x;
+  if (!(m.flush(x.type) & Flush.operands) || (x.op.attribute === "flush" && x.imm & Flush.result)) return x;
   const signedZero = b.bitcast(b.and(bitsOf(b, x), -(2 ** (bitWidth(x.type) - 1))), x.type);
   return b.select(countsAsZero(m, x.type, magnitude(b, x)), signedZero, x);
 }

@@ -6,7 +6,7 @@ import { Type } from "../../../ir/types.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
 import type { Machine } from "../machine.ts";
 import { field, withHalf } from "./fields.ts";
-import { convertFloat } from "./float_mode.ts";
+import { convertFloat, limitOverflow } from "./float_mode.ts";
 import { modifyFloat, writeResult } from "./results.ts";
 import { inRange, type Row, type Rows } from "./row.ts";
 import { addSigned, addUnsigned, saturate } from "./saturation.ts";
@@ -66,13 +66,15 @@ function mixedSource(m: Machine, i: Instruction, index: number): Inst {
   return convertFloat(m, source(m, i, (i.opSelHi >> index & 1 ? asHalf : asSingle)[index]), Type.f32);
 }
 
-function mixedFma(m: Machine, i: Instruction): Inst {
+/** An f32 multiply-add, then rounded again if the result is an f16. `opSelHi` marks the sources that are f16. */
+function mixedFma(m: Machine, i: Instruction, type: Type): Inst {
   const x = mixedSource(m, i, 0), y = mixedSource(m, i, 1), z = mixedSource(m, i, 2);
-  return m.b.emit(Op.fma, Type.f32, x, y, z, m.rounding(Type.f32));
+  const sum = m.b.emit(Op.fma, Type.f32, x, y, z, m.rounding(Type.f32));
+  return limitOverflow(m, convertFloat(m, sum, type), x, y, z);
 }
 
 const mixedFmaToHalf = (high: boolean): Row => () => (m, i) => {
-  const result = modifyFloat(m, i, convertFloat(m, mixedFma(m, i), Type.f16));
+  const result = modifyFloat(m, i, mixedFma(m, i, Type.f16));
   writeResult(m, i, withHalf(m.b, m.vector(i.dst), result, high));
 };
 
@@ -87,7 +89,7 @@ export const mixedRows: Rows = {
   v_dot4_u32_u8: narrowDot(8, false),
   v_dot8_i32_i4: narrowDot(4, true),
   v_dot8_u32_u4: narrowDot(4, false),
-  v_fma_mix_f32: () => (m, i) => writeResult(m, i, mixedFma(m, i)),
+  v_fma_mix_f32: () => (m, i) => writeResult(m, i, mixedFma(m, i, Type.f32)),
   v_fma_mixlo_f16: mixedFmaToHalf(false),
   v_fma_mixhi_f16: mixedFmaToHalf(true),
 };

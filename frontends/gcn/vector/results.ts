@@ -29,6 +29,7 @@ export function modifyFloat(m: Machine, i: Instruction, value: Inst): Inst {
     value = b.binary(Op.fadd, limitOverflow(m, scaled, value), 0, flush);
   }
   if (!i.clamp) return value;
+  // The value is already a result, so it must not be flushed again as an operand.
   const flush = m.flush(type) === Flush.both ? Flush.both : Flush.none;
   const clamped = b.binary(Op.fmin, b.binary(Op.fmax, value, 0, flush), 1, flush);
   return m.modeBits(ModeBit.dx10Clamp, 1) ? clamped : b.select(b.binary(Op.unordered, value, value), value, clamped);
