@@ -27,6 +27,11 @@ export function disassemble(code: Uint8Array): string {
   return runJudge("spirv-dis", ["--no-color"], code);
 }
 
+/** Expects `spirv-val` to accept a module. */
+export function expectValid(code: Uint8Array): void {
+  runJudge("spirv-val", ["--target-env", "vulkan1.2"], code);
+}
+
 /** Lowers a module, or IR text, for a host and prints it. */
 export function emit(ir: Module | string, host: Host = defaultHost, warnings: Problem[] = []): SpirvArtifact {
   const module = typeof ir === "string" ? parseModule(ir) : ir;
@@ -37,7 +42,7 @@ export function emit(ir: Module | string, host: Host = defaultHost, warnings: Pr
 /** The same, and expects `spirv-val` to accept the result. */
 export function emitValid(ir: Module | string, host: Host = defaultHost, warnings: Problem[] = []): SpirvArtifact {
   const artifact = emit(ir, host, warnings);
-  runJudge("spirv-val", ["--target-env", "vulkan1.2"], artifact.code);
+  expectValid(artifact.code);
   return artifact;
 }
 

@@ -1,0 +1,39 @@
+/** The corpus as cases: each code object with the launches that it should pass. */
+import { readdirSync, readFileSync } from "node:fs";
+import { expect } from "vitest";
+import type { LaunchResult, LaunchSource } from "../../mod.ts";
+
+const root = new URL("../corpus/", import.meta.url);
+
+/** A file of the corpus. */
+export function corpusFile(path: string) {
+  return { name: path, bytes: new Uint8Array(readFileSync(new URL(path, root))) };
+}
+
+/** A launch of the corpus. */
+export function corpusLaunch(path: string): LaunchSource {
+  return { name: path, content: readFileSync(new URL(path, root), "utf8") };
+}
+
+/** The launch whose code clang got wrong, and which has a build of its own: see the corpus's README. */
+export const miscompiled = "control/ctl_irreducible.json";
+
+const families = readdirSync(root, { withFileTypes: true }).filter((entry) => entry.isDirectory()).map(({ name }) =>
+  name
+);
+
+/** Every code object, with the paths of its launches. */
+export const builds = ["gfx1030.hsaco", "gfx1030-w64.hsaco"].flatMap((file) => [
+  ...families.map((family) => ({
+    path: `${family}/${file}`,
+    launches: readdirSync(new URL(`${family}/`, root)).map((name) => `${family}/${name}`).filter((path) =>
+      path.endsWith(".json") && path !== miscompiled
+    ),
+  })),
+  { path: `control/sound/${file}`, launches: [miscompiled] },
+]);
+
+/** Expects each launch to have given its recorded result. */
+export function expectAllPassed(results: readonly LaunchResult[], launches: readonly string[]): void {
+  expect(results.map((result) => result.ok ? result.launch : result.error.message)).toEqual(launches);
+}
