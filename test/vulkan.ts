@@ -53,7 +53,7 @@ export function openLavapipe(subgroupSize: number, options: VulkanOptions = {}):
 }
 
 /** Keeps lavapipe open for the tests of a `describe`. `run` compiles for it, validates, and launches the first kernel. */
-export function useLavapipe(subgroupSize: number) {
+export function useLavapipe(subgroupSize: number, overrides: Partial<Host> = {}) {
   let device: VulkanDevice;
   beforeAll(async () => void (device = await openLavapipe(subgroupSize)));
   afterAll(() => device?.close());
@@ -62,7 +62,7 @@ export function useLavapipe(subgroupSize: number) {
       return device;
     },
     run(ir: Module | string, launch: Launch): Promise<Buffers> {
-      const { code, reflection } = emitValid(ir, device.host);
+      const { code, reflection } = emitValid(ir, { ...device.host, ...overrides });
       return device.run(code, reflection[0], launch);
     },
   };

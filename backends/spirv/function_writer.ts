@@ -59,6 +59,8 @@ export class FunctionWriter {
   threadIndex = 0;
   /** The id kept for the array of private memory; 0 if it is not used. */
   privateMemory = 0;
+  /** Whether a barrier is in a branch or a loop, so that one wave may end while another has some to go. */
+  maySkipBarrier = false;
   usesSubgroups = false;
   usesData = false;
   private readonly hoisted = new Map<number, number>();

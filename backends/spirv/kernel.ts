@@ -21,6 +21,7 @@ import { floatPrinters } from "./float.ts";
 import { FunctionWriter } from "./function_writer.ts";
 import { integerPrinters } from "./integer.ts";
 import { defineThreadIndex, lanePrinters } from "./lanes.ts";
+import { linger } from "./lingering.ts";
 import { memoryPrinters, privateWords } from "./memory.ts";
 import type { ModuleWriter } from "./module_writer.ts";
 import type { Findings } from "./reflection.ts";
@@ -108,8 +109,10 @@ class BlockWalk {
   private leave(block: Block): void {
     const { w } = this, { successors } = block, join = this.shape.join[block.id];
     this.endLabels[block.id] = w.label;
-    if (successors.length === 0) w.out.begin(Spv.Return, 0);
-    else if (successors.length === 1) w.jump(this.labelOf(successors[0]));
+    if (successors.length === 0) {
+      if (w.maySkipBarrier && w.faults.includes("endedWaves")) linger(w);
+      w.out.begin(Spv.Return, 0);
+    } else if (successors.length === 1) w.jump(this.labelOf(successors[0]));
     else if (join === null) this.closeLoop(block);
     else {
       const condition = w.value(block.last!.a);

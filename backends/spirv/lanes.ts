@@ -63,6 +63,11 @@ function controlBarrier(w: FunctionWriter, scope: number): void {
   w.out.put3(Spv.ControlBarrier, scope, scope, w.word(ordersAll));
 }
 
+/** Waits for the workgroup, and orders its accesses. */
+export function workgroupBarrier(w: FunctionWriter): void {
+  controlBarrier(w, w.word(SpvScope.Workgroup));
+}
+
 /**
  * Defines `threadIndex` in the prologue, once the body is printed. Vulkan does not tie `LocalInvocationIndex` to the
  * subgroups, so a kernel that sees them numbers its lanes by them.
@@ -111,6 +116,9 @@ export const lanePrinters: Printers = {
     if (w.faults.includes("subgroupBarrier")) memoryBarrier(w, scope);
     else controlBarrier(w, scope);
   },
-  barrier: (w) => controlBarrier(w, w.word(SpvScope.Workgroup)),
+  barrier(w) {
+    w.maySkipBarrier ||= w.selectionDepth + w.loopDepth > 0;
+    workgroupBarrier(w);
+  },
   fence: (w, { imm }) => memoryBarrier(w, w.word(imm === Scope.workgroup ? SpvScope.Workgroup : SpvScope.QueueFamily)),
 };

@@ -192,6 +192,11 @@ export class ModuleWriter {
     });
   }
 
+  /** A word of shared memory beside the kernel's own. */
+  sharedCounter(): number {
+    return this.once("shared counter", () => this.variable(Storage.Workgroup, this.type(Type.i32)));
+  }
+
   /** The type of an array of words. */
   wordArray(length: number): number {
     return this.once(`array ${length}`, () => this.declareType(Spv.TypeArray, this.type(Type.i32), this.word(length)));

@@ -29,7 +29,8 @@ export function checkDevice({ name, driverId, driverInfo, subgroupSize }: Device
  */
 export function faultsOf({ driverId, subgroupSize }: DeviceFacts): HostFault[] {
   if (driverId !== lavapipe.driverId) return [];
-  return subgroupSize > 8 ? ["pack", "rounding", "subgroupBarrier"] : ["rounding", "subgroupBarrier"];
+  const always: HostFault[] = ["endedWaves", "rounding", "subgroupBarrier"];
+  return subgroupSize > 8 ? [...always, "pack"] : always;
 }
 
 function checkSubgroups(facts: DeviceFacts, size: number, invocations: number): void {

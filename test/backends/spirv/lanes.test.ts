@@ -87,6 +87,58 @@ describeWith(["spirv-val", "lavapipe"], "kernels on lavapipe", () => {
       expect(wordsOf(buffers, 0)).toEqual(expectedRows(64, (t) => [t ^ 1, 63 - t]));
     });
 
+    test.each([["first", "ule 32, %t"], ["last", "ult %t, 32"]])(
+      "barriers go on after the %s waves have ended",
+      async (which, stays) => {
+        const body = `
+          %stays = ${stays}
+          branch %stays, ^work, ^end
+        ^work:
+          %mine = shl %t, 2
+          %partner = xor %mine, 64
+          jump ^loop
+        ^loop:
+          %round = phi [0, ^work], [%next, ^loop]
+          %value = phi [%t, ^work], [%sum, ^loop]
+          store shared %mine, %value
+          barrier
+          %other: i32 = load shared %partner
+          barrier
+          %sum = add %other, 100
+          %next = add %round, 1
+          %rounds = groupSize x
+          %again = ule %next, %rounds
+          branch %again, ^loop, ^done
+        ^done:
+          store global %out, %sum
+          jump ^end
+        ^end:`;
+        const buffers = await lavapipe.run(kernel(`waveSize=${size} sharedBytes=256`, body), rowsOf(64));
+        expect(wordsOf(buffers, 0)).toEqual(
+          expectedRows(64, (t) => t < 32 === (which === "last") ? [(t ^ 16) + 6500] : []),
+        );
+      },
+    );
+
+    test("waveSync holds up no other wave", async () => {
+      const body = `
+        %early = ult %t, 16
+        branch %early, ^sync, ^join
+      ^sync:
+        waveSync
+        waveSync
+        jump ^join
+      ^join:
+        %mine = shl %t, 2
+        store shared %mine, %t
+        barrier
+        %mirror = sub 252, %mine
+        %far: i32 = load shared %mirror
+        store global %out, %far`;
+      const buffers = await lavapipe.run(kernel(`waveSize=${size} sharedBytes=256`, body), rowsOf(64));
+      expect(wordsOf(buffers, 0)).toEqual(expectedRows(64, (t) => [63 - t]));
+    });
+
     test("random programs give the interpreter's result", async () => {
       for (let seed = size * 100; seed < size * 100 + 6; seed++) {
         const waveSize = [size, 2 * size, size / 2][seed % 3], padding = seed % 2 === 0 ? waveSize : 1;

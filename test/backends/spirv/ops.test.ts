@@ -85,7 +85,7 @@ function variantsOf(op: OpInfo): Variant[] {
     const resolve = (rule: TypeRule) => rule === "T" ? t : rule === "U" ? u : rule as Type;
     const plain = { op, type: resolve(op.result), operands: op.operands.map(resolve), flush: Flush.none };
     const variants: Variant[] = op.attribute === "flush" ? [plain, { ...plain, flush: Flush.both }] : [plain];
-    if (/div|rem|sh[lr]/.test(op.name) || plain.operands[1] >= Type.f32 && op !== Op.select) {
+    if (/^and|div|rem|sh[lr]/.test(op.name) || plain.operands[1] >= Type.f32 && op !== Op.select) {
       const type = plain.operands[1];
       const constants = isFloat(type)
         ? [0, -0, 1, -1, Infinity, NaN].map((x) => floatBits(type, x))
@@ -169,32 +169,41 @@ function agrees(variant: Variant, row: Bits[], actual: Bits): boolean {
 
 const show = ([low, high]: Bits) => `0x${(BigInt(high >>> 0) << 32n | BigInt(low >>> 0)).toString(16)}`;
 
+async function expectTableResults(lavapipe: ReturnType<typeof useLavapipe>, op: OpInfo): Promise<void> {
+  const random = new Random(op.id),
+    variants = variantsOf(op),
+    rows = variants.map((variant) => rowsOf(variant, random));
+  const table = new Int32Array(variants.length * cases * rowWords);
+  rows.flat().forEach((row, index) => row.forEach((bits, cell) => table.set(bits, index * rowWords + cell * 2)));
+  const launch: Launch = {
+    grid: [cases / block, 1, 1],
+    block: [block, 1, 1],
+    sharedBytes: 0,
+    args: [{ type: "u32", buffer: true, bytes: new Uint8Array(table.buffer), expect: null }],
+  };
+  const buffers = await lavapipe.run({ functions: [kernelFor(variants)], data: null, origins: () => null }, launch);
+  const results = new Int32Array(buffers.get(0)!.buffer);
+  const wrong = variants.flatMap((variant, v) =>
+    rows[v].flatMap((row, index) => {
+      const at = (v * cases + index) * rowWords + 6, actual: Bits = [results[at], results[at + 1]];
+      if (agrees(variant, row, actual)) return [];
+      const types = `${variant.operands.map((type) => typeNames[type])} -> ${typeNames[variant.type]}`;
+      return `${types} flush=${variant.flush}: ${row.map(show)} gave ${show(actual)}, not ${
+        show(evaluate(variant, row, variant.flush))
+      }`;
+    }).slice(0, 3)
+  );
+  expect(wrong).toEqual([]);
+}
+
 describeWith(["spirv-val", "lavapipe"], "the op table on lavapipe", () => {
-  const lavapipe = useLavapipe(8);
-  test.each(ops.filter((op) => op.evaluate !== null))("$name", async (op) => {
-    const random = new Random(op.id),
-      variants = variantsOf(op),
-      rows = variants.map((variant) => rowsOf(variant, random));
-    const table = new Int32Array(variants.length * cases * rowWords);
-    rows.flat().forEach((row, index) => row.forEach((bits, cell) => table.set(bits, index * rowWords + cell * 2)));
-    const launch: Launch = {
-      grid: [cases / block, 1, 1],
-      block: [block, 1, 1],
-      sharedBytes: 0,
-      args: [{ type: "u32", buffer: true, bytes: new Uint8Array(table.buffer), expect: null }],
-    };
-    const buffers = await lavapipe.run({ functions: [kernelFor(variants)], data: null, origins: () => null }, launch);
-    const results = new Int32Array(buffers.get(0)!.buffer);
-    const wrong = variants.flatMap((variant, v) =>
-      rows[v].flatMap((row, index) => {
-        const at = (v * cases + index) * rowWords + 6, actual: Bits = [results[at], results[at + 1]];
-        if (agrees(variant, row, actual)) return [];
-        const types = `${variant.operands.map((type) => typeNames[type])} -> ${typeNames[variant.type]}`;
-        return `${types} flush=${variant.flush}: ${row.map(show)} gave ${show(actual)}, not ${
-          show(evaluate(variant, row, variant.flush))
-        }`;
-      }).slice(0, 3)
-    );
-    expect(wrong).toEqual([]);
-  });
+  // At 8 lanes its arithmetic needs no cure, so this is the code that a GPU gets.
+  const lavapipe = useLavapipe(8, { faults: [] });
+  test.each(ops.filter((op) => op.evaluate !== null))("$name", (op) => expectTableResults(lavapipe, op));
+});
+
+describeWith(["spirv-val", "lavapipe"], "the ops that lavapipe crashes on or gets wrong at 16 lanes", () => {
+  const lavapipe = useLavapipe(16);
+  const cured = [Op.pack, Op.and, Op.urem, Op.bitreverse, Op.fneg, Op.fmin, Op.floor, Op.ceil, Op.rint, Op.fconvert];
+  test.each(cured)("$name", (op) => expectTableResults(lavapipe, op));
 });
