@@ -6,6 +6,7 @@ import { Op } from "../ops.ts";
 import { Type } from "../types.ts";
 import { integerRules, isSameInAllLanes } from "./integer.ts";
 import { excludes, implies, opposite } from "./logic.ts";
+import { rejoined } from "./truth_table.ts";
 import type { Rules } from "./rule.ts";
 
 /** If `pair` is `op(known, other)` in either order, `other`. */
@@ -17,13 +18,6 @@ function partner(pair: Inst, op: OpInfo, known: Inst): Inst | null {
 function without(b: Builder, x: Inst, y: Inst): Inst | null {
   const condition = y.op === Op.not ? partner(y.a, Op.and, x) : null;
   return condition && b.and(x, b.not(condition));
-}
-
-/** `(x & c) | (x & !c)` is `x`. */
-function rejoined(x: Inst, y: Inst): Inst | null {
-  if (x.op !== Op.and) return null;
-  const first = partner(y, Op.and, x.a), second = partner(y, Op.and, x.b);
-  return first !== null && opposite(first, x.b) ? x.a : second !== null && opposite(second, x.a) ? x.b : null;
 }
 
 function equality(b: Builder, equal: boolean, x: Inst, y: Inst): Inst | null {
@@ -48,8 +42,7 @@ export const booleanRules: Rules = {
   or(b, _type, x, y) {
     if (implies(x, y)) return y;
     if (implies(y, x)) return x;
-    if (opposite(x, y)) return b.fn.true;
-    return rejoined(x, y);
+    return rejoined(b.fn, x, y);
   },
   xor(b, _type, x, y) {
     if (implies(x, y)) return b.and(y, b.not(x));

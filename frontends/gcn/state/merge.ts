@@ -2,7 +2,7 @@
 import type { Loops } from "../../../ir/analyses/loops.ts";
 import type { Block } from "../../../ir/block.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
-import { EXEC_HI, EXEC_LO, VGPR0 } from "../../../isa/amd/operand.ts";
+import { EXEC_HI, EXEC_LO, NULL, VGPR0 } from "../../../isa/amd/operand.ts";
 import { type Meaning, Writes } from "../meanings.ts";
 import { Cell, isWhole, Kind, Mask, placeMask } from "./cell.ts";
 import { firstVectorSlot, sccSlot } from "./slot.ts";
@@ -11,6 +11,7 @@ import { firstVectorSlot, sccSlot } from "./slot.ts";
 type Written = Uint8Array;
 
 function mark(written: Written, code: number, dwords: number): void {
+  if (code === NULL) return;
   const slot = code >= VGPR0 ? code - VGPR0 + firstVectorSlot : code;
   for (let i = 0; i < dwords; i++) written[slot + i] = 1;
 }
