@@ -17,25 +17,30 @@ function pickByte(b: Builder, high: Inst, low: Inst, selector: Inst): Inst {
   return b.and(b.select(b.ult(selector, 8), byte, fill), 0xff);
 }
 
+/** Moves `count` bytes of a word from one place to another, and clears the rest. */
+function moveBytes(b: Builder, word: Inst, from: number, to: number, count: number): Inst {
+  const moved = from > to ? b.lshr(word, (from - to) * 8) : b.shl(word, (to - from) * 8);
+  return count + Math.abs(from - to) === 4 ? moved : b.and(moved, 2 ** (count * 8) - 1 << to * 8);
+}
+
+function permuteByConstant(b: Builder, high: Inst, low: Inst, selectors: number): Inst {
+  let result = b.i32(0);
+  for (let to = 0, count; to < 4; to += count) {
+    const rest = selectors >>> to * 8, first = rest & 0xff;
+    // Neighbours in one word that stay neighbours move together.
+    count = 1;
+    while (first < 8 && (first + count) % 4 !== 0 && (rest >>> count * 8 & 0xff) === first + count) count++;
+    if (first < 8) result = b.or(result, moveBytes(b, first < 4 ? low : high, first % 4, to, count));
+    else if (first !== 12) result = b.or(result, b.shl(pickByte(b, high, low, b.i32(first)), to * 8));
+  }
+  return result;
+}
+
 function permute(b: Builder, high: Inst, low: Inst, selectors: Inst): Inst {
+  if (selectors.isConstant) return permuteByConstant(b, high, low, selectors.imm);
   let result = b.i32(0);
   for (let offset = 0; offset < 32; offset += 8) {
-    const selector = field(b, selectors, offset, 8), first = selector.imm;
-    if (!selector.isConstant || first >= 8) {
-      const fixed = selector.isConstant && first >= 12;
-      const byte = fixed ? b.i32(first === 12 ? 0 : 0xff) : pickByte(b, high, low, selector);
-      result = b.or(result, b.shl(byte, offset));
-      continue;
-    }
-    // Neighbours in one word that stay neighbours move together.
-    let count = 1;
-    while (
-      offset + count * 8 < 32 && (first + count) & 3 && (selectors.imm >>> offset + count * 8 & 0xff) === first + count
-    ) count++;
-    const word = first < 4 ? low : high, distance = offset - (first & 3) * 8;
-    const moved = distance < 0 ? b.lshr(word, -distance) : b.shl(word, distance);
-    result = b.or(result, b.and(moved, (2 ** (count * 8) - 1) << offset));
-    offset += (count - 1) * 8;
+    result = b.or(result, b.shl(pickByte(b, high, low, field(b, selectors, offset, 8)), offset));
   }
   return result;
 }

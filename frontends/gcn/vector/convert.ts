@@ -108,5 +108,5 @@ export const convertRows: Rows = {
   v_cvt_pk_u16_u32: inRange(both(({ b }, x) => saturate(b, x, Type.i16, false))),
   v_cvt_pkrtz_f16_f32: alu(both(halfTowardZero), noClamp),
   v_cvt_pk_u8_f32: inRange(insertByte),
-  v_pack_b32_f16: alu(both(flushed)),
+  v_pack_b32_f16: alu(both((m, x) => flushed(m, x))),
 };

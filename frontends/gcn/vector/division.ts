@@ -88,7 +88,7 @@ const fusedScale: Formula = (m, e, r, q) => {
   if (flagged.isZero) return sum;
   const small = b.ult(magnitude(b, q), bias + 1 << exponentShift);
   const factor = b.select(flagged, b.select(small, b.constant(type, 1 / step), step), 1);
-  const scaled = b.binary(Op.fmul, sum, factor, flush);
+  const scaled = b.binary(Op.fmul, sum, factor, flush & Flush.result ? flush : Flush.none);
   if (flush & Flush.result) return scaled;
   // A denormal result has now been rounded twice. That is wrong only if the first rounding made a tie, and the second
   // broke it away from the exact value. `q - sum` is exact because the two are close.
@@ -104,7 +104,7 @@ const fusedScale: Formula = (m, e, r, q) => {
 const fixup: Formula = (m, q, d, n) => {
   const { b } = m, { type } = q, { bias, exponentShift, fractionBits, infinity } = layoutOf(type);
   const sizeD = magnitude(b, d), sizeN = magnitude(b, n);
-  let size = limitOverflow(m, b.unary(Op.fabs, flushed(m, q)));
+  let size = limitOverflow(m, b.unary(Op.fabs, flushed(m, q, Flush.both)));
   if (type !== Type.f16) {
     const gap = b.sub(b.lshr(sizeN, exponentShift), b.lshr(sizeD, exponentShift));
     size = b.select(b.slt(gap, -bias - fractionBits), 0, b.select(b.binary(Op.unordered, q, q), Infinity, size));

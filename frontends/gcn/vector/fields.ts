@@ -43,7 +43,7 @@ export function joinHalves(b: Builder, low: Inst, high: Inst): Inst {
 /** The word with one half replaced by a value of 16 bits. */
 export function withHalf(b: Builder, word: Inst, value: Inst, high: boolean): Inst {
   const placed = b.shl(asWord(b, value), high ? 16 : 0);
-  if (word.op === Op.undef) return placed;
+  if (word.op === Op.undef || (!high && word.op === Op.zext)) return placed;
   if (high) return b.or(isJoined(word) ? word.a : b.and(word, lowBits), placed);
   return b.or(placed, isJoined(word) ? word.b : b.and(word, highBits));
 }

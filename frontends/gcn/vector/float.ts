@@ -7,7 +7,7 @@ import { Type } from "../../../ir/types.ts";
 import type { Machine } from "../machine.ts";
 import { reciprocalForDivision } from "./division.ts";
 import { isSignalling, layoutOf, magnitude } from "./float_class.ts";
-import { countsAsZero, isIeee, limitOverflow, limitsOverflow } from "./float_mode.ts";
+import { countsAsZero, innerFlush, isIeee, limitOverflow, limitsOverflow } from "./float_mode.ts";
 import { alu, chained, type Formula, reversed, type Row, type Rows } from "./row.ts";
 
 const largestSingle = (2 - 2 ** -23) * 2 ** 127;
@@ -47,7 +47,8 @@ const min = extremum(Op.fmin), max = extremum(Op.fmax), min3 = chained(min);
 
 /** The larger of the two that are left when the first source equal to the largest is dropped; with a NaN, the least. */
 const median: Formula = (m, x, y, z, i) => {
-  const { b } = m, flush = m.flush(x.type), largest = b.binary(Op.fmax, b.binary(Op.fmax, x, y, flush), z, flush);
+  const { b } = m, flush = m.flush(x.type), inner = innerFlush(m, x.type);
+  const largest = b.binary(Op.fmax, b.binary(Op.fmax, x, y, inner), z, inner);
   const dropsX = b.binary(Op.feq, largest, x, flush), keepsZ = b.or(dropsX, b.binary(Op.feq, largest, y, flush));
   const middle = b.binary(Op.fmax, b.select(dropsX, y, x), b.select(keepsZ, z, y), flush);
   return b.select(b.or(b.binary(Op.unordered, x, y), b.binary(Op.unordered, z, z)), min3(m, x, y, z, i), middle);

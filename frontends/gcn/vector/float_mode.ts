@@ -19,12 +19,17 @@ export function countsAsZero(m: Machine, type: Type, size: Inst): Inst {
   return m.flush(type) & Flush.operands ? m.b.ult(size, layoutOf(type).normal) : m.b.eq(size, 0);
 }
 
-/** A source as arithmetic would see it, for instructions that work on its bits. */
-export function flushed(m: Machine, x: Inst): Inst {
+/** The `Flush` for a step inside one instruction, which must lose no denormal unless the mode flushes them all. */
+export function innerFlush(m: Machine, type: Type): number {
+  return m.flush(type) === Flush.both ? Flush.both : Flush.none;
+}
+
+/** For instructions that work on bits: the value with a denormal flushed, if the mode has any of the flush bits `when`. */
+export function flushed(m: Machine, x: Inst, when: number = Flush.operands): Inst {
   const { b } = m;
-  if (!(m.flush(x.type) & Flush.operands) || (x.op.attribute === "flush" && x.imm & Flush.result)) return x;
+  if (!(m.flush(x.type) & when) || (x.op.attribute === "flush" && x.imm & Flush.result)) return x;
   const signedZero = b.bitcast(b.and(bitsOf(b, x), -(2 ** (bitWidth(x.type) - 1))), x.type);
-  return b.select(countsAsZero(m, x.type, magnitude(b, x)), signedZero, x);
+  return b.select(b.ult(magnitude(b, x), layoutOf(x.type).normal), signedZero, x);
 }
 
 /** Whether FP16_OVFL keeps results of this type from overflowing. */

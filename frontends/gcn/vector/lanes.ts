@@ -1,7 +1,8 @@
 /** Instructions that move values between lanes, or count lanes. */
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
-import { EXEC_LO } from "../../../isa/amd/operand.ts";
+import type { Instruction } from "../../../isa/amd/instruction.ts";
+import { EXEC_LO, isVgpr } from "../../../isa/amd/operand.ts";
 import type { Machine } from "../machine.ts";
 import { fetchFrom, isActive, pickedLane } from "./dpp.ts";
 import { alu, type Formula, type Row, type Rows } from "./row.ts";
@@ -10,6 +11,12 @@ import { alu, type Formula, type Row, type Rows } from "./row.ts";
 function firstActiveLane(m: Machine): Inst {
   if (m.exec().isConstant) return m.b.i32(0);
   return m.b.unary(Op.ctz, m.waveSize === 64 ? m.scalar64(EXEC_LO) : m.scalar(EXEC_LO));
+}
+
+/** The source may also be `lds_direct`, which is the same in every lane. */
+function readLane(m: Machine, i: Instruction, lane: Inst): void {
+  if (isVgpr(i.src0)) m.readLane(i.dst, i.src0, lane);
+  else m.setScalar(i.dst, m.scalar(i.src0));
 }
 
 /** Each lane picks a lane of its own row, or of the other row of its 32. */
@@ -42,8 +49,8 @@ const countHigh: Formula = (m, mask, addend) => {
 
 /** The rows of this family. */
 export const laneRows: Rows = {
-  v_readlane_b32: () => (m, i) => m.readLane(i.dst, i.src0, m.scalar(i.src1)),
-  v_readfirstlane_b32: () => (m, i) => m.readLane(i.dst, i.src0, firstActiveLane(m)),
+  v_readlane_b32: () => (m, i) => readLane(m, i, m.scalar(i.src1)),
+  v_readfirstlane_b32: () => (m, i) => readLane(m, i, firstActiveLane(m)),
   v_writelane_b32: () => (m, i) => m.writeLane(i.dst, i.src0, m.scalar(i.src1)),
   v_permlane16_b32: permuteRow(false),
   v_permlanex16_b32: permuteRow(true),

@@ -8,7 +8,7 @@ import type { Machine } from "../machine.ts";
 import { ModeBit } from "../state/mode.ts";
 import { dppLanes } from "./dpp.ts";
 import { asWord, field, withHalf } from "./fields.ts";
-import { isIeee, limitOverflow } from "./float_mode.ts";
+import { innerFlush, isIeee, limitOverflow } from "./float_mode.ts";
 import { selectOffset, selectWidth } from "./sources.ts";
 
 const outputScales = [1, 2, 4, 0.5];
@@ -29,8 +29,7 @@ export function modifyFloat(m: Machine, i: Instruction, value: Inst): Inst {
     value = b.binary(Op.fadd, limitOverflow(m, scaled, value), 0, flush);
   }
   if (!i.clamp) return value;
-  // The value is already a result, so it must not be flushed again as an operand.
-  const flush = m.flush(type) === Flush.both ? Flush.both : Flush.none;
+  const flush = innerFlush(m, type);
   const clamped = b.binary(Op.fmin, b.binary(Op.fmax, value, 0, flush), 1, flush);
   return m.modeBits(ModeBit.dx10Clamp, 1) ? clamped : b.select(b.binary(Op.unordered, value, value), value, clamped);
 }

@@ -114,6 +114,7 @@ describeWith(["llvm-mc-22"], "constants and halves", () => {
     ["v_pk_add_u16 v2, v1, -1", 0x3fff3bff],
     ["v_pk_add_u16 v2, v1, 5 op_sel_hi:[1,0]", 0x40053c05],
     ["v_fma_mix_f32 v2, v1, 2.0, 0.5 op_sel:[1,0,0] op_sel_hi:[1,0,1]", 0x40900000],
+    ["v_pk_add_u16 v2, v1, 0 neg_lo:[1,0]", 0x4000bc00],
     ["v_add_f16 v2, 0.5, v1", 0xaaaa3e00],
     ["v_add_nc_u16 v2, v1, -1 op_sel:[1,0,1]", 0x3fffbbbb],
     ["v_add_f16 v2, v1, v1\nv_mad_u16 v2, v2, 1, 1 op_sel:[0,0,0,1]\nv_pk_add_u16 v2, v2, v2 op_sel:[0,1]", 0x80028001],
@@ -135,6 +136,8 @@ describeWith(["llvm-mc-22"], "what has no known meaning is refused", () => {
     ["v_dot4_u32_u8 v1, v2, v3, v4 neg_lo:[1,0,0]", /neg_lo/],
     ["v_dot2_f32_f16 v1, v2, v3, v4 neg_hi:[0,0,1]", /neg_hi/],
     ["s_round_mode 1\nv_cvt_f32_u32 v1, v2", /rounding/],
+    ["v_readfirstlane_b32 s1, lds_direct", /operand/],
+    ["v_readlane_b32 s1, lds_direct, 3", /operand/],
     ["v_illegal", /v_illegal/],
   ])("%s", (text, reason) => {
     expect(() => lift(assemble(text))).toThrow(reason);

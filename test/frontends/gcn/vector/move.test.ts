@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { describeWith } from "../../../judges.ts";
+import { Random } from "../../../random.ts";
 import { runLanes } from "../assemble.ts";
+import { models } from "./models.ts";
 
 /** v1 to v6 start as 11 to 16. Gives them afterwards in lane 0, and checks that the inactive lane 1 keeps its own. */
 function registersAfter(text, m0, constant) {
@@ -28,5 +30,16 @@ describeWith(["llvm-mc-22"], "moves between registers", () => {
   ])("%s with M0 = %i", (text, m0, want) => {
     expect(registersAfter(text, m0, true)).toEqual(want);
     expect(registersAfter(text, m0, false)).toEqual(want);
+  });
+
+  test("v_perm_b32 with constant selectors that move runs of bytes", () => {
+    const random = new Random(41), runs = (first) => [first, first + 1, first + 2, first + 3];
+    const selectors = Array.from({ length: 200 }, () => {
+      const split = random.below(4), [before, after] = [runs(random.below(13)), runs(random.below(13))];
+      return [...before.slice(0, split), ...after.slice(split)].reduceRight((all, byte) => all * 256 + byte, 0);
+    });
+    const text = selectors.map((word, k) => `v_perm_b32 v${10 + k}, v1, v2, ${word}`).join("\n");
+    const found = runLanes(text, { inputs: [[0x78e6d5c4], [0xb3221190]], outputs: selectors.map((_, k) => 10 + k) });
+    expect(found).toEqual(selectors.map((word) => [Number(models.v_perm_b32(0x78e6d5c4n, 0xb3221190n, BigInt(word)))]));
   });
 });

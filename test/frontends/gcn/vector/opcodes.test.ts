@@ -48,6 +48,12 @@ describeWith(["llvm-mc-22"], "each opcode against its model", () => {
     expect(disagreements(known, { mode: flushingMode, seed: 5 })).toEqual([]);
   });
 
+  test.each([["results", 1], ["operands", 2]])("with only denormal %s flushed", (_, denormals) => {
+    const arithmetic = onFloats.filter(({ opcode }) => !/cube[st]c|cmpx/.test(opcode.name));
+    const mode = { ...computeMode, denormals32: denormals, denormals16And64: denormals };
+    expect(disagreements(arithmetic, { mode, lanes: 128, seed: 8 })).toEqual([]);
+  });
+
   test("with only the denormals of f32 flushed", () => {
     const mixed = onFloats.filter(({ opcode }) => /cvt|mix|dot/.test(opcode.name));
     expect(disagreements(mixed, { mode: { ...computeMode, denormals32: 0 }, seed: 6 })).toEqual([]);
