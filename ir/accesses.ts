@@ -1,13 +1,22 @@
 /** Questions about loads, stores and atomics. */
 import type { Builder } from "./builder.ts";
+import type { Fn } from "./function.ts";
 import type { Inst } from "./instruction.ts";
-import { isVolatile, spaceOf } from "./memory.ts";
-import { Op } from "./ops.ts";
+import { isVolatile, type Space, spaceOf } from "./memory.ts";
+import { Op, ops } from "./ops.ts";
 import { bitWidth, type Type } from "./types.ts";
 
 /** Whether an instruction is a load, a store or an atomic. */
 export function isAccess(inst: Inst): boolean {
   return inst.op.attribute === "access" || inst.op.attribute === "atomic";
+}
+
+const accessOps = ops.filter(({ attribute }) => attribute === "access" || attribute === "atomic");
+
+/** A function's loads, stores and atomics in these spaces, or in any if none is named, in no useful order. */
+export function accessesTo(fn: Fn, ...spaces: readonly Space[]): Inst[] {
+  const all = fn.find(...accessOps);
+  return spaces.length === 0 ? all : all.filter(({ aux }) => spaces.includes(spaceOf(aux)));
 }
 
 /** The type that an access reads or writes. */

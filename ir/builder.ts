@@ -71,8 +71,7 @@ export class Builder {
     aux = 0,
   ): Inst {
     const inst = new Inst(this.fn.idLimit++, op, type, a, b, c, d, imm, aux, this.origin);
-    this.fn.insert(inst, this.target!, this.next);
-    return inst;
+    return this.fn.adopt(inst, this.target!, this.next);
   }
 
   /** Makes an instruction of up to three operands and no `aux`, or a simpler value that equals it. */
@@ -240,8 +239,7 @@ export class Builder {
   phi(block: Block, type: Type, operands: Inst[] = []): Inst {
     const inst = new Inst(this.fn.idLimit++, Op.phi, type, null, null, null, null, 0, 0, this.origin);
     inst.list = operands;
-    this.fn.insert(inst, block, block.first);
-    return inst;
+    return this.fn.adopt(inst, block, block.first);
   }
 
   /** Ends the block with a jump, and adds the edge. */

@@ -31,6 +31,8 @@ export class Fn {
   private entryPoint: Kernel | null;
   private readonly narrowConstants: (Map<number, Inst> | undefined)[] = [];
   private readonly wideConstants = new Map<number, Map<number, Inst>>();
+  /** By op id, the instructions made with it, those since removed included. */
+  private readonly made: (Inst[] | undefined)[] = [];
   private readonly undefs: (Inst | undefined)[] = [];
   /** The i1 constant 0. */
   readonly false: Inst;
@@ -102,6 +104,23 @@ export class Fn {
         visit(this.focus = inst);
       }
     }
+  }
+
+  /**
+   * The instructions that have one of these ops: op by op, in the order that they were made. It costs only their number,
+   * so a pass or a checker that is about a few ops need not walk the function.
+   */
+  find(...wanted: readonly OpInfo[]): Inst[] {
+    const found: Inst[] = [];
+    for (const { id } of wanted) for (const inst of this.made[id] ?? []) if (inst.block !== null) found.push(inst);
+    return found;
+  }
+
+  /** Takes a new instruction from a builder, and inserts it. */
+  adopt(inst: Inst, block: Block, next: Inst | null): Inst {
+    (this.made[inst.op.id] ??= []).push(inst);
+    this.insert(inst, block, next);
+    return inst;
   }
 
   /** Counts a change to an instruction. */

@@ -6,7 +6,7 @@
  * %x: i32 = load shared %a + 8 align=1  →  %x: i32 = load shared %a + 8 align=4
  * ```
  */
-import { accessBytes, copyAccess, isAccess } from "../ir/accesses.ts";
+import { accessBytes, accessesTo, copyAccess } from "../ir/accesses.ts";
 import { type KnownBits, knownBits } from "../ir/analyses/known_bits.ts";
 import { Builder } from "../ir/builder.ts";
 import type { Inst } from "../ir/instruction.ts";
@@ -22,10 +22,7 @@ export const alignAccesses = definePass({
   summary: "Raises the alignment of accesses to what known bits prove.",
   requires: [dominance],
   run(fn) {
-    const doubtful: Inst[] = [];
-    fn.forEach((inst) => {
-      if (isAccess(inst) && alignmentOf(inst.aux) < Math.max(accessBytes(inst), 4)) doubtful.push(inst);
-    });
+    const doubtful = accessesTo(fn).filter((inst) => alignmentOf(inst.aux) < Math.max(accessBytes(inst), 4));
     if (doubtful.length === 0) return;
     // A new load has no known bits, so every address is looked at before any load is replaced.
     const known = knownBits(fn), proved = doubtful.map((inst) => provedAlignment(inst, known)), b = new Builder(fn);

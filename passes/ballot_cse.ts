@@ -14,6 +14,8 @@ import { meetingPoints } from "../ir/analyses/meeting_points.ts";
 import { uniformity } from "../ir/analyses/uniformity.ts";
 import type { Fn } from "../ir/function.ts";
 import type { Inst } from "../ir/instruction.ts";
+import type { OpInfo } from "../ir/op_info.ts";
+import { ops } from "../ir/ops.ts";
 import { dominance } from "../pipeline/invariants/dominance.ts";
 import { uniqueBallots } from "../pipeline/invariants/unique_ballots.ts";
 import { definePass, type Pass } from "../pipeline/plugin.ts";
@@ -32,8 +34,8 @@ export const ballotCse: Pass<"dominance", "unique-ballots", never> = definePass(
       let lanes = sets[block.id];
       for (let inst = block.first; inst !== null; inst = inst.next) {
         if (inst.op.changesLanes) lanes = fresh++;
-        if (!isLaneQuery(inst)) continue;
-        const key = `${lanes} ${inst.op.id} ${inst.a.id} ${inst.operandCount > 1 ? inst.b.id : ""}`;
+        if (!isLaneQuery(inst.op)) continue;
+        const key = `${lanes} ${questionOf(inst)}`;
         const twin = earlier.get(key);
         if (twin !== undefined && (twin.block === block || tree.dominates(twin.block!, block))) fn.replace(inst, twin);
         else earlier.set(key, inst);
@@ -43,20 +45,19 @@ export const ballotCse: Pass<"dominance", "unique-ballots", never> = definePass(
 });
 
 /** Whether its result depends only on its operands and on which lanes are there. */
-function isLaneQuery({ op }: Inst): boolean {
+function isLaneQuery(op: OpInfo): boolean {
   return op.convergent && !op.effect;
 }
 
+const laneQueries = ops.filter(isLaneQuery);
+
 function hasRepeats(fn: Fn): boolean {
-  const asked = new Uint8Array(fn.idLimit);
-  for (const block of fn.blocks) {
-    for (let inst = block.first; inst !== null; inst = inst.next) {
-      if (!isLaneQuery(inst)) continue;
-      if (asked[inst.a.id] === 1) return true;
-      asked[inst.a.id] = 1;
-    }
-  }
-  return false;
+  const queries = fn.find(...laneQueries);
+  return new Set(queries.map(questionOf)).size < queries.length;
+}
+
+function questionOf(inst: Inst): string {
+  return `${inst.op.id} ${inst.a.id} ${inst.operandCount > 1 ? inst.b.id : ""}`;
 }
 
 /** Numbers the blocks so that, of two with one number, the dominated one starts with the lanes that the other did. */

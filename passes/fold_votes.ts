@@ -20,10 +20,7 @@ export const foldVotes: Pass<"dominance", never, "unique-ballots"> = definePass(
   requires: [dominance],
   breaks: [uniqueBallots],
   run(fn) {
-    const candidates: Inst[] = [];
-    fn.forEach((inst) => {
-      if (inst.op === Op.any || inst.op === Op.first || inst.op === Op.shuffle) candidates.push(inst);
-    });
+    const candidates = fn.find(Op.any, Op.first, Op.shuffle);
     if (candidates.length === 0) return;
     const facts = uniformity(fn), results = candidates.map((inst) => agreed(fn, facts, inst));
     results.forEach((value, i) => value !== null && fn.replace(candidates[i], value));

@@ -38,6 +38,7 @@ export const inline: Pass<"well-formed", "no-calls", "unique-ballots"> = defineP
   breaks: [uniqueBallots],
   runModule(module) {
     const { functions } = module, kernels = functions.filter((fn) => fn.kernel !== null);
+    if (kernels.length === functions.length && kernels.every((fn) => fn.find(Op.call).length === 0)) return false;
     const roots = kernels.length > 0 ? kernels : functions, surveys = functions.map(survey);
     const callers = checkedCallers(module, surveys, kernels.length > 0);
     for (const index of callers) inlineAll(functions[index], surveys[index].calls, module);

@@ -10,7 +10,7 @@
  *
  * Private memory is left out if the kernel has none. Shared memory never is for that reason: a launch may add some.
  */
-import { copyAccess, isAccess, spanFrom } from "../ir/accesses.ts";
+import { accessesTo, copyAccess, isAccess, spanFrom } from "../ir/accesses.ts";
 import { type KnownBits, knownBits } from "../ir/analyses/known_bits.ts";
 import { Builder } from "../ir/builder.ts";
 import type { Inst } from "../ir/instruction.ts";
@@ -28,11 +28,12 @@ export const lowerGeneric = definePass({
   requires: [dominance],
   establishes: [noGeneric],
   run(fn) {
+    if (accessesTo(fn, Space.generic).length === 0) return;
+    // A span is found from its first access, so they are taken in order.
     const generic: Inst[] = [];
     fn.forEach((inst) => {
       if (isAccess(inst) && spaceOf(inst.aux) === Space.generic) generic.push(inst);
     });
-    if (generic.length === 0) return;
     const known = knownBits(fn), b = new Builder(fn);
     for (const inst of generic) if (inst.block !== null) lowerSpan(b, spanFrom(inst), known);
   },

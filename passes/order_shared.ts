@@ -6,6 +6,7 @@
  *     %y = load shared %other    →    waveSync
  *                                     %y = load shared %other
  */
+import { accessesTo } from "../ir/accesses.ts";
 import type { Block } from "../ir/block.ts";
 import { Builder } from "../ir/builder.ts";
 import { type Inst, noOrigin } from "../ir/instruction.ts";
@@ -32,6 +33,7 @@ export const orderShared: Pass<"no-calls", "ordered-waves", "wave-flow" | "fits-
   run(fn) {
     if (!fn.kernel?.lockstep) return;
     fn.kernel = { ...fn.kernel, lockstep: false };
+    if (accessesTo(fn, Space.shared, Space.generic).length === 0) return;
     const leaves = fn.blocks.map(lastPending), arrives = new Int8Array(fn.blocks.length);
     const work = fn.blocks.filter(({ id }) => leaves[id] > nothing);
     while (work.length > 0) {

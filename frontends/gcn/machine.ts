@@ -223,9 +223,9 @@ export class Machine {
     if (cell.kind === Kind.masked) {
       const exec = this.exec();
       if (excludes(exec, cell.guard!)) cell = cell.old!;
-      if (cell.kind === Kind.masked && implies(exec, cell.guard!)) return this.b.bitcast(cell.value!, type);
+      if (cell.kind === Kind.masked && implies(exec, cell.guard!)) return this.views.valueAs(cell, type);
     }
-    return this.b.bitcast(this.views.word(cell, type), type);
+    return this.views.wordAs(cell, type);
   }
 
   /** A pair of vector registers as an i64, right only in the active lanes. */
@@ -235,7 +235,7 @@ export class Machine {
 
   /** A vector register as an i32 that is right in every lane: for reading across lanes. */
   vectorInAllLanes(code: number): Inst {
-    return this.b.bitcast(this.views.word(this.vectorCell(code)), Type.i32);
+    return this.views.wordAs(this.vectorCell(code), Type.i32);
   }
 
   /** Writes an i32 or f32, or an i64 or f64 to a pair, in the lanes of `guard`: by default the active ones. */

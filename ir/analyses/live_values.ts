@@ -1,6 +1,9 @@
 /** Which instructions matter: those with effects, and whatever they use. */
 import type { Fn } from "../function.ts";
 import type { Inst } from "../instruction.ts";
+import { ops } from "../ops.ts";
+
+const effectOps = ops.filter((op) => op.effect);
 
 /** A growing set of live instructions. */
 export class LiveValues {
@@ -24,11 +27,8 @@ export class LiveValues {
 
   /** Adds every effect that can happen, and the terminators too if asked. */
   addEffects(terminators: boolean): void {
-    for (const block of this.fn.blocks) {
-      for (let inst = block.first; inst !== null; inst = inst.next) {
-        if (inst.op.effect ? !(inst.op.guarded && inst.a.isZero) : terminators && inst.op.terminator) this.add(inst);
-      }
-    }
+    for (const inst of this.fn.find(...effectOps)) if (!(inst.op.guarded && inst.a.isZero)) this.add(inst);
+    if (terminators) { for (const block of this.fn.blocks) this.add(block.last!); }
   }
 
   /** Adds all that the set uses. `visit` sees each instruction once, and may add more. */

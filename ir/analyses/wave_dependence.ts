@@ -1,32 +1,16 @@
 /** Whether it matters to a function how its threads are grouped into waves. */
 import type { Block } from "../block.ts";
 import type { Fn } from "../function.ts";
-import { Op } from "../ops.ts";
+import { Op, ops } from "../ops.ts";
 import { defineAnalysis } from "./analysis.ts";
 import { structure } from "./structure.ts";
 import { uniformityAcrossWaves } from "./uniformity.ts";
 
-interface Survey {
-  readonly crossLane: boolean;
-  /** The blocks that hold a barrier. */
-  readonly barriers: readonly Block[];
-}
-
-const survey = defineAnalysis("code", (fn): Survey => {
-  const barriers: Block[] = [];
-  let crossLane = false;
-  for (const block of fn.blocks) {
-    for (let inst = block.first; inst !== null; inst = inst.next) {
-      if (inst.op === Op.barrier) barriers.push(block);
-      else if (inst.op.convergent) crossLane = true;
-    }
-  }
-  return { crossLane, barriers };
-});
+const crossLaneOps = ops.filter((op) => op.convergent && op !== Op.barrier);
 
 /** Whether a function has a convergent op other than `barrier`. */
 export function dependsOnWave(fn: Fn): boolean {
-  return survey(fn).crossLane;
+  return fn.find(...crossLaneOps).length > 0;
 }
 
 function touchesMemory(block: Block): boolean {
@@ -40,7 +24,7 @@ function touchesMemory(block: Block): boolean {
  * as after `if (i >= n) return`, do no harm. A function that is not structured gets no benefit of the doubt.
  */
 export const hasUnevenBarrier: (fn: Fn) => boolean = defineAnalysis("code", (fn) => {
-  const { barriers } = survey(fn);
+  const barriers = fn.find(Op.barrier);
   if (barriers.length === 0) return false;
   const { order, join, latch, fault } = structure(fn);
   if (fault !== null) return true;
@@ -49,7 +33,7 @@ export const hasUnevenBarrier: (fn: Fn) => boolean = defineAnalysis("code", (fn)
   // Running counts over the order, so that any stretch of blocks can be asked about at once.
   const place = new Int32Array(order.length), waits = new Uint8Array(order.length);
   const barriersBefore = new Int32Array(order.length + 1), workBefore = new Int32Array(order.length + 1);
-  for (const block of barriers) waits[block.id] = 1;
+  for (const { block } of barriers) waits[block!.id] = 1;
   order.forEach((block, at) => {
     place[block.id] = at;
     barriersBefore[at + 1] = barriersBefore[at] + waits[block.id];

@@ -64,9 +64,9 @@ function chooseFit(fn: Fn, waveSize: number, hostSize: number): Fit | null {
 
 function oneToOne(fn: Fn, kernel: Kernel, hostSize: number): void {
   const b = new Builder(fn);
-  fn.forEach((inst) => {
-    if (inst.op === Op.laneId) fn.replace(inst, b.before(inst).and(b.nullary(Op.threadIndex), kernel.waveSize - 1));
-  });
+  for (const inst of fn.find(Op.laneId)) {
+    fn.replace(inst, b.before(inst).and(b.nullary(Op.threadIndex), kernel.waveSize - 1));
+  }
   fn.kernel = { ...kernel, waveSize: hostSize };
 }
 

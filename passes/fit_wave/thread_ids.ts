@@ -78,10 +78,7 @@ export class Workgroup {
 
 /** Replaces every `threadId` and `threadLive`. */
 export function lowerThreadIds(fn: Fn, kernel: Kernel): void {
-  const found: Inst[] = [];
-  fn.forEach((inst) => {
-    if (inst.op === Op.threadId || inst.op === Op.threadLive) found.push(inst);
-  });
+  const found = fn.find(Op.threadId, Op.threadLive);
   if (found.length === 0) return;
   const group = new Workgroup(fn, kernel);
   const values = found.map((inst) => {

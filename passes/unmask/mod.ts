@@ -63,9 +63,8 @@ class Unmasker {
   }
 
   dropPadding(): void {
-    const { fn, lane, forest } = this, { kernel } = fn, live: Inst[] = [];
+    const { fn, lane, forest } = this, { kernel } = fn, live = fn.find(Op.threadLive);
     if (kernel === null || kernel.padding === 1 || kernel.threadsPerLane !== 1) return;
-    fn.forEach((inst) => void (inst.op === Op.threadLive && live.push(inst)));
     lane.begin(null, live);
     for (const block of forest.order) lane.include(block);
     // Padding lanes share their wave with real ones, so the wave reaches the same barriers without them.

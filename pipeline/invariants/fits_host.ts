@@ -13,11 +13,8 @@ export const fitsHost: Invariant<"fits-host"> = defineInvariant({
     if (waveSize !== host.subgroupSize) {
       problems.push({ message: `its wave has ${waveSize} lanes, and the host's subgroup has ${host.subgroupSize}` });
     }
-    for (const block of fn.blocks) {
-      for (let inst = block.first; inst !== null; inst = inst.next) {
-        if (inst.op !== Op.threadId && inst.op !== Op.threadLive) continue;
-        problems.push({ message: `\`${inst.op.name}\` has not been lowered to \`threadIndex\``, inst });
-      }
+    for (const inst of fn.find(Op.threadId, Op.threadLive)) {
+      problems.push({ message: `\`${inst.op.name}\` has not been lowered to \`threadIndex\``, inst });
     }
     return problems;
   },

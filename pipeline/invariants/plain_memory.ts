@@ -5,12 +5,13 @@
  * words are i32 too, except in a function with a 64-bit atomic on shared memory, where they are all i64. What is left
  * to the back end is to keep an index in bounds: past the end of shared memory a load or an atomic gives zero.
  */
-import { accessBytes, accessType, isAccess } from "../../ir/accesses.ts";
+import { accessBytes, accessesTo, accessType, isAccess } from "../../ir/accesses.ts";
 import { defineAnalysis } from "../../ir/analyses/analysis.ts";
 import { Update, type UpdateInfo, updateOf } from "../../ir/atomics.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { alignmentOf, Space, spaceOf } from "../../ir/memory.ts";
+import { ops } from "../../ir/ops.ts";
 import { bitWidth, isFloat, Type, typeNames } from "../../ir/types.ts";
 import type { Host } from "../host.ts";
 import { defineInvariant } from "../plugin.ts";
@@ -39,13 +40,11 @@ export function hostHasUpdate(host: Host, atomic: Inst): boolean {
 
 /** The type of the words of shared memory, in a function that has `plain-memory`: that of any access to it. */
 export const sharedWord: (fn: Fn) => Type = defineAnalysis("code", (fn) => {
-  for (const block of fn.blocks) {
-    for (let inst = block.first; inst !== null; inst = inst.next) {
-      if (isAccess(inst) && spaceOf(inst.aux) === Space.shared) return accessBytes(inst) === 8 ? Type.i64 : Type.i32;
-    }
-  }
-  return Type.i32;
+  const [first] = accessesTo(fn, Space.shared);
+  return first !== undefined && accessBytes(first) === 8 ? Type.i64 : Type.i32;
 });
+
+const guardedOps = ops.filter((op) => op.guarded);
 
 function fault(inst: Inst, host: Host, word: Type): string | null {
   if (!isAccess(inst)) return inst.op.guarded ? "has no counterpart on the host" : null;
@@ -68,10 +67,10 @@ export const plainMemory = defineInvariant({
   summary: "Every access is unguarded, naturally aligned and of a width and kind that the host has.",
   check(fn, { host }) {
     const problems: Problem[] = [], word = sharedWord(fn);
-    fn.forEach((inst) => {
+    for (const inst of fn.find(...guardedOps)) {
       const message = fault(inst, host, word);
       if (message !== null) problems.push({ message, inst });
-    });
+    }
     return problems;
   },
 });

@@ -9,8 +9,8 @@ export const uniqueBallots: Invariant<"unique-ballots"> = defineInvariant({
   summary: "No block takes the ballot of one predicate twice with the same lanes.",
   check(fn) {
     const problems: Problem[] = [], taken = new Map<number, Inst>();
-    for (const block of fn.blocks) {
-      if (taken.size > 0) taken.clear();
+    for (const block of new Set(fn.find(Op.ballot).map((ballot) => ballot.block!))) {
+      taken.clear();
       for (let inst = block.first; inst !== null; inst = inst.next) {
         if (inst.op.changesLanes) taken.clear();
         if (inst.op !== Op.ballot) continue;

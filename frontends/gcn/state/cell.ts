@@ -31,6 +31,10 @@ export class Cell {
   readonly origin: number;
   /** Its whole value, once made: an i32 or f32, or an i1 for SCC. */
   word: Inst | null = null;
+  /** `word` as the other of i32 and f32, once made. */
+  wordCast: Inst | null = null;
+  /** The same for `value`. */
+  valueCast: Inst | null = null;
   /** For a merge, the mask that it was last read as. */
   mask: Mask | null = null;
   value: Inst | null = null;

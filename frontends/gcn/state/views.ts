@@ -65,23 +65,34 @@ export class Views {
     return cell.word = this.waveSize === 32 ? integer : cell.index === 0 ? b.low(integer) : b.high(integer);
   }
 
+  /** The same, as exactly this type. */
+  wordAs(cell: Cell, type: Type): Inst {
+    const word = this.word(cell, type);
+    return word.type === type ? word : cell.wordCast ??= this.at(cell).bitcast(word, type);
+  }
+
+  /** What a masked write put in its lanes, as this type. */
+  valueAs(cell: Cell, type: Type): Inst {
+    return cell.value!.type === type ? cell.value! : cell.valueCast ??= this.at(cell).bitcast(cell.value!, type);
+  }
+
   /** A vector register's partial writes, each laid over the one before. */
   private overlay(top: Cell, wanted: Type): Inst {
     const layers = [top];
     while (layers[layers.length - 1].old!.word === null && layers[layers.length - 1].old!.old !== null) {
       layers.push(layers[layers.length - 1].old!);
     }
-    let word = this.word(layers[layers.length - 1].old!, top.value?.type ?? wanted);
     for (let i = layers.length - 1; i >= 0; i--) {
-      const layer = layers[i], value = layer.value ?? this.word(layer.source!);
-      const lane = layer.guard === null ? this.laneId() : null, b = this.at(layer);
-      const guard = layer.guard ?? b.eq(lane!, layer.index), old = b.bitcast(word, value.type);
+      const layer = layers[i], below = this.word(layer.old!, layer.value?.type ?? wanted);
+      // Keeping the type of what lies below lets a register go round a loop with no cast.
+      const type = below.op === Op.undef ? layer.value?.type ?? Type.i32 : below.type;
+      const value = layer.value === null ? this.wordAs(layer.source!, type) : this.valueAs(layer, type);
+      const old = this.wordAs(layer.old!, type), lane = layer.guard === null ? this.laneId() : null, b = this.at(layer);
+      const guard = layer.guard ?? b.eq(lane!, layer.index);
       // Folding a select with `undef` here would hide from `unmask` that inactive lanes are left alone.
-      word = layer.word = old.op === Op.undef
-        ? b.create(Op.select, value.type, guard, value, old)
-        : b.select(guard, value, old);
+      layer.word = old.op === Op.undef ? b.create(Op.select, type, guard, value, old) : b.select(guard, value, old);
     }
-    return word;
+    return top.word!;
   }
 
   /** One lane of a vector register, as a scalar. A spilled scalar register comes back as the cell that went in. */
@@ -189,8 +200,7 @@ export class Views {
       if (cell !== undefined) {
         const phi = cell.word!;
         for (const from of cell.block.predecessors) {
-          const word = this.word(this.incoming(cell, from), phi.type);
-          phi.list!.push(this.at(cell).atEnd(from).bitcast(word, phi.type));
+          phi.list!.push(this.wordAs(this.incoming(cell, from), phi.type));
         }
         continue;
       }
