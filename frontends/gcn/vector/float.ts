@@ -35,7 +35,7 @@ const extremum = (op: OpInfo): Formula => (m, x, y) => {
   return signalling.isZero ? result : b.select(signalling, NaN, result);
 };
 
-/** Whether two reads gave one value. Compilers quiet a NaN with `v_max x, x`, and each read makes its own conversions. */
+/** Whether two reads gave one value. Compilers quiet a NaN with `v_max x, x`, and each read converts anew. */
 function sameValue(x: Inst, y: Inst, depth = 3): boolean {
   if (x === y) return true;
   if (depth === 0 || x.op !== y.op || x.op.evaluate === null || x.type !== y.type || x.imm !== y.imm) return false;

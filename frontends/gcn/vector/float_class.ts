@@ -34,7 +34,7 @@ export function bitsOf(b: Builder, x: Inst): Inst {
   return b.bitcast(x, intType(bitWidth(x.type)));
 }
 
-/** An i32 that orders the kinds of number: the bits without the sign. An f64's low word is folded into the lowest bit. */
+/** An i32 that orders the kinds of number: the bits without the sign. An f64's low word only sets the lowest bit. */
 export function magnitude(b: Builder, x: Inst): Inst {
   if (x.type !== Type.f64) return b.and(asWord(b, x), x.type === Type.f32 ? 0x7fffffff : 0x7fff);
   const bits = bitsOf(b, x);

@@ -24,7 +24,7 @@ export function innerFlush(m: Machine, type: Type): number {
   return m.flush(type) === Flush.both ? Flush.both : Flush.none;
 }
 
-/** For instructions that work on bits: the value with a denormal flushed, if the mode has any of the flush bits `when`. */
+/** For instructions that work on bits: zero for a denormal, if the mode has any of the flush bits `when`. */
 export function flushed(m: Machine, x: Inst, when: number = Flush.operands): Inst {
   const { b } = m;
   if (!(m.flush(x.type) & when) || (x.op.attribute === "flush" && x.imm & Flush.result)) return x;

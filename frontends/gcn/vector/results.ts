@@ -46,7 +46,7 @@ function placePart(m: Machine, i: Instruction, value: Inst, dst: number): Inst {
 
 /**
  * Writes the vector result. An integer one ignores `omod`, as on the hardware, and its formula has dealt with `clamp`.
- * `dst` is for instructions that write another register than they name.
+ * `dst` is for instructions that choose the register to write.
  */
 export function writeResult(
   m: Machine,

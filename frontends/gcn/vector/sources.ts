@@ -1,4 +1,4 @@
-/** Reads the sources of a vector ALU instruction: DPP first, then the part that SDWA or `op_sel` picks, `abs`, `neg`. */
+/** Reads the sources of a vector ALU instruction: DPP, the part that SDWA or `op_sel` picks, `abs`, then `neg`. */
 import type { Builder } from "../../../ir/builder.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
@@ -99,7 +99,7 @@ function selectedPart(m: Machine, i: Instruction, s: Source, code: number): Inst
   return b.bitcast(width === 16 ? b.resize(part, Type.i16) : part, type);
 }
 
-/** A source's value, right in the active lanes. `code` is for instructions that read another register than they name. */
+/** A source's value, right in the active lanes. `code` is for instructions that choose the register to read. */
 export function source(m: Machine, i: Instruction, s: Source, code: number = codeOf(i, s)): Inst {
   const value = selectedPart(m, i, s, code), bit = 1 << s.index;
   return ((i.abs | i.neg) & bit) === 0 ? value : withSign(m.b, value, i.abs & bit, i.neg & bit);

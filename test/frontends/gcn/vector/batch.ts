@@ -25,11 +25,16 @@ export function directivesOf(mode) {
   };
 }
 
-/** Runs a module with one buffer of words, and gives them back. */
-export function runOnWords(module, words, block, groups = 1, options = {}) {
+function launchOf(words, block, groups = 1) {
   const args = [{ type: "u32", buffer: true, bytes: new Uint8Array(words.buffer), expect: null }];
-  const buffers = interpret(module, { grid: [groups, 1, 1], block: [block, 1, 1], sharedBytes: 0, args }, options);
-  return new Uint32Array(buffers.get(0).slice().buffer);
+  return { grid: [groups, 1, 1], block: [block, 1, 1], sharedBytes: 0, args };
+}
+
+const wordsOf = (buffers) => new Uint32Array(new Uint8Array(buffers.get(0)).buffer);
+
+/** Runs a module with one buffer of words, and gives them back. */
+export function runOnWords(module, words, block, groups) {
+  return wordsOf(interpret(module, launchOf(words, block, groups)));
 }
 
 const noise = (random, words) => words === 0 ? 0n : noise(random, words - 1) << 32n | BigInt(random.word());
@@ -98,10 +103,11 @@ function agrees(want, bits, flag, vcc) {
 }
 
 /**
- * The first wrong lane of each form. With `constant`, the operands are literals, so the builder folds the instruction;
+ * A code object and launch for some forms, and a check that gives the first wrong lane of each.
+ * With `constant`, the operands are literals, so the builder folds the instruction;
  * otherwise each of `lanes` lanes loads its own.
  */
-export function disagreements(
+export function batchOf(
   forms,
   { mode = computeMode, waveSize = 32, lanes = 64, constant = false, seed = 1 } = {},
 ) {
@@ -125,11 +131,24 @@ export function disagreements(
     );
   });
   const body = `s_load_dwordx2 s[8:9], s[4:5], 0\n${code.join("\n")}`;
-  const output = runOnWords(lift(assemble(body, { waveSize, directives: directivesOf(mode) })), input, threads);
+  return {
+    bytes: assemble(body, { waveSize, directives: directivesOf(mode) }),
+    launch: launchOf(input, threads),
+    check: (buffers) => wrongLanes(runs, wordsOf(buffers), mode, waveSize),
+  };
+}
+
+/** What the check of a batch finds on the interpreter. */
+export function disagreements(forms, options) {
+  const { bytes, launch, check } = batchOf(forms, options);
+  return check(interpret(lift(bytes), launch));
+}
+
+function wrongLanes(runs, output, mode, waveSize) {
   return runs.flatMap(({ form, samples }, index) => {
     for (const [k, own] of samples.entries()) {
       const lane = form.suffix === "_dpp" ? { ...own, sources: own.sources.with(0, samples[k ^ 1].sources[0]) } : own;
-      const record = output.subarray((index * threads + k) * recordWords), want = expected(form, mode, lane);
+      const record = output.subarray((index * samples.length + k) * recordWords), want = expected(form, mode, lane);
       const bits = record.subarray(dstWord, dstWord + 4).reduceRight((all, word) => all << 32n | BigInt(word), 0n);
       if (want === undefined || agrees(want, bits, record[flagWord], lane.vcc)) continue;
       const hex = (x) => BigInt.asUintN(32 * Math.max(form.opcode.dst.dwords, 1), x).toString(16);

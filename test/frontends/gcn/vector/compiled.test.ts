@@ -1,4 +1,4 @@
-/** A second judge, with none of our reading of the manuals in it: clang's code for the GPU against its code for the CPU. */
+/** A judge that owes nothing to our reading of the manuals: clang's code for the GPU against its code for the CPU. */
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

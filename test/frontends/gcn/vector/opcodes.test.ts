@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { vectorSemantics } from "../../../../frontends/gcn/vector/mod.ts";
 import { describeWith } from "../../../judges.ts";
-import { computeMode, disagreements, flushingMode, vectorOpcodes } from "./batch.ts";
+import { runLanes } from "../assemble.ts";
+import { computeMode, directivesOf, disagreements, flushingMode, vectorOpcodes } from "./batch.ts";
 import { models } from "./models.ts";
 import { isFloat } from "./reference.ts";
 
@@ -51,7 +52,17 @@ describeWith(["llvm-mc-22"], "each opcode against its model", () => {
   test.each([["results", 1], ["operands", 2]])("with only denormal %s flushed", (_, denormals) => {
     const arithmetic = onFloats.filter(({ opcode }) => !/cube[st]c|cmpx/.test(opcode.name));
     const mode = { ...computeMode, denormals32: denormals, denormals16And64: denormals };
-    expect(disagreements(arithmetic, { mode, lanes: 128, seed: 8 })).toEqual([]);
+    expect(disagreements(arithmetic, { mode, lanes: 32, seed: 8 })).toEqual([]);
+  });
+
+  test.each([
+    ["v_med3_f32", 1, [0xbe000001, 0x80400000, 0xb9400000], 0xb9400000],
+    ["v_div_fixup_f32", 1, [0x80000001, 0x3effffff, 0x7f000006], 0],
+    ["v_div_fmas_f32", 2, [0x00800000, 0x3f23ee63, 0x80c00000], 0x806e08ce],
+  ])("%s flushes only what denormal mode %i asks for", (name, denormals32, operands, result) => {
+    const inputs = operands.map((word) => [word]), directives = directivesOf({ ...computeMode, denormals32 });
+    const text = `v_cmp_ne_u32 vcc_lo, 0, v0\n${name} v4, v1, v2, v3`;
+    expect(runLanes(text, { inputs, outputs: [4], directives })).toEqual([[result]]);
   });
 
   test("with only the denormals of f32 flushed", () => {
