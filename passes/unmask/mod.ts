@@ -25,6 +25,7 @@ import { uniqueBallots } from "../../pipeline/invariants/unique_ballots.ts";
 import { waveFlow } from "../../pipeline/invariants/wave_flow.ts";
 import { definePass, type Pass } from "../../pipeline/plugin.ts";
 import { IdleLane, type Known } from "./idle_lane.ts";
+import { Spans } from "./spans.ts";
 
 /** The pass `unmask`. */
 export const unmask: Pass<"dominance" | "ordered-waves", never, "uniform-flow" | "wave-flow" | "unique-ballots"> =
@@ -54,8 +55,7 @@ class Unmasker {
   private readonly forest: Loops;
   private readonly lane: IdleLane;
   private users: Uses | null = null;
-  /** By value id, the first and last position in the block order at which it is used. */
-  private spans: { first: Int32Array; last: Int32Array } | null = null;
+  private spans: Spans | null = null;
 
   constructor(private readonly fn: Fn) {
     this.forest = loops(fn);
@@ -88,7 +88,11 @@ class Unmasker {
     const blocks = leavesLoop ? this.restOfLoop(loop, body, skip) : this.region(block, body, skip);
     if (blocks === null || !lane.run(blocks, ignoresLane)) return;
     if (leavesLoop && !this.keepsLoopValues(loop)) return;
-    if (this.agreeAt(skip, block)) block.last!.setOperand(0, mask);
+    if (!this.agreeAt(skip, block)) return;
+    const vote = block.last!.a, spans = this.spans ??= new Spans(this.fn);
+    block.last!.setOperand(0, mask);
+    spans.add(mask, block);
+    if (--spans.count[vote.id] === 0) this.fn.remove(vote);
   }
 
   /** The blocks from `body` up to `skip`, if nothing else leads into them or out of them. */
@@ -116,27 +120,13 @@ class Unmasker {
 
   /** Whether the values that are used after a loop stay as they are when an idle lane goes round again. */
   private keepsLoopValues({ start, end }: Loop): boolean {
-    const { first, last } = this.spans ??= this.findSpans();
+    const { first, last } = this.spans ??= new Spans(this.fn);
     for (const block of this.forest.order.slice(start, end)) {
       for (let inst = block.first; inst !== null; inst = inst.next) {
         if ((first[inst.id] < start || last[inst.id] >= end) && !this.lane.isUnchanged(inst)) return false;
       }
     }
     return true;
-  }
-
-  private findSpans(): { first: Int32Array; last: Int32Array } {
-    const { fn } = this, { position } = this.forest;
-    const first = new Int32Array(fn.idLimit).fill(fn.blocks.length), last = new Int32Array(fn.idLimit);
-    fn.forEach((inst) => {
-      for (let i = inst.operandCount - 1; i >= 0; i--) {
-        const { id } = inst.operand(i),
-          at = position[(inst.op === Op.phi ? inst.block!.predecessors[i] : inst.block!).id];
-        first[id] = Math.min(first[id], at);
-        last[id] = Math.max(last[id], at);
-      }
-    });
-    return { first, last };
   }
 
   /** Whether the phis of `join` get the same from an idle lane's walk as straight from `head`, or it does not matter. */
@@ -178,7 +168,7 @@ class Unmasker {
       lane.afford(start[phi.id + 1] - start[phi.id]) &&
       users.slice(start[phi.id], start[phi.id + 1]).every((user) =>
         user.op !== Op.phi
-          ? isAvoided(user.block!)
+          ? user.block !== null && isAvoided(user.block)
           : user.block!.predecessors.every((from, i) =>
             user.operand(i) !== phi || isAvoided(from) || (from === join && user.block === avoided)
           )

@@ -7,9 +7,11 @@ import { expectRewrite, textAfter } from "./rewriting.ts";
 const kernel = (body: string, fields = "") =>
   `kernel @k sharedBytes=256 ${fields} {\n^entry:\n%t = threadIndex\n%m = ult %t, 9\n${body}\nreturn\n}`;
 
+const vote = (condition: string, mask: string) => condition === "%v" ? `%v = any ${mask}` : "";
+
 /** A region under the mask `%m`, whose `%x` is stored after the join. */
 const region = (inside: string, condition = "%v") =>
-  kernel(`%v = any %m\nbranch ${condition}, ^then, ^join\n^then:\n${inside}\njump ^join
+  kernel(`${vote(condition, "%m")}\nbranch ${condition}, ^then, ^join\n^then:\n${inside}\njump ^join
     ^join:\n%r = phi [%t, ^entry], [%x, ^then]\nstore shared %t, %r`);
 
 const maskedWrite = "%y = add %t, 1\n%x = select %m, %y, %t";
@@ -18,7 +20,7 @@ const maskedWrite = "%y = add %t, 1\n%x = select %m, %y, %t";
 const loop = (result: string, condition = "%v") =>
   kernel(`jump ^loop\n^loop:
     %e = phi [%m, ^entry], [%stay, ^loop]\n%i = phi [0, ^entry], [%n, ^loop]\n%o = phi [0, ^entry], [%x, ^loop]
-    %n = add %i, 1\n%x = select %e, %n, %o\n%more = ult %n, %t\n%stay = and %e, %more\n%v = any %stay
+    %n = add %i, 1\n%x = select %e, %n, %o\n%more = ult %n, %t\n%stay = and %e, %more\n${vote(condition, "%stay")}
     branch ${condition}, ^loop, ^done\n^done:\nstore shared %t, ${result}`);
 
 describe("a vote becomes a branch", () => {
