@@ -6,12 +6,21 @@ export type Denormals = "kept" | "flushed" | "unknown";
 /**
  * What a driver may get wrong, where the cure costs too much to give to every host.
  *
+ * - `constantZeros`: it takes `x + 0` for `x` and `x * 0` for 0, whatever the signs and NaNs.
  * - `endedWaves`: once one subgroup has ended, the others get no further than their next barrier.
+ * - `loopResults`: a lane that has left a loop may see what later iterations computed.
  * - `pack`: its compiler crashes on making a 64-bit value from two words.
  * - `rounding`: rounding to an integer may lose the sign of a zero, and take a tie away from zero.
  * - `subgroupBarrier`: it takes a subgroup's barrier for the workgroup's. Its subgroups run in step and need none.
  */
-export const hostFaults = ["endedWaves", "pack", "rounding", "subgroupBarrier"] as const;
+export const hostFaults = [
+  "constantZeros",
+  "endedWaves",
+  "loopResults",
+  "pack",
+  "rounding",
+  "subgroupBarrier",
+] as const;
 
 /** One of {@link hostFaults}. */
 export type HostFault = typeof hostFaults[number];

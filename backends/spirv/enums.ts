@@ -83,6 +83,8 @@ export const Spv = {
   BitCount: 205,
   ControlBarrier: 224,
   MemoryBarrier: 225,
+  AtomicLoad: 227,
+  AtomicStore: 228,
   AtomicExchange: 229,
   AtomicCompareExchange: 230,
   AtomicIAdd: 234,

@@ -89,9 +89,19 @@ export class FunctionWriter {
   private floating({ type, imm, aux }: Inst): number {
     const { out } = this;
     this.out = this.prologue;
-    const id = this.hide(type, this.module.constant(type, imm, aux));
+    const isFloatZero = type === Type.f32 ? imm << 1 === 0 : type === Type.f64 && (imm | aux << 1) === 0;
+    const id = isFloatZero && this.faults.includes("constantZeros")
+      ? this.hiddenFloatZero(type, imm | aux)
+      : this.hide(type, this.module.constant(type, imm, aux));
     this.out = out;
     return id;
+  }
+
+  /** A float zero that the driver cannot tell to be one. `sign` is its highest word. */
+  private hiddenFloatZero(type: Type, sign: number): number {
+    const zero = this.hoist(hiddenZeroKey, hiddenZero);
+    const bits = this.op2(Spv.IAdd, Type.i64, zero, this.module.constant(Type.i64, 0, sign));
+    return this.op1(Spv.Bitcast, type, type === Type.f64 ? bits : this.extract(Type.i32, this.split(bits), 1));
   }
 
   /**
@@ -221,7 +231,7 @@ export class FunctionWriter {
   /** Ends the block as the head of a selection. The caller lowers `selectionDepth` at `merge`. */
   openSelection(condition: number, ifTrue: number, ifFalse: number, merge: number): void {
     this.out.put2(Spv.SelectionMerge, merge, 0);
-    this.out.put3(Spv.BranchConditional, condition, ifTrue, ifFalse);
+    this.branch(condition, ifTrue, ifFalse);
     this.nesting = Math.max(this.nesting, ++this.selectionDepth);
   }
 
@@ -234,9 +244,13 @@ export class FunctionWriter {
     this.nesting = Math.max(this.nesting, ++this.loopDepth);
   }
 
-  /** Ends a loop's body with a branch to `back` or its exit, and writes `back`, the block that returns to `header`. */
-  closeLoop(condition: number, ifTrue: number, ifFalse: number, back: number, header: number): void {
+  /** Ends the block with a branch that needs no merge block, as it leaves or continues a loop. */
+  branch(condition: number, ifTrue: number, ifFalse: number): void {
     this.out.put3(Spv.BranchConditional, condition, ifTrue, ifFalse);
+  }
+
+  /** Follows a loop's body with `back`, the block that returns to `header`. */
+  closeLoop(back: number, header: number): void {
     // A driver makes the way out of a loop into a selection of its own.
     this.nesting = Math.max(this.nesting, this.selectionDepth + 1);
     this.out.put1(Spv.Label, back);

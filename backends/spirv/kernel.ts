@@ -21,6 +21,7 @@ import { floatPrinters } from "./float.ts";
 import { FunctionWriter } from "./function_writer.ts";
 import { integerPrinters } from "./integer.ts";
 import { defineThreadIndex, lanePrinters } from "./lanes.ts";
+import { LateExits } from "./late_exits.ts";
 import { linger } from "./lingering.ts";
 import { memoryPrinters, privateWords } from "./memory.ts";
 import type { ModuleWriter } from "./module_writer.ts";
@@ -43,12 +44,14 @@ class BlockWalk {
   private readonly endLabels: Int32Array;
   /** The headers of the open loops, and the labels of their continue targets. */
   private readonly loops: { readonly header: Block; readonly back: number; readonly firstPhi: number }[] = [];
+  private readonly lateExits: LateExits | null;
   /** The first branch that went past `portableNesting`. */
   tooDeep: Inst | null = null;
 
   constructor(w: FunctionWriter) {
     this.w = w;
     this.shape = structure(w.fn);
+    this.lateExits = w.faults.includes("loopResults") ? new LateExits(w) : null;
     this.labels = w.module.bound;
     this.endLabels = new Int32Array(w.fn.blocks.length);
     w.module.bound += w.fn.blocks.length;
@@ -84,21 +87,23 @@ class BlockWalk {
       { predecessors } = block,
       latch = this.shape.latch[block.id],
       firstPhi = w.body.length;
-    const back = latch === null ? 0 : w.id();
+    // The value from a latch comes second, and `closeLoop` fills it in.
+    const back = latch === null ? 0 : w.id(), early = predecessors[0] === latch ? 1 : 0;
     let inst = block.first!;
     for (; inst.op === Op.phi; inst = inst.next!) {
       if (predecessors.length === 1) {
         w.ids[inst.id] = w.value(inst.operand(0));
         continue;
       }
-      // The value from a latch comes second, and `closeLoop` fills it in.
-      const early = predecessors[0] === latch ? 1 : 0, late = latch === null ? w.value(inst.operand(1)) : 0;
+      const late = latch === null ? w.value(inst.operand(1)) : 0;
       const first = w.value(inst.operand(early)), from = endLabels[predecessors[early].id];
       w.ids[inst.id] = w.phi(inst.type, first, from, late, back || endLabels[predecessors[1].id]);
     }
     if (latch !== null) {
       this.loops.push({ header: block, back, firstPhi });
-      w.openLoop(this.labelOf(latch.successors[latch.successors[0] === block ? 1 : 0]), back);
+      const exit = this.labelOf(latch.successors[latch.successors[0] === block ? 1 : 0]);
+      if (this.lateExits === null) w.openLoop(exit, back);
+      else this.lateExits.open(block, latch, endLabels[predecessors[early].id], exit, back);
     } else if (predecessors.length === 2) {
       w.selectionDepth--;
     }
@@ -122,17 +127,18 @@ class BlockWalk {
 
   private closeLoop(latch: Block): void {
     const { w } = this, { header, back, firstPhi } = this.loops.pop()!, [ifTrue, ifFalse] = latch.successors;
-    w.closeLoop(
-      w.value(latch.last!.a),
-      ifTrue === header ? back : this.labelOf(ifTrue),
-      ifFalse === header ? back : this.labelOf(ifFalse),
-      back,
-      this.labelOf(header),
-    );
     const edge = header.predecessors.indexOf(latch), phiWords = 7, secondValue = 5;
     for (let phi = header.first!, at = firstPhi + secondValue; phi.op === Op.phi; phi = phi.next!, at += phiWords) {
       w.body.data[at] = w.value(phi.operand(edge));
     }
+    const condition = w.value(latch.last!.a), repeatsIfTrue = ifTrue === header;
+    if (this.lateExits !== null) {
+      const leaves = repeatsIfTrue ? w.op1(Spv.LogicalNot, Type.i1, condition) : condition;
+      return this.lateExits.close(leaves, back, this.labelOf(header));
+    }
+    if (repeatsIfTrue) w.branch(condition, back, this.labelOf(ifFalse));
+    else w.branch(condition, this.labelOf(ifTrue), back);
+    w.closeLoop(back, this.labelOf(header));
   }
 }
 

@@ -42,6 +42,7 @@ export function linger(w: FunctionWriter): void {
   w.begin(header);
   w.openLoop(exit, back);
   workgroupBarrier(w);
-  w.closeLoop(w.op2(Spv.ULessThan, Type.i1, add(0), w.module.specialized("invocations")), back, exit, back, header);
+  w.branch(w.op2(Spv.ULessThan, Type.i1, add(0), w.module.specialized("invocations")), back, exit);
+  w.closeLoop(back, header);
   w.begin(exit);
 }

@@ -29,14 +29,20 @@ const atomicsByName: { readonly [Name in keyof typeof Update]?: number } = {
 };
 const atomicOpcodes = updates.map(({ name }) => atomicsByName[name as keyof typeof Update]);
 
-/** Like every atomic of the IR, it orders nothing but itself. */
+/** An atomic update, or a load or store as one. Like every atomic of the IR, it orders nothing but itself. */
 function atomic(w: FunctionWriter, inst: Inst, pointer: number, scope: number): number {
-  const { type } = inst, opcode = atomicOpcodes[updateOf(inst.aux).id]!, typeId = w.module.type(type), id = w.id();
-  const relaxed = w.word(Semantics.Relaxed), value = w.value(inst.c);
+  const { op } = inst, type = accessType(inst), scopeId = w.word(scope), relaxed = w.word(Semantics.Relaxed);
   if (type === f32) w.module.needs.add(Need.floatAtomicAdd);
   if (type === i64) w.module.needs.add(scope === SpvScope.Workgroup ? Need.sharedAtomics64 : Need.globalAtomics64);
-  if (inst.op === Op.atomic) w.out.put(opcode, 6, typeId, id, pointer, w.word(scope), relaxed, value);
-  else w.out.putAll(opcode, [typeId, id, pointer, w.word(scope), relaxed, relaxed, value, w.value(inst.d)]);
+  if (op === Op.load) return w.op3(Spv.AtomicLoad, type, pointer, scopeId, relaxed);
+  const value = w.value(inst.c);
+  if (op === Op.store) {
+    w.out.put4(Spv.AtomicStore, pointer, scopeId, relaxed, value);
+    return 0;
+  }
+  const opcode = atomicOpcodes[updateOf(inst.aux).id]!, typeId = w.module.type(type), id = w.id();
+  if (op === Op.atomic) w.out.put(opcode, 6, typeId, id, pointer, scopeId, relaxed, value);
+  else w.out.putAll(opcode, [typeId, id, pointer, scopeId, relaxed, relaxed, value, w.value(inst.d)]);
   return id;
 }
 
@@ -47,6 +53,8 @@ function atomic(w: FunctionWriter, inst: Inst, pointer: number, scope: number): 
 function accessThrough(w: FunctionWriter, inst: Inst, pointer: number, scope: number): number {
   const { op, aux } = inst;
   if (op !== Op.load && op !== Op.store) return atomic(w, inst, pointer, scope);
+  // lavapipe 22 loses later stores after a MakePointerVisible on shared memory, whose words can all be atomic instead.
+  if (scope === SpvScope.Workgroup && isVolatile(aux)) return atomic(w, inst, pointer, scope);
   const type = accessType(inst), stored = w.module.storedType(type), narrow = bitWidth(type) < 32;
   const coherence = op === Op.load ? MemoryOperand.MakePointerVisible : MemoryOperand.MakePointerAvailable;
   const flags = MemoryOperand.Aligned | (spaceOf(aux) === Space.constant ? 0 : MemoryOperand.NonPrivatePointer) |

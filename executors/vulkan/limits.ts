@@ -6,8 +6,14 @@ import type { DeviceFacts } from "./protocol.ts";
 
 const lavapipe = { driverId: 13, widestSubgroup: 16, deepestNest: 79, loopBudget: 65535 };
 
+/** Mesa 22.3 has faults that 26.2 does not. The releases between are not known to be free of them. */
+function isOld({ driverInfo }: DeviceFacts): boolean {
+  return !(Number(/Mesa (\d+)/.exec(driverInfo)?.[1]) >= 26);
+}
+
 /** Refuses a device that gives wrong results, and gives the warnings for one that may. */
-export function checkDevice({ name, driverId, driverInfo, subgroupSize }: DeviceFacts): string[] {
+export function checkDevice(facts: DeviceFacts): string[] {
+  const { name, driverId, driverInfo, subgroupSize } = facts;
   if (driverId !== lavapipe.driverId) return [];
   if (subgroupSize > lavapipe.widestSubgroup) {
     throw new VulkanError(
@@ -15,8 +21,7 @@ export function checkDevice({ name, driverId, driverInfo, subgroupSize }: Device
       "set LP_NATIVE_VECTOR_WIDTH to 128, 256 or 512",
     );
   }
-  // The cap is in 22.3 and not in 26.2. The releases between are not known to be free of it.
-  if (Number(/Mesa (\d+)/.exec(driverInfo)?.[1]) >= 26) return [];
+  if (!isOld(facts)) return [];
   return [
     `lavapipe of ${driverInfo} may silently leave a kernel's loops after ${lavapipe.loopBudget} iterations in all; ` +
     "Mesa 26 does not",
@@ -27,10 +32,12 @@ export function checkDevice({ name, driverId, driverInfo, subgroupSize }: Device
  * The faults that code for a device must work round. lavapipe rounds wrongly when its vectors are wider than the CPU's,
  * and release 26 has room on its stack to pack 8 lanes only.
  */
-export function faultsOf({ driverId, subgroupSize }: DeviceFacts): HostFault[] {
-  if (driverId !== lavapipe.driverId) return [];
-  const always: HostFault[] = ["endedWaves", "rounding", "subgroupBarrier"];
-  return subgroupSize > 8 ? [...always, "pack"] : always;
+export function faultsOf(facts: DeviceFacts): HostFault[] {
+  if (facts.driverId !== lavapipe.driverId) return [];
+  const faults: HostFault[] = ["endedWaves", "rounding", "subgroupBarrier"];
+  if (facts.subgroupSize > 8) faults.push("pack");
+  if (isOld(facts)) faults.push("constantZeros", "loopResults");
+  return faults;
 }
 
 function checkSubgroups(facts: DeviceFacts, size: number, invocations: number): void {

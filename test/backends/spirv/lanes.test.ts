@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { interpret } from "../../../executors/interpreter/mod.ts";
 import { decodeLaunch } from "../../../executors/launch.ts";
 import { parseModule } from "../../../ir/text/mod.ts";
+import { hostFaults } from "../../../pipeline/host.ts";
 import { describeWith } from "../../judges.ts";
 import { randomProgram } from "../../programs.ts";
 import { useLavapipe, wordsOf } from "../../vulkan.ts";
@@ -73,10 +74,10 @@ describeWith(["spirv-val", "lavapipe"], "kernels on lavapipe", () => {
     test("waveSync and barrier pass data through shared memory", async () => {
       const body = `
         %mine = shl %t, 2
-        store shared %mine, %t
+        store shared %mine, %t volatile
         waveSync
         %partner = xor %mine, 4
-        %near: i32 = load shared %partner
+        %near: i32 = load shared %partner volatile
         barrier
         %mirror = sub 252, %mine
         %far: i32 = load shared %mirror
@@ -143,6 +144,18 @@ describeWith(["spirv-val", "lavapipe"], "kernels on lavapipe", () => {
       for (let seed = size * 100; seed < size * 100 + 6; seed++) {
         const waveSize = [size, 2 * size, size / 2][seed % 3], padding = seed % 2 === 0 ? waveSize : 1;
         const { module, launch } = randomProgram(seed, { crossLane: true, waveSize, padding });
+        const expected = interpret(module, launch);
+        expect(await lavapipe.run(module, launch), `seed ${seed}`).toEqual(expected);
+      }
+    });
+  });
+
+  describe("with the cure for every fault", () => {
+    const lavapipe = useLavapipe(8, { faults: hostFaults });
+
+    test("random programs give the interpreter's result", async () => {
+      for (let seed = 0; seed < 10; seed++) {
+        const { module, launch } = randomProgram(seed, { crossLane: true, waveSize: 8 });
         const expected = interpret(module, launch);
         expect(await lavapipe.run(module, launch), `seed ${seed}`).toEqual(expected);
       }

@@ -7,7 +7,7 @@ import { kernel } from "../../../ir/kernel.ts";
 import type { Module } from "../../../ir/module.ts";
 import { Op } from "../../../ir/ops.ts";
 import { parseModule } from "../../../ir/text/mod.ts";
-import { defaultHost } from "../../../pipeline/host.ts";
+import { defaultHost, type Host } from "../../../pipeline/host.ts";
 import type { Problem } from "../../../pipeline/refusal.ts";
 import { describeWith } from "../../judges.ts";
 import { randomProgram } from "../../programs.ts";
@@ -112,6 +112,13 @@ describeWith(["spirv-val", "spirv-dis"], "SPIR-V modules", () => {
     );
     expect(all(listed, /OpDecorate (%\w+) NoContraction/g)).toEqual(all(listed, /(%\w+) = OpF(?:Mul|Add)/g));
     expect(listed).toMatch(/OpExecutionMode %\w+ SignedZeroInfNanPreserve 32/);
+  });
+
+  test("a host that folds constant zeros is shown none", () => {
+    const ir = text("%x: f32 = load global %p\n %y = fadd %x, -0.0\n %z: f64 = fconvert %y\n %w = fmul %z, 0.0");
+    const floatConstants = (host: Host) => all(listing(ir, host), /OpConstant %(float|double)/g);
+    expect(floatConstants(defaultHost)).toEqual(["float", "double"]);
+    expect(floatConstants({ ...defaultHost, faults: ["constantZeros"] })).toEqual([]);
   });
 
   test("shuffles share a block's ballot of true, and need none in whole waves", () => {
