@@ -35,7 +35,8 @@ export const lowerFloats = definePass({
     fn.forEach((inst) => {
       if (!computesFloats(inst)) return;
       // The invariant cannot see the range of an operand, so it passes these.
-      const outOfRange = inst.op === Op.sin || meetsDenormals(inst, host);
+      const outOfRange = inst.op === Op.sin || (inst.op === Op.rsqrt && inst.type === Type.f64) ||
+        meetsDenormals(inst, host);
       if (outOfRange || floatFault(inst, host) !== null) lowering.lower(inst);
     });
   },
@@ -71,6 +72,11 @@ const emulations = byOp<Emulation>({
   ldexp: (b, _type, x, y, _z, inst) => scale(b, x, y, inst.type === Type.f16 ? 1 : 3),
   log2: (b, _type, x, _y, _z, inst, host) => meetsDenormals(inst, host) ? scaledLogarithm(b, x) : b.unary(Op.log2, x),
   exp2: (b, _type, x, _y, _z, inst, host) => meetsDenormals(inst, host) ? scaledExponential(b, x) : b.unary(Op.exp2, x),
+  rsqrt(b, type, x) {
+    const root = b.unary(Op.rsqrt, x);
+    // NVIDIA's looks at the high word alone, and takes a NaN whose payload is all in the low one for an infinity.
+    return type === Type.f64 ? b.select(b.binary(Op.unordered, x, x), NaN, root) : root;
+  },
   sin: (b, _type, x) => sine(b, x),
   cos: (b, _type, x) => cosine(b, x),
   fconvert(b, type, x, _y, _z, inst) {
