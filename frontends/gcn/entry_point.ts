@@ -1,6 +1,6 @@
 /** What the lifter needs to know about the code and about how a kernel starts, from a code object or an environment. */
 import type { Kernel } from "../../ir/kernel.ts";
-import type { LoadedSection, Pointer, Unresolved } from "../../isa/amd/image.ts";
+import { lastAtOrBefore, type LoadedSection, type Pointer, type Unresolved } from "../../isa/amd/image.ts";
 import type { WaveSize } from "../../isa/amd/instruction.ts";
 import type { Rsrc1, Rsrc2 } from "../../isa/amd/kernel_descriptor.ts";
 import type { Table } from "../../isa/amd/table.ts";
@@ -15,6 +15,12 @@ export interface Executable {
   readonly functions: ReadonlySet<number>;
   /** The words of an executable section. */
   words(section: LoadedSection): Int32Array;
+}
+
+/** What the loader makes the 8 bytes at `address` point at, if anything. */
+export function pointerAt({ pointers }: Executable, address: number): number | undefined {
+  const pointer = pointers[lastAtOrBefore(pointers, address)];
+  return pointer?.address === address ? pointer.target : undefined;
 }
 
 /** What user SGPRs start with. */

@@ -1,4 +1,5 @@
 /** The HSA ABI: how a code object's descriptor and metadata say that a kernel starts. */
+import { kernelFault } from "../../ir/checks/records.ts";
 import { type ArgumentField, type Holding, kernel } from "../../ir/kernel.ts";
 import { Aperture } from "../../ir/memory.ts";
 import type { Kernel as HsaKernel } from "../../isa/amd/code_object.ts";
@@ -139,7 +140,7 @@ export function hsaEntryPoint(hsa: HsaKernel, size: number, stackBytes: number):
   if (userSgprs.flatScratchInit) userData.push(...constants([0, 0]));
   if (userSgprs.privateSegmentSize) userData.push(...constants([privateBytes]));
 
-  return {
+  const entry: EntryPoint = {
     name: hsa.name,
     address: descriptor.entry,
     size,
@@ -164,4 +165,7 @@ export function hsaEntryPoint(hsa: HsaKernel, size: number, stackBytes: number):
       arguments: block.fields,
     }),
   };
+  const fault = kernelFault(entry.kernel);
+  if (fault !== null) throw new Refusal(`the kernel's metadata is wrong: ${fault}`);
+  return entry;
 }

@@ -1,13 +1,15 @@
 /** Reads one kernel: searches and lifts it until every indirect jump has all its targets, and reports what is wrong. */
+import { argumentOffset } from "../../ir/accesses.ts";
 import { uses } from "../../ir/analyses/uses.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Fn } from "../../ir/function.ts";
 import { Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
-import { sectionAt } from "../../isa/amd/image.ts";
+import { lastAtOrBefore, sectionAt } from "../../isa/amd/image.ts";
+import type { Instruction } from "../../isa/amd/instruction.ts";
 import type { Context } from "../../pipeline/plugin.ts";
 import { type Problem, Refusal } from "../../pipeline/refusal.ts";
-import type { EntryPoint, Executable } from "./entry_point.ts";
+import { type EntryPoint, type Executable, pointerAt } from "./entry_point.ts";
 import { type Learned, Search } from "./flow/discover.ts";
 import { destinations } from "./flow/skeleton.ts";
 import { possibleTargets } from "./flow/targets.ts";
@@ -17,6 +19,8 @@ import { placeOf, wordsAt } from "./places.ts";
 
 /** Each round finds the jumps that the last one's new targets lead to. */
 const maxRounds = 64;
+/** From this round on, a search looks past the jumps that it cannot follow yet. */
+const firstScoutingRound = 4;
 const maxProblems = 200;
 
 /** A kernel as IR. */
@@ -31,6 +35,7 @@ class Reader {
   private readonly meanings;
   /** The jumps of the last round that may have targets that were not found. */
   private unproved: IndirectJump[] = [];
+  private hasTableInCode = false;
 
   constructor(private readonly executable: Executable, private readonly entry: EntryPoint) {
     this.meanings = meaningsOf(executable.table);
@@ -38,8 +43,9 @@ class Reader {
 
   read(context: Context): LiftedKernel {
     const { executable, entry, meanings } = this;
-    for (let round = 0, share = false; round < maxRounds; round++) {
-      const search = new Search(executable, meanings, entry, this.learned, share);
+    for (let round = 0, share = false, mayScout = true; round < maxRounds; round++) {
+      const scout = mayScout && round >= firstScoutingRound;
+      const search = new Search(executable, meanings, entry, this.learned, { share, scout });
       if (search.mustShare) {
         share = true;
         continue;
@@ -47,30 +53,57 @@ class Reader {
       const fatal = search.faults.find(({ from }) => from === null);
       if (fatal !== undefined) throw new Refusal(fatal.message);
       const lifting = new Lifting(search, meanings, entry);
-      this.unproved = [];
-      if (lifting.jumps.filter((jump) => this.learn(jump, search)).length > 0) continue;
+      if (this.learnFrom(lifting.jumps, search)) continue;
+      if (scout && lifting.jumps.some(({ exit }) => exit.blind)) {
+        // What lies past such a jump may not be code, and its faults are not to be reported.
+        mayScout = false;
+        continue;
+      }
       this.report(search, lifting);
       for (const jump of this.unproved) this.guard(jump, context);
+      this.warnOfUnresolvedData(search, context);
       return { fn: lifting.fn, reads: this.reads(search, lifting) };
     }
     throw new Refusal(`indirect jumps and calls are nested more than ${maxRounds} deep`);
   }
 
-  /** Notes the targets that a jump turns out to have, and says whether any is new. */
-  private learn(jump: IndirectJump, search: Search): boolean {
-    const { instruction, exit } = jump, found = possibleTargets(this.executable, jump.target, jump.block);
-    // A function that jumps to its link register, reloaded from the stack, returns.
-    if (!found?.proved && exit.returns && instruction.src0 === exit.frame.link) return false;
-    if (!found?.proved) this.unproved.push(jump);
-    const present = new Set(destinations(exit).map(({ address }) => address));
-    const continuations = new Set(exit.frame.continuations.map(({ address }) => address));
-    const isJump = this.meanings[instruction.opcode.id].flow === Flow.indirectJump;
-    const wanted = found?.addresses ?? [...this.escapedFunctions(search), ...isJump ? continuations : []];
+  /** Notes the targets that jumps turn out to have, and says whether any is new. */
+  private learnFrom(jumps: readonly IndirectJump[], search: Search): boolean {
+    const unknown: IndirectJump[] = [];
+    let grew = false;
+    this.unproved = [];
+    for (const jump of jumps) {
+      const { instruction, exit } = jump, found = possibleTargets(this.executable, jump.target, jump.block);
+      // A function that jumps to its link register, reloaded from the stack, returns.
+      if (found === null && exit.returns && instruction.src0 === exit.frame.link) continue;
+      if (!found?.proved) this.unproved.push(jump);
+      if (found === null) unknown.push(jump);
+      else if (this.learn(jump, found.addresses)) grew = true;
+      if (found?.readsCode) this.hasTableInCode = true;
+    }
+    // Assuming the worst comes last, since code that is not found yet may be what computes a target.
+    if (grew || unknown.length === 0) return grew;
+    const escaped = this.escapedFunctions(search);
+    for (const jump of unknown) {
+      const continuations = this.isCall(jump) ? [] : jump.exit.frame.continuations.keys();
+      if (this.learn(jump, [...escaped, ...continuations])) grew = true;
+    }
+    return grew;
+  }
+
+  private isCall({ instruction }: IndirectJump): boolean {
+    return this.meanings[instruction.opcode.id].flow === Flow.indirectCall;
+  }
+
+  /** Gives a jump these targets, and says whether any is new. */
+  private learn(jump: IndirectJump, addresses: readonly number[]): boolean {
+    const { instruction, exit } = jump;
+    const present = new Set(exit.blind ? [] : destinations(exit).map(({ address }) => address));
     const learned = this.learned.get(instruction.address) ?? { addresses: new Set(), returns: false };
     const before = learned.addresses.size + +learned.returns;
-    for (const address of wanted) {
+    for (const address of addresses) {
       if (present.has(address)) continue;
-      if (isJump && continuations.has(address)) learned.returns = true;
+      if (!this.isCall(jump) && exit.frame.continuations.has(address)) learned.returns = true;
       else learned.addresses.add(address);
     }
     this.learned.set(instruction.address, learned);
@@ -80,7 +113,7 @@ class Reader {
   /** Where a pointer of unknown value can lead: the code that data points at or that the kernel takes the address of. */
   private escapedFunctions(search: Search): number[] {
     const { pointers, functions, sections } = this.executable;
-    const escaped = [...pointers.map(({ target }) => target), ...search.addressesTaken].filter((address) =>
+    const escaped = [...pointers.map(({ target }) => target), ...search.addressesTaken.keys()].filter((address) =>
       sectionAt(sections, address)?.executable && (functions.size === 0 || functions.has(address))
     );
     return escaped.length > 0 ? escaped : [...functions];
@@ -99,12 +132,11 @@ class Reader {
 
   /** Throws all of the kernel's problems at once. */
   private report(search: Search, lifting: Lifting): void {
-    const { executable, entry } = this, faults: Fault[] = [...lifting.faults, ...this.unresolved(search)];
-    for (const { from, message } of search.faults) faults.push({ instruction: from!, message });
+    const { executable, entry } = this, faults: Fault[] = [...this.unresolved(search), ...lifting.faults];
     for (const { instruction, exit } of lifting.jumps) {
-      if (exit.targets.length > 0 || exit.returns) continue;
-      faults.push({ instruction, message: "cannot tell where this jump goes" });
+      if (exit.blind) faults.push({ instruction, message: "cannot tell where this jump goes" });
     }
+    for (const { from, message } of search.faults) faults.push({ instruction: from!, message });
     const distinct = new Map(faults.reverse().map((fault) => [fault.instruction.address, fault]));
     const sorted = [...distinct.values()].sort((x, y) => x.instruction.address - y.instruction.address);
     const problems: Problem[] = sorted.slice(0, maxProblems).map(({ instruction, message }) => ({
@@ -118,11 +150,28 @@ class Reader {
 
   /** The instructions that hold, or take the address of, bytes that only a linker could fill in. */
   private unresolved({ instructions, addressesTaken }: Search): Fault[] {
-    return this.executable.unresolved.flatMap(({ address, reason }) => {
-      const holder = instructions.find((i) => address >= i.address && address < i.address + i.size);
-      const instruction = holder ?? (addressesTaken.has(address) ? instructions[0] : undefined);
-      return instruction === undefined ? [] : [{ instruction, message: reason }];
-    });
+    const { unresolved } = this.executable, faults: Fault[] = [];
+    if (unresolved.length === 0) return faults;
+    const check = (instruction: Instruction, start: number, bytes: number): void => {
+      const hole = unresolved[lastAtOrBefore(unresolved, start + bytes - 1)];
+      if (hole !== undefined && hole.address + hole.size > start) faults.push({ instruction, message: hole.reason });
+    };
+    for (const instruction of instructions) check(instruction, instruction.address, instruction.size);
+    for (const [address, instruction] of addressesTaken) check(instruction, address, 1);
+    return faults;
+  }
+
+  /** The kernel may reach such bytes from any address in their section. The GOT is only read a slot at a time. */
+  private warnOfUnresolvedData({ addressesTaken }: Search, context: Context): void {
+    const { sections, unresolved } = this.executable;
+    if (unresolved.length === 0) return;
+    const targets = [...addressesTaken.keys()].map((address) => pointerAt(this.executable, address) ?? address);
+    const reached = new Set(targets.map((address) => sectionAt(sections, address)));
+    for (const { address, reason } of unresolved) {
+      const section = sectionAt(sections, address)!;
+      if (section.executable || section.name === ".got" || !reached.delete(section)) continue;
+      context.warn({ message: `${reason}, so the pointer to it in ${section.name} is null` });
+    }
   }
 
   /** The uses of fields of the argument block that only an HSA runtime fills in. */
@@ -130,8 +179,9 @@ class Reader {
     const problems: Problem[] = [], { missingFields } = this.entry;
     if (missingFields.length === 0) return problems;
     fn.forEach((inst) => {
-      if (inst.op !== Op.load || inst.b.op !== Op.arguments) return;
-      const field = missingFields.find(({ offset, bytes }) => inst.imm >= offset && inst.imm < offset + bytes);
+      if (inst.op !== Op.load) return;
+      const start = argumentOffset(inst);
+      const field = missingFields.find(({ offset, bytes }) => start >= offset && start < offset + bytes);
       if (field === undefined || uses(fn).start[inst.id] === uses(fn).start[inst.id + 1]) return;
       const place = placeOf(this.executable, this.entry, inst.origin);
       problems.push({ message: `the kernel reads ${field.name}, which needs an HSA runtime`, place });
@@ -139,12 +189,15 @@ class Reader {
     return problems;
   }
 
-  private reads({ addressesTaken }: Search, { jumps }: Lifting): LiftedKernel["reads"] {
+  private reads({ addressesTaken, callees }: Search, { jumps }: Lifting): LiftedKernel["reads"] {
     const { sections, functions } = this.executable;
     const jumpedTo = new Set(jumps.flatMap(({ exit }) => exit.targets.map(({ address }) => address)));
     const mayBeInCode = (address: number): boolean =>
       sectionAt(sections, address)?.executable !== false && !functions.has(address) && !jumpedTo.has(address);
-    return [...addressesTaken].some(mayBeInCode) ? "code" : addressesTaken.size + jumps.length > 0 ? "data" : "nothing";
+    // A call that never returns may be there for the address of the data that follows it.
+    if (this.hasTableInCode || callees.some(({ returnsAt }) => returnsAt === null)) return "code";
+    if ([...addressesTaken.keys()].some(mayBeInCode)) return "code";
+    return addressesTaken.size + jumps.length > 0 ? "data" : "nothing";
   }
 }
 

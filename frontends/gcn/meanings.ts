@@ -20,7 +20,7 @@ export type Flow = typeof Flow[keyof typeof Flow];
 export const Writes = { nothing: 0, exec: 1, anyScalar: 2, anyVector: 3 } as const;
 
 const flows: readonly [RegExp, Flow][] = [
-  [/^s_(endpgm|code_end|rfe)/, Flow.end],
+  [/^s_(endpgm|code_end|rfe|trap)/, Flow.end],
   [/^s_branch$/, Flow.jump],
   [/^s_(cbranch|subvector_loop)_/, Flow.branch],
   [/^s_call_/, Flow.call],

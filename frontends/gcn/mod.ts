@@ -98,19 +98,20 @@ function openCodeObject(source: Source, stackBytes: number): Program {
 }
 
 function archOf({ arch, environment }: Source): string | undefined {
-  return arch ?? (Predicate.hasProperty(environment, "arch") ? String(environment.arch) : undefined);
+  return arch ??
+    (Predicate.hasProperty(environment, "arch") && typeof environment.arch === "string" ? environment.arch : undefined);
 }
 
 function openRawCode(source: Source): Program {
   const { bytes } = source, arch = archOf(source);
+  const environment = source.environment === undefined ? null : decodeEnvironment(source.environment);
   if (arch === undefined) {
     throw new Refusal({
       message: "this is not an AMD code object",
       help: "for raw code, give an environment with `arch`",
     });
   }
-  const table = tableOf(arch),
-    environment = source.environment === undefined ? null : decodeEnvironment(source.environment);
+  const table = tableOf(arch);
   if (bytes.length < 4 || bytes.length >= IMAGE_LIMIT) {
     throw new Refusal(`raw code cannot be ${bytes.length} bytes long`);
   }
@@ -141,6 +142,7 @@ function openRawCode(source: Source): Program {
 
 /** Reads AMD GCN and RDNA machine code. */
 export function gcn({ stackBytes = 2048 }: GcnOptions = {}): Frontend<"well-formed" | "dominance" | "no-calls"> {
+  if (!Number.isInteger(stackBytes) || stackBytes < 0) throw new RangeError(`stackBytes cannot be ${stackBytes}`);
   return defineFrontend({
     name: "gcn",
     summary: "Reads AMD machine code: a code object, or raw code with an environment.",

@@ -1,7 +1,6 @@
 /** Makes the blocks and edges of a searched kernel, still empty, so that its loops are known before it is lifted. */
 import type { Block } from "../../../ir/block.ts";
 import type { Fn } from "../../../ir/function.ts";
-import { Refusal } from "../../../pipeline/refusal.ts";
 import { Flow, type Meaning } from "../meanings.ts";
 import type { Exit, Search, Target } from "./discover.ts";
 
@@ -16,7 +15,7 @@ export interface Piece {
 
 /** The places that an exit can lead to, those outside the code left out. */
 export function destinations(exit: Exit): Target[] {
-  const all = exit.returns ? [...exit.targets, ...exit.frame.continuations] : exit.targets;
+  const all = exit.returns ? [...exit.targets, ...exit.frame.continuations.values()] : exit.targets;
   return all.filter(({ frame, address }) => frame.indexAt.has(address));
 }
 
@@ -33,9 +32,6 @@ export function buildSkeleton(fn: Fn, search: Search, meanings: readonly Meaning
   const dispatch = (from: Block, targets: readonly Target[]): void => {
     const middle = targets.length >>> 1;
     pieces[from.id].pivot = targets[middle].address;
-    if (targets[middle - 1].address === targets[middle].address) {
-      throw new Refusal(`two functions share the code at 0x${targets[middle].address.toString(16)} and call from it`);
-    }
     for (const side of [targets.slice(0, middle), targets.slice(middle)]) {
       const next = side.length === 1 ? blockOf(side[0]) : add(0, 0);
       fn.addEdge(from, next);

@@ -9,14 +9,15 @@ import { Slots } from "../../../ir/evaluate/slots.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import { bitWidth, Type } from "../../../ir/types.ts";
+import { decode } from "../../../isa/amd/decoder.ts";
 import { sectionAt } from "../../../isa/amd/image.ts";
-import type { Executable } from "../entry_point.ts";
+import { type Executable, pointerAt } from "../entry_point.ts";
 
 /** Stands for the address of the executable, which is not known until launch. */
 const base = 0x40000000;
 const maxValues = 16384, maxSteps = 20000, maxDepth = 200;
-/** How many entries to try of a table whose index has no bound. */
-const openEntries = 1024;
+/** How many entries to try at first of a table whose index has no bound. */
+const firstEntries = 256;
 
 /** The low words that a value can have, or null if it could be anything. */
 type Values = readonly number[] | null;
@@ -29,13 +30,16 @@ const upTo = (count: number): number[] => Array.from({ length: count }, (_, i) =
 class Evaluation {
   /** Whether an index with no bound went into the result, which then lists a table's entries in order. */
   open = false;
+  /** How many table entries it has read, and whether any lies among the code. */
+  entriesRead = 0;
+  readsCode = false;
   private steps = 0;
   /** The conditions that hold on the way to the jump, each with its truth. */
   private readonly facts: [Inst, boolean][] = [];
   private readonly openPhis = new Set<Inst>();
   private readonly slots = new Slots();
 
-  constructor(private readonly executable: Executable, block: Block) {
+  constructor(private readonly executable: Executable, block: Block, private readonly openEntries: number) {
     const tree = dominators(block.fn);
     for (let at: Block | null = block, i = 0; at !== null && i < maxDepth; at = tree.parent(at), i++) {
       const [from] = at.predecessors;
@@ -49,7 +53,9 @@ class Evaluation {
   values(value: Inst, depth = 0, seen = new Set<Inst>()): Values {
     if (depth > maxDepth || ++this.steps > maxSteps) return null;
     const bound = this.bound(value);
-    return bound <= maxValues ? upTo(bound) : this.derive(value, depth + 1, seen);
+    if (bound <= maxValues) return upTo(bound);
+    const bits = bitWidth(value.type);
+    return this.derive(value, depth + 1, seen) ?? (bits <= 8 ? upTo(1 << bits) : null);
   }
 
   /** A number that the facts put an i32 below. */
@@ -101,14 +107,24 @@ class Evaluation {
 
   private compute(value: Inst, depth: number): Values {
     const { op } = value, { slots } = this;
+    const ys = value.operandCount === 1 ? [0] : this.values(value.b, depth), wasOpen = this.open;
+    const { entriesRead } = this;
+    this.open = false;
     let xs = this.values(value.a, depth);
-    const ys = value.operandCount === 1 ? [0] : this.values(value.b, depth);
-    if (xs === null && ys?.length === 1) {
-      const limit = ys[0] >>> 0;
-      if ((op === Op.and || op === Op.umin) && limit < maxValues) xs = upTo(limit + 1);
-      if (op === Op.lshr && value.type === Type.i32 && -1 >>> limit < maxValues) return upTo((-1 >>> limit) + 1);
-      if ((op === Op.shl || op === Op.mul) && limit > 1) xs = upTo(openEntries), this.open = true;
+    if ((xs === null || (this.open && this.entriesRead === entriesRead)) && ys?.length === 1) {
+      const limit = ys[0] >>> 0, range = rangeOf(value, limit);
+      if (range !== null) {
+        this.open = wasOpen;
+        return range;
+      }
+      const scales = (op === Op.shl && limit > 0) || (op === Op.mul && limit > 1);
+      // A scalar load rounds its offset down to a dword.
+      if (xs === null && (scales || (op === Op.and && ys[0] === -4 && value.type === Type.i32))) {
+        xs = upTo(this.openEntries).map((index) => scales ? index : index * 4);
+        this.open = true;
+      }
     }
+    this.open ||= wasOpen;
     if (xs === null || ys === null || xs.length * ys.length > maxValues) return null;
     slots.type = value.type;
     slots.from = value.a.type;
@@ -124,20 +140,34 @@ class Evaluation {
   }
 
   private load(load: Inst, addresses: Values): Values {
-    const { sections, pointers } = this.executable, bytes = Math.min(bitWidth(load.type) / 8, 4), words: number[] = [];
+    const { executable } = this, bytes = Math.min(bitWidth(load.type) / 8, 4), words: number[] = [];
     if (addresses === null) return null;
-    const targetAt = new Map(pointers.map(({ address, target }) => [address, target]));
     for (const low of addresses) {
-      const address = low + load.imm - base, section = sectionAt(sections, address);
-      const offset = address - (section?.address ?? 0), target = targetAt.get(address);
+      const address = low + load.imm - base, section = sectionAt(executable.sections, address);
+      const offset = address - (section?.address ?? 0), target = pointerAt(executable, address);
       // The loader writes these sections, and then nothing does.
       const fixed = section !== undefined && (!section.writable || /^\.(got|data\.rel\.ro)/.test(section.name));
-      if (!fixed || offset + bytes > section.bytes.length) return this.open && words.length > 0 ? words : null;
+      if (!fixed || offset + bytes > section.bytes.length) {
+        this.open = true;
+        return words.length > 0 ? words : null;
+      }
+      if (section.executable) this.readsCode = true;
+      this.entriesRead++;
       const raw = section.bytes.subarray(offset, offset + bytes).reduceRight((word, byte) => word << 8 | byte, 0);
       words.push(target === undefined ? raw : base + target);
     }
     return words;
   }
+}
+
+/** The results of an op whose second operand is `limit`, if they are few whatever the first one is. */
+function rangeOf({ op, type }: Inst, limit: number): Values {
+  if (op === Op.umin && limit < maxValues) return upTo(limit + 1);
+  if (op === Op.lshr && type === Type.i32 && -1 >>> limit < maxValues) return upTo((-1 >>> limit) + 1);
+  if (op !== Op.and) return null;
+  const bits = upTo(32).filter((bit) => limit >>> bit & 1);
+  if (2 ** bits.length > maxValues) return null;
+  return bits.reduce((values, bit) => [...values, ...values.map((value) => value | 1 << bit)], [0]);
 }
 
 function union(parts: readonly Values[]): Values {
@@ -151,15 +181,43 @@ export interface Targets {
   readonly addresses: readonly number[];
   /** False if these are the entries of a table whose index has no bound, up to the first that is not code. */
   readonly proved: boolean;
+  /** Whether they come from a table that lies among the code. */
+  readonly readsCode: boolean;
+}
+
+/** The mnemonic at an address: `invalid` if that is outside the code. */
+function mnemonicAt(executable: Executable, address: number): string {
+  const section = sectionAt(executable.sections, address);
+  if (address % 4 !== 0 || !section?.executable) return "invalid";
+  return decode(executable.table, executable.words(section), (address - section.address) / 4, address, 32).opcode.name;
+}
+
+/**
+ * Guesses the end of a table whose index has no bound. One in memory ends before an entry that leads to no instruction,
+ * and a row of cases in the code ends with the first that does not jump away.
+ */
+function countEntries(executable: Executable, addresses: readonly number[], inMemory: boolean): number {
+  const count = addresses.findIndex((address, index) =>
+    /^(invalid|v_illegal|s_code_end)$/.test(mnemonicAt(executable, address)) ||
+    (!inMemory && index > 0 && !/^s_(branch|endpgm|setpc_b64)$/.test(mnemonicAt(executable, address - 4)))
+  );
+  return count < 0 ? addresses.length : count;
 }
 
 /** The addresses in the executable that `target` can be at the end of `block`; null if they cannot be told. */
 export function possibleTargets(executable: Executable, target: Inst, block: Block): Targets | null {
-  const evaluation = new Evaluation(executable, block);
-  const addresses = evaluation.values(target)?.map((low) => low - base) ?? [];
-  const isCode = (address: number): boolean =>
-    address % 4 === 0 && sectionAt(executable.sections, address)?.executable === true;
-  const firstStray = addresses.findIndex((address) => !isCode(address));
-  const code = evaluation.open && firstStray >= 0 ? addresses.slice(0, firstStray) : addresses.filter(isCode);
-  return code.length === 0 ? null : { addresses: code, proved: !evaluation.open && firstStray < 0 };
+  const attempt = (openEntries: number): Targets | null => {
+    const evaluation = new Evaluation(executable, block, openEntries), values = evaluation.values(target) ?? [];
+    const { open, readsCode, entriesRead } = evaluation;
+    // A null pointer is a hole in a table, not its end.
+    const all = values.filter((low) => low !== 0).map((low) => low - base);
+    const count = open ? countEntries(executable, all, entriesRead > 0) : all.length;
+    const addresses = all.slice(0, count).filter((address) =>
+      address % 4 === 0 && sectionAt(executable.sections, address)?.executable
+    );
+    if (addresses.length === 0) return null;
+    const found = { addresses, proved: !open && addresses.length === values.length, readsCode };
+    return open && count === all.length && openEntries < maxValues ? attempt(maxValues) ?? found : found;
+  };
+  return attempt(firstEntries);
 }

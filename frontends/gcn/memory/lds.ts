@@ -23,11 +23,13 @@ const byLane = (transfer: Transfer): Semantics => (m, i) =>
 
 /** Two accesses, whose offsets count elements, or runs of 64 of them. */
 const paired = (operation: string, dwords: number, stride: number): Semantics => (m, i) => {
-  const memory = shared(m, m.vector(i.addr), 0), results: Inst[] = [];
+  const memory = shared(m, m.vector(i.addr), 0), results: Inst[] = [], coincide = i.offset === i.offset1;
   for (const [elements, data] of [[i.offset, i.data], [i.offset1, i.data1]]) {
     const offset = elements * dwords * 4 * stride;
     if (operation === "wrxchg") {
-      results.push(memory.atomic(Update.exchange, offset, atomicOperand(m, data, dwords === 2, Update.exchange)));
+      const old = memory.atomic(Update.exchange, offset, atomicOperand(m, data, dwords === 2, Update.exchange));
+      // Both elements are read before either is written.
+      results.push(coincide ? results[0] ?? old : old);
       continue;
     }
     for (let word = 0; word < dwords; word++) {
@@ -35,7 +37,7 @@ const paired = (operation: string, dwords: number, stride: number): Semantics =>
       else memory.store(offset + word * 4, m.vector(data + word));
     }
     // When both offsets are equal, only the first value is written.
-    if (operation === "write" && i.offset === i.offset1) break;
+    if (operation === "write" && coincide) break;
   }
   results.forEach((value, index) => m.setVector(i.dst + (value.type === Type.i64 ? 2 : 1) * index, value));
 };

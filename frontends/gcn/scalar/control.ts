@@ -2,6 +2,7 @@
 import type { Inst } from "../../../ir/instruction.ts";
 import { Aperture, Scope } from "../../../ir/memory.ts";
 import { Op } from "../../../ir/ops.ts";
+import { Type } from "../../../ir/types.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
 import { EXEC_HI, EXEC_LO, VCC_LO } from "../../../isa/amd/operand.ts";
 import type { Machine, Semantics } from "../machine.ts";
@@ -15,6 +16,9 @@ const neverTaken = branchIf((m) => m.b.fn.false);
 function link(m: Machine, i: Instruction): void {
   m.setScalar(i.dst, m.b.add(m.executableAddress(), i.address + i.size));
 }
+
+/** The trap that the HSA ABI gives to `abort`, and so to a failed assertion. It ends the wave. */
+const abortTrap = 2;
 
 const HardwareRegister = { mode: 1, memoryBases: 15, flatScratchLow: 20, flatScratchHigh: 21 } as const;
 /** The bits of MODE that `ModeBit` describes. The others enable exceptions and debugging. */
@@ -74,6 +78,10 @@ const subvectorLoop = (end: boolean): Semantics => (m, i) => {
 export const scalarControl: Readonly<Record<string, Semantics>> = {
   s_endpgm: nothing,
   s_code_end: (m) => m.refuse("control reaches the padding after the code"),
+  s_trap(m, i) {
+    if (i.simm16 !== abortTrap) m.refuse("this trap needs a trap handler");
+    m.b.create(Op.trap, Type.void, m.b.fn.true);
+  },
   s_branch: nothing,
   s_cbranch_scc0: branchIf((m) => m.b.not(m.scc())),
   s_cbranch_scc1: branchIf((m) => m.scc()),

@@ -69,6 +69,7 @@ function move(m: Machine, i: Instruction, to: number, from: number): void {
 
 /** Runs `body` for each value from 0 up to `count` that `index` can have, with the condition that it has that value. */
 function forEachIndex(m: Machine, index: Inst, count: number, body: (value: number, hit: Inst) => void): void {
+  if (count <= 0) m.refuse("M0 can only index from a numbered scalar register");
   if (!index.isConstant) {
     for (let value = 0; value < count; value++) body(value, m.b.eq(index, value));
   } else if (index.imm >>> 0 < count) body(index.imm, m.b.fn.true);
