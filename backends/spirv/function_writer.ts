@@ -72,7 +72,7 @@ export class FunctionWriter {
     this.module = module;
     this.fn = fn;
     this.kernel = fn.kernel!;
-    this.out = this.body = new Words(256);
+    this.out = this.body = new Words(16 + 2 * fn.idLimit);
     this.ids = new Int32Array(fn.idLimit);
   }
 

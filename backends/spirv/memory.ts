@@ -46,38 +46,31 @@ function atomic(w: FunctionWriter, inst: Inst, pointer: number, scope: number): 
   return id;
 }
 
-/**
- * Prints an access to memory that the lanes of `scope` share, and gives its value; 0 for a store. Barriers order only
- * the accesses that are marked non-private. A volatile one also goes past every cache that the scope does not share.
- */
-function accessThrough(w: FunctionWriter, inst: Inst, pointer: number, scope: number): number {
-  const { op, aux } = inst;
-  if (op !== Op.load && op !== Op.store) return atomic(w, inst, pointer, scope);
-  // lavapipe 22 loses later stores after a MakePointerVisible on shared memory, whose words can all be atomic instead.
-  if (scope === SpvScope.Workgroup && isVolatile(aux)) return atomic(w, inst, pointer, scope);
-  const type = accessType(inst), stored = w.module.storedType(type), narrow = bitWidth(type) < 32;
-  const coherence = op === Op.load ? MemoryOperand.MakePointerVisible : MemoryOperand.MakePointerAvailable;
-  const flags = MemoryOperand.Aligned | (spaceOf(aux) === Space.constant ? 0 : MemoryOperand.NonPrivatePointer) |
-    (isVolatile(aux) ? MemoryOperand.Volatile | MemoryOperand.NonPrivatePointer | coherence : 0);
-  const scopeId = isVolatile(aux) ? w.word(scope) : 0;
-  // An index that was put in bounds no longer has the alignment of its address.
-  const alignment = scope === SpvScope.Workgroup ? bitWidth(type) / 8 : alignmentOf(aux);
-  if (op === Op.store) {
-    const value = narrow ? w.typed1(Spv.UConvert, stored, w.value(inst.c)) : w.value(inst.c);
-    w.out.put(Spv.Store, scopeId === 0 ? 4 : 5, pointer, value, flags, alignment, scopeId);
-    return 0;
-  }
-  const id = w.id();
-  w.out.put(Spv.Load, scopeId === 0 ? 5 : 6, stored, id, pointer, flags, alignment, scopeId);
-  return narrow ? w.op1(Spv.UConvert, i32, id) : id;
+function globalPointer(w: FunctionWriter, { b, imm }: Inst, pointee: number): number {
+  w.module.needs.add(Need.addresses);
+  const address = imm === 0 ? w.value(b) : w.op2(Spv.IAdd, i64, w.value(b), w.integer(i64, imm));
+  return w.typed1(Spv.ConvertUToPtr, w.module.pointer(Storage.PhysicalStorageBuffer, pointee), address);
 }
 
-function accessGlobal(w: FunctionWriter, inst: Inst): number {
-  const { b, imm } = inst, { module } = w;
-  module.needs.add(Need.addresses);
-  const address = imm === 0 ? w.value(b) : w.op2(Spv.IAdd, i64, w.value(b), w.integer(i64, imm));
-  const pointerType = module.pointer(Storage.PhysicalStorageBuffer, module.storedType(accessType(inst)));
-  return accessThrough(w, inst, w.typed1(Spv.ConvertUToPtr, pointerType, address), SpvScope.QueueFamily);
+/** Barriers order only the accesses that are marked non-private. A volatile one also goes past every cache. */
+function memoryOperands({ op, aux }: Inst): number {
+  const { Aligned, NonPrivatePointer, Volatile, MakePointerVisible, MakePointerAvailable } = MemoryOperand;
+  if (!isVolatile(aux)) return spaceOf(aux) === Space.constant ? Aligned : Aligned | NonPrivatePointer;
+  return Aligned | NonPrivatePointer | Volatile | (op === Op.load ? MakePointerVisible : MakePointerAvailable);
+}
+
+function accessGlobal(w: FunctionWriter, inst: Inst): number | void {
+  const { op, aux } = inst, type = accessType(inst), stored = w.module.storedType(type), narrow = bitWidth(type) < 32;
+  const pointer = globalPointer(w, inst, stored);
+  if (op.attribute === "atomic") return atomic(w, inst, pointer, SpvScope.QueueFamily);
+  const scope = isVolatile(aux) ? w.word(SpvScope.QueueFamily) : 0;
+  if (op === Op.store) {
+    const value = narrow ? w.typed1(Spv.UConvert, stored, w.value(inst.c)) : w.value(inst.c);
+    return w.out.put(Spv.Store, scope === 0 ? 4 : 5, pointer, value, memoryOperands(inst), alignmentOf(aux), scope);
+  }
+  const id = w.id();
+  w.out.put(Spv.Load, scope === 0 ? 5 : 6, stored, id, pointer, memoryOperands(inst), alignmentOf(aux), scope);
+  return narrow ? w.op1(Spv.UConvert, i32, id) : id;
 }
 
 /** The index of the word, of `1 << shift` bytes, that a shared or private access names. */
@@ -116,9 +109,15 @@ function accessShared(w: FunctionWriter, inst: Inst): number {
   return inst.op === Op.store ? 0 : w.phi(word, old, guarded, w.integer(word, 0), head);
 }
 
+/** Gives the access's value; 0 for a store. */
 function accessSharedWord(w: FunctionWriter, inst: Inst, array: number, index: number): number {
-  const pointerType = w.module.pointer(Storage.Workgroup, w.module.type(accessType(inst)));
-  return accessThrough(w, inst, w.typed2(Spv.AccessChain, pointerType, array, index), SpvScope.Workgroup);
+  const { op } = inst, word = accessType(inst);
+  const pointer = w.typed2(Spv.AccessChain, w.module.pointer(Storage.Workgroup, w.module.type(word)), array, index);
+  // A volatile word is atomic, because lavapipe 22 loses later stores after a MakePointerVisible on shared memory.
+  if (op.attribute === "atomic" || isVolatile(inst.aux)) return atomic(w, inst, pointer, SpvScope.Workgroup);
+  if (op === Op.load) return w.op2(Spv.Load, word, pointer, MemoryOperand.NonPrivatePointer);
+  w.out.put3(Spv.Store, pointer, w.value(inst.c), MemoryOperand.NonPrivatePointer);
+  return 0;
 }
 
 /** The length of a kernel's array of private words: its private memory rounded up to 8 bytes, and never none. */

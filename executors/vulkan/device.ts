@@ -39,6 +39,8 @@ export interface VulkanDevice {
 }
 
 const defaultTimeLimitSeconds = 120;
+/** The limit for all but the user's kernels, whose own may be too short to start a runtime and a driver in. */
+const setUpSeconds = 120;
 
 function timeLimitOf({ timeLimitSeconds }: VulkanOptions): number {
   const given = timeLimitSeconds ?? (process.env.CROSSLANE_VULKAN_TIME_LIMIT || defaultTimeLimitSeconds);
@@ -49,7 +51,6 @@ function timeLimitOf({ timeLimitSeconds }: VulkanOptions): number {
 /** The connection to a device, through one driver process after another. */
 class Session {
   private readonly options: VulkanOptions;
-  private readonly timeLimit: number;
   private driver: DriverProcess | null = null;
   private closing: { readonly reason: unknown } | null = null;
   private readonly abort = (): void => void this.close(this.options.signal!.reason);
@@ -57,7 +58,6 @@ class Session {
   constructor(options: VulkanOptions) {
     options.signal?.throwIfAborted();
     this.options = options;
-    this.timeLimit = timeLimitOf(options);
     options.signal?.addEventListener("abort", this.abort);
   }
 
@@ -66,15 +66,14 @@ class Session {
     if (this.closing !== null) throw this.closing.reason;
     const choice = this.options.device ?? (process.env.CROSSLANE_VULKAN_DEVICE || null);
     this.driver = new DriverProcess(this.options.environment ?? {});
-    // A short limit is meant for kernels, and starting a runtime and a driver may take longer.
-    return this.driver.call("open", choice, Math.max(this.timeLimit, defaultTimeLimitSeconds));
+    return this.driver.call("open", choice, setUpSeconds);
   }
 
   /** Runs a dispatch on a new arena of this size, and gives the arena's final contents. */
-  async execute(bytes: number, dispatchAt: (address: bigint) => Dispatch): Promise<Uint8Array> {
+  async execute(bytes: number, dispatchAt: (address: bigint) => Dispatch, seconds: number): Promise<Uint8Array> {
     if (!this.driver!.running) await this.connect();
-    const address = await this.driver!.call("allocate", bytes, this.timeLimit);
-    return this.driver!.call("dispatch", dispatchAt(BigInt(address)), this.timeLimit);
+    const address = await this.driver!.call("allocate", bytes, setUpSeconds);
+    return this.driver!.call("dispatch", dispatchAt(BigInt(address)), seconds);
   }
 
   async close(reason: unknown = new VulkanError("the Vulkan device has been closed")): Promise<void> {
@@ -90,7 +89,10 @@ async function hostOf(session: Session, facts: DeviceFacts): Promise<Host> {
   const probe = async (bits: Width): Promise<FloatBehaviour> => {
     // Such a device runs no kernel with these floats, so they need not hold the other width back.
     if (!probeNeeds(bits).every((need) => offers.includes(need))) return { fused: true, denormals: "unknown" };
-    return probeResult(bits, await session.execute(probeBytes, (address) => probeDispatch(bits, address)));
+    return probeResult(
+      bits,
+      await session.execute(probeBytes, (address) => probeDispatch(bits, address), setUpSeconds),
+    );
   };
   const f32 = await probe(32), f64 = await probe(64);
   return {
@@ -114,14 +116,14 @@ async function hostOf(session: Session, facts: DeviceFacts): Promise<Host> {
  * ```
  */
 export async function openVulkan(options: VulkanOptions = {}): Promise<VulkanDevice> {
-  const session = new Session(options);
+  const timeLimit = timeLimitOf(options), session = new Session(options);
   try {
     const facts = await session.connect(), warnings = checkDevice(facts), host = await hostOf(session, facts);
     let previous: Promise<unknown> = Promise.resolve();
     const run: VulkanDevice["run"] = (code, reflection, launch) => {
       const result = previous.then(async () => {
         const plan = planLaunch(facts, code, reflection, launch);
-        return plan.buffers(await session.execute(plan.bytes, plan.dispatch));
+        return plan.buffers(await session.execute(plan.bytes, plan.dispatch, timeLimit));
       });
       previous = result.catch(() => {});
       return result;
