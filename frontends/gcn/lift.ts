@@ -14,7 +14,7 @@ import { buildSkeleton, type Piece } from "./flow/skeleton.ts";
 import { Machine } from "./machine.ts";
 import { Flow, type Meaning } from "./meanings.ts";
 import { start } from "./start.ts";
-import { merge, writtenInLoops } from "./state/merge.ts";
+import { LoopRegisters, merge } from "./state/merge.ts";
 import { unknownMode } from "./state/mode.ts";
 
 /** An instruction that could not be lifted. */
@@ -52,7 +52,7 @@ export class Lifting {
       vgprCount = Math.max(vgprCount, dst + dstDwords - VGPR0, src0 + 1 - VGPR0);
     }
     const m = this.m = new Machine(fn, entry.waveSize, vgprCount), { exits } = m.views;
-    const written = writtenInLoops(
+    const inLoops = new LoopRegisters(
       forest,
       m.cells.length,
       meanings,
@@ -73,7 +73,7 @@ export class Lifting {
             block,
             m.b.origin,
             before.map(({ id }) => exits[id]),
-            loop?.header === block ? written[loop.id] : null,
+            loop?.header === block ? inLoops.changing(loop, exits) : null,
             entry.waveSize,
           ),
         );

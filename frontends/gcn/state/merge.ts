@@ -1,5 +1,5 @@
 /** The registers at the start of a block, from those at the ends of its predecessors. */
-import type { Loops } from "../../../ir/analyses/loops.ts";
+import type { Loop, Loops } from "../../../ir/analyses/loops.ts";
 import type { Block } from "../../../ir/block.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
 import { EXEC_HI, EXEC_LO, NULL, VGPR0 } from "../../../isa/amd/operand.ts";
@@ -16,14 +16,14 @@ function mark(written: Written, code: number, dwords: number): void {
   for (let i = 0; i < dwords; i++) written[slot + i] = 1;
 }
 
-/** By loop id, the registers that need a merge at its header. `instructionsOf` gives a block's own. */
-export function writtenInLoops(
+/** By loop id, the registers that it may write. `instructionsOf` gives a block's own. */
+function writtenInLoops(
   forest: Loops,
   slots: number,
   meanings: readonly Meaning[],
   instructionsOf: (block: Block) => readonly Instruction[],
 ): Written[] {
-  const all = forest.all.map((loop) => new Uint8Array(slots).fill(+loop.irreducible));
+  const all = forest.all.map(() => new Uint8Array(slots));
   for (const block of all.length === 0 ? [] : forest.order) {
     const loop = forest.loopOf[block.id];
     if (loop === null) continue;
@@ -43,6 +43,39 @@ export function writtenInLoops(
     if (parent !== null) all[id].forEach((set, slot) => all[parent.id][slot] |= set);
   }
   return all;
+}
+
+/** Says which registers need a merge at each loop's header. */
+export class LoopRegisters {
+  private readonly written: Written[];
+  /** The last irreducible loop that lies in no other. */
+  private tangle: Loop | null = null;
+
+  constructor(
+    private readonly forest: Loops,
+    slots: number,
+    meanings: readonly Meaning[],
+    instructionsOf: (block: Block) => readonly Instruction[],
+  ) {
+    this.written = writtenInLoops(forest, slots, meanings, instructionsOf);
+  }
+
+  /**
+   * For each loop in order, once `exits` has the registers at the ends of all the blocks before it. What comes round an
+   * irreducible loop may have come in by another entry. The loops inside it share its answer, which keeps this linear.
+   */
+  changing(loop: Loop, exits: readonly (readonly Cell[])[]): Written {
+    if (!loop.irreducible) return this.written[loop.id];
+    if (this.tangle !== null && loop.start < this.tangle.end) return this.written[this.tangle.id];
+    this.tangle = loop;
+    const written = this.written[loop.id], blocks = this.forest.order.slice(loop.start, loop.end);
+    const [first, ...others] = blocks.flatMap(({ predecessors }) => predecessors.map(({ id }) => exits[id]))
+      .filter((cells) => cells !== undefined);
+    for (const cells of others) {
+      for (let slot = 0; slot < cells.length; slot++) if (cells[slot] !== first[slot]) written[slot] = 1;
+    }
+    return written;
+  }
 }
 
 function holdsMask(cell: Cell): boolean {
