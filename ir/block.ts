@@ -1,5 +1,6 @@
 /** Basic blocks. */
 import type { Fn } from "./function.ts";
+import type { Name } from "./general/detail.ts";
 import type { Inst } from "./instruction.ts";
 import { Op } from "./ops.ts";
 
@@ -11,6 +12,8 @@ export class Block {
   /** Its index in `fn.blocks`; -1 after removal. */
   id: number;
   readonly fn: Fn;
+  /** In a general function, its label. */
+  name: Name | null = null;
   first: Inst | null = null;
   last: Inst | null = null;
   /** In the order of its phis' operands. Change edges through the methods of `Fn`. */

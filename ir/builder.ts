@@ -4,6 +4,7 @@ import type { Block } from "./block.ts";
 import { Flush } from "./evaluate/float.ts";
 import { encodeFloatHigh, encodeFloatLow } from "./evaluate/float_bits.ts";
 import type { Fn } from "./function.ts";
+import type { Detail } from "./general/detail.ts";
 import { Inst, noOrigin } from "./instruction.ts";
 import { access, type Space } from "./memory.ts";
 import type { OpInfo } from "./op_info.ts";
@@ -232,6 +233,14 @@ export class Builder {
   call(callee: number, type: Type, operands: Inst[]): Inst {
     const inst = this.create(Op.call, type, null, null, null, null, callee);
     inst.list = operands;
+    return inst;
+  }
+
+  /** One of LLVM's instructions. It takes over `operands`. For a terminator, the caller adds the edges. */
+  general(op: OpInfo, type: Type, operands: Inst[], detail: Detail): Inst {
+    const inst = this.create(op, type);
+    inst.list = operands;
+    inst.detail = detail;
     return inst;
   }
 

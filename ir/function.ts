@@ -1,5 +1,8 @@
 /** Functions, and every way to change one. */
 import { Block } from "./block.ts";
+import { type Constant, Detail, type FunctionDetail } from "./general/detail.ts";
+import { General } from "./general/ops.ts";
+import { isScalarType } from "./general/types.ts";
 import { Inst, noOrigin } from "./instruction.ts";
 import type { Kernel } from "./kernel.ts";
 import type { OpInfo } from "./op_info.ts";
@@ -16,6 +19,8 @@ export class Fn {
   readonly name: string;
   readonly params: readonly Inst[];
   readonly result: Type;
+  /** Set for a general function: one that may have LLVM's types and ops, and parameters though it is a kernel. */
+  detail: FunctionDetail | null = null;
   /** The entry is first. The order of the rest means nothing. */
   readonly blocks: Block[] = [];
   /** One more than the highest instruction id: the length for a side table. */
@@ -33,7 +38,8 @@ export class Fn {
   private readonly wideConstants = new Map<number, Map<number, Inst>>();
   /** By op id, the instructions made with it, those since removed included. */
   private readonly made: (Inst[] | undefined)[] = [];
-  private readonly undefs: (Inst | undefined)[] = [];
+  private readonly undefs = new Map<Type, Inst>();
+  private readonly generalConstants = new Map<Constant, Inst>();
   /** The i1 constant 0. */
   readonly false: Inst;
   /** The i1 constant 1. */
@@ -80,14 +86,33 @@ export class Fn {
 
   /** The undefined value of a type. */
   undef(type: Type): Inst {
-    return this.undefs[type] ??= this.floating(Op.undef, type, 0, 0);
+    let value = this.undefs.get(type);
+    if (value === undefined) this.undefs.set(type, value = this.floating(Op.undef, type, 0, 0));
+    return value;
+  }
+
+  /** A constant of a general function as a value: a core one where it is a scalar number or `undef`. */
+  generalConstant(constant: Constant): Inst {
+    const { type, kind } = constant;
+    if (kind === "undef") return this.undef(type);
+    if (isScalarType(type) && kind === "zero") return this.constant(type, 0);
+    if (isScalarType(type) && kind === "bits") {
+      return this.constant(type, Number(constant.bits & 0xffffffffn), Number(constant.bits >> 32n));
+    }
+    let value = this.generalConstants.get(constant);
+    if (value === undefined) {
+      this.generalConstants.set(constant, value = this.floating(General.constant, type, 0, 0));
+      (value.detail = new Detail()).constant = constant;
+    }
+    return value;
   }
 
   /** Whether a value is one of this function's own: an instruction in one of its blocks, or a floating value. */
   owns(value: Inst): boolean {
     const { block, op, type } = value;
     if (block !== null) return block.fn === this && block.id >= 0;
-    if (op !== Op.const) return value === (op === Op.param ? this.params[value.imm] : this.undefs[type]);
+    if (op === General.constant) return this.generalConstants.get(value.detail!.constant!) === value;
+    if (op !== Op.const) return value === (op === Op.param ? this.params[value.imm] : this.undefs.get(type));
     const known = value.aux === 0 ? this.narrowConstants[type] : this.wideConstants.get(value.aux * 16 + type);
     return known?.get(value.imm) === value;
   }

@@ -1,5 +1,6 @@
 /** Instructions, which are also the values that they define. */
 import type { Block } from "./block.ts";
+import type { Detail } from "./general/detail.ts";
 import type { OpInfo } from "./op_info.ts";
 import { Op } from "./ops.ts";
 import { bitWidth, lowMask, type Type } from "./types.ts";
@@ -36,6 +37,8 @@ export class Inst {
   private slotD: Inst | null;
   /** The operands of a variadic op. They may have been replaced: read them with `operand`. */
   list: Inst[] | null = null;
+  /** In a general function, its name and whatever else LLVM's text says of it. */
+  detail: Detail | null = null;
 
   constructor(
     id: number,

@@ -1,5 +1,6 @@
 /** Modules: functions, the data that they share, and the way back to the input. */
 import type { Fn } from "./function.ts";
+import type { ModuleDetail } from "./general/detail.ts";
 
 /** A stretch of the module's data. */
 export interface Segment {
@@ -40,4 +41,6 @@ export interface Module {
   functions: Fn[];
   data: Data | null;
   origins: Origins;
+  /** Set while its functions are general ones. */
+  detail?: ModuleDetail;
 }

@@ -26,6 +26,8 @@ export type Attribute =
   | "access"
   /** The same, and the `access` names an atomic update. */
   | "atomic"
+  /** `imm` is a size in bytes, and `aux` an alignment. */
+  | "extent"
   /** `imm` is the callee's index in the module's functions. */
   | "callee";
 
@@ -54,7 +56,10 @@ type Trait =
   | "writes"
   | "effect"
   | "convergent"
-  | "changesLanes";
+  | "changesLanes"
+  | "general"
+  | "unique"
+  | "recomputable";
 
 /** One op. Instructions point at these, so `inst.op === Op.add` and `inst.op.convergent` both cost one load. */
 export class OpInfo {
@@ -76,7 +81,7 @@ export class OpInfo {
   readonly evaluate: Evaluator | null;
   /** When the lanes that run it together all get one result: always, never, or if that is so of its operands. */
   readonly uniform: "always" | "never" | "operands";
-  /** For a terminator, how many successors its block has; otherwise -1. */
+  /** For a terminator, how many successors its block has, or infinity for any number; otherwise -1. */
   readonly successors: number;
   readonly terminator: boolean;
   readonly commutative: boolean;
@@ -98,6 +103,10 @@ export class OpInfo {
   readonly changesLanes: boolean;
   /** Its result depends only on its operands and the lane, so equal instructions give equal values. */
   readonly pure: boolean;
+  /** It is one of LLVM's instructions, from `general/ops.ts`. */
+  readonly general: boolean;
+  /** A copy of it anywhere, with equal operands, gives an equal value. So is every pure op that stands in a block. */
+  readonly recomputable: boolean;
 
   constructor(id: number, name: string, row: OpRow) {
     const has = (trait: Trait): boolean => row.traits?.includes(trait) ?? false;
@@ -124,6 +133,8 @@ export class OpInfo {
     this.effect = has("effect") || this.writes;
     this.convergent = has("convergent");
     this.changesLanes = has("changesLanes");
-    this.pure = !(this.terminator || this.variadic || this.reads || this.effect || this.convergent);
+    this.pure = !(this.terminator || this.variadic || this.reads || this.effect || this.convergent || has("unique"));
+    this.general = has("general");
+    this.recomputable = this.pure || has("recomputable");
   }
 }

@@ -115,6 +115,8 @@ const rows = {
   fadd: flushing(binary(floats, float.fadd, "The rounded sum.", commutes)),
   fsub: flushing(binary(floats, float.fsub, "The rounded difference.")),
   fmul: flushing(binary(floats, float.fmul, "The rounded product, never fused with a sum.", commutes)),
+  fdiv: flushing(binary(floats, float.fdiv, "The quotient, rounded once.")),
+  fsqrt: flushing(unary(floats, float.sqrt, "The square root, rounded once.")),
   fma: flushing({ ...binary(floats, float.fma, "`a * b + c`, rounded once."), operands: ["T", "T", "T"] }),
   fneg: unary(floats, float.fneg, "Flips the sign bit, and changes no other."),
   fabs: unary(floats, float.fabs, "Clears the sign bit, and changes no other."),
@@ -150,6 +152,12 @@ const rows = {
 
   arguments: { summary: "The address of the kernel's argument block.", result: i64 },
   data: { summary: "The address of the module's data.", result: i64 },
+  slot: {
+    summary: "The private address of a stack slot, distinct from every other's. It starts with undefined contents.",
+    result: i32,
+    attribute: "extent",
+    traits: ["unique"],
+  },
   groupId: { summary: "The workgroup's place in the grid.", result: i32, attribute: "axis" },
   groupCount: { summary: "The grid's size in workgroups.", result: i32, attribute: "axis" },
   groupSize: { summary: "The workgroup's size in threads, as the launch gives it.", result: i32, attribute: "axis" },

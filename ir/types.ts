@@ -2,8 +2,8 @@
 
 /** The scalar types. Addresses are integers: 64 bits for global, constant and generic memory, 32 for the rest. */
 export const Type = { void: 0, i1: 1, i8: 2, i16: 3, i32: 4, i64: 5, f16: 6, f32: 7, f64: 8 } as const;
-/** One of the members of {@link Type}. */
-export type Type = typeof Type[keyof typeof Type];
+/** One of the members of {@link Type} or, in a general function, a number from `general/types.ts`. */
+export type Type = number;
 
 /** Each type's name in the text form, indexed by type. */
 export const typeNames: readonly string[] = Object.keys(Type);
@@ -17,7 +17,7 @@ export function bitWidth(type: Type): number {
 
 /** Whether a type is f16, f32 or f64. */
 export function isFloat(type: Type): boolean {
-  return type >= Type.f16;
+  return type >= Type.f16 && type <= Type.f64;
 }
 
 /** The integer type of 1, 8, 16, 32 or 64 bits. */

@@ -89,6 +89,10 @@ export function attributeFault(inst: Inst): string | null {
       return rangeFault(inst, 2);
     case "scope":
       return rangeFault(inst, Scope.device);
+    case "extent":
+      return inst.imm >>> 1 === inst.imm >> 1 && inst.aux > 0 && (inst.aux & inst.aux - 1) === 0
+        ? null
+        : `a slot cannot have the size ${inst.imm} and the alignment ${inst.aux}`;
     case "callee":
       return rangeFault(inst, Infinity);
     case "bits":

@@ -57,6 +57,7 @@ export const float = {
   fadd: binary((x, y) => x + y),
   fsub: binary((x, y) => x - y),
   fmul: binary((x, y) => x * y),
+  fdiv: binary((x, y) => x / y),
   fma(s) {
     const x = first(s), y = second(s), z = operand(s, s.cLow, s.cHigh);
     setFloat(s, s.type === Type.f64 ? fusedDouble(x, y, z) : sumToOdd(x * y, z));

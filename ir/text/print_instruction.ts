@@ -92,6 +92,8 @@ function afterOp(inst: Inst, operands: Operands, words: string[], module: Module
     }
     case "flush":
       return words.join(", ") + (imm === 0 ? "" : ` flush=${flushNames[imm] ?? "?"}`);
+    case "extent":
+      return `${imm} align=${inst.aux}`;
     case "bits":
       return printLiteral(inst);
     case "position":
