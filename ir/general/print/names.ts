@@ -1,0 +1,25 @@
+/** Spells names and strings as LLVM does. */
+import type { Name } from "../detail.ts";
+
+const bare = /^[-a-zA-Z$._][-a-zA-Z$._0-9]*$/;
+
+/** How each byte is written between quotes. */
+const spellings: readonly string[] = Array.from({ length: 256 }, (_, byte) => {
+  const plain = byte >= 0x20 && byte < 0x7f && byte !== 0x22 && byte !== 0x5c;
+  return plain ? String.fromCharCode(byte) : `\\${byte.toString(16).toUpperCase().padStart(2, "0")}`;
+});
+
+/** Bytes between quotes. */
+export function quoteBytes(bytes: Uint8Array): string {
+  return `"${Array.from(bytes, (byte) => spellings[byte]).join("")}"`;
+}
+
+/** A string of one character for each byte, between quotes. */
+export function quote(text: string): string {
+  return `"${text.replace(/[^ !#-[\]-~]/g, (character) => spellings[character.charCodeAt(0) & 0xff])}"`;
+}
+
+/** What follows a name's sigil: `x`, `37` or `"a b"`. */
+export function spellName(name: Name): string {
+  return typeof name === "number" ? String(name) : bare.test(name) ? name : quote(name);
+}
