@@ -35,7 +35,7 @@ export class Cell {
   wordCast: Inst | null = null;
   /** The same for `value`. */
   valueCast: Inst | null = null;
-  /** For a merge, the mask that it was last read as. */
+  /** For a merge, the one mask that has it as its low half and gets a phi of bits. */
   mask: Mask | null = null;
   value: Inst | null = null;
   guard: Inst | null = null;

@@ -116,7 +116,9 @@ export class Views {
   /** Scalar registers as a mask; `high` is null in a wave of 32. */
   maskOf(low: Cell, high: Cell | null, reader: Block, origin: number): Mask {
     if (isWhole(low, high)) return low.mask!;
-    const merged = low.kind === Kind.merge && (high === null || (high.kind === Kind.merge && high.block === low.block));
+    // A merge that has another high half already is read as an integer, which bounds the phis of a loop that moves halves.
+    const merged = low.kind === Kind.merge && low.mask === null &&
+      (high === null || (high.kind === Kind.merge && high.block === low.block));
     const mask = merged ? low.mask = new Mask(low.block, low.origin) : new Mask(reader, origin);
     mask.low = low;
     mask.high = high;
@@ -167,7 +169,7 @@ export class Views {
   bit(mask: Mask): Inst {
     if (mask.bit !== null) return mask.bit;
     if (mask.op !== null) return mask.bit = this.apply(mask, this.bit(mask.x!), this.bit(mask.y!));
-    if (this.isMerged(mask)) {
+    if (mask.low!.mask === mask) {
       this.openBits.push(mask);
       return mask.bit = this.at(mask).phi(mask.block, Type.i1);
     }
@@ -175,11 +177,6 @@ export class Views {
     const integer = this.integer(mask);
     const lane = isCondition(integer) ? null : this.laneId(), b = this.at(mask);
     return mask.bit = lane === null ? b.ne(integer, 0) : b.resize(b.lshr(integer, lane), Type.i1);
-  }
-
-  private isMerged({ low, high, block }: Mask): boolean {
-    return low!.kind === Kind.merge && low!.block === block &&
-      (high === null || (high.kind === Kind.merge && high.block === block));
   }
 
   /** Whether any bit of a mask is set, computed at `place`. */
