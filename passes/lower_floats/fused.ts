@@ -1,18 +1,11 @@
 /** `a * b + c` rounded once, from ops that a host cannot get wrong. */
 import type { Builder } from "../../ir/builder.ts";
+import { bitsOf, signMask } from "../../ir/formulas/float_format.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
 import { bitWidth, Type } from "../../ir/types.ts";
-import { bitsOf, signMask } from "./format.ts";
-import {
-  addWide,
-  multiplyWide,
-  negateWideIf,
-  selectWide,
-  shiftRightSticky,
-  shiftWideRightSticky,
-  type Wide,
-} from "./wide.ts";
+import { encode } from "./encode.ts";
+import { addWide, multiplyWide, negateWideIf, selectWide, shiftWideRightSticky, type Wide } from "./wide.ts";
 
 /**
  * For operands widened from a type of half the width, whose product is therefore exact: the result rounded to odd.
@@ -53,14 +46,7 @@ function round(b: Builder, magnitude: Wide, exponent: Inst): Inst {
   const carried = b.lshr(b.lshr(low, 1), b.sub(b.i32(63), zeros)),
     lost = b.resize(b.ne(b.shl(low, zeros), 0), Type.i64);
   const leading = b.or(b.or(b.shl(high, zeros), carried), lost);
-  const biased = b.sub(b.add(exponent, b.select(short, 63 + 1023, 127 + 1023)), zeros),
-    field = b.binary(Op.smax, biased, 1);
-  // What stays is 53 bits, or fewer for a denormal, and two more to round by.
-  const kept = shiftRightSticky(b, leading, b.binary(Op.umin, b.add(b.sub(field, biased), 9), 63));
-  const rounded = b.lshr(b.add(b.add(kept, 1), b.and(b.lshr(kept, 2), 1)), 2);
-  // The significand's leading one, and a carry out of it, both add into the exponent field.
-  const bits = b.add(b.pack(b.i32(0), b.shl(b.sub(b.binary(Op.umin, field, 0x7ff), 1), 20)), rounded);
-  return b.binary(Op.umin, bits, bitsOf(b, b.constant(Type.f64, Infinity)));
+  return encode(b, Type.f64, leading, 63, b.sub(b.add(exponent, b.select(short, 63, 127)), zeros));
 }
 
 /** An f64 `fma` in 128-bit integers, there being no wider float. */

@@ -9,6 +9,7 @@
  */
 import { Builder } from "../../ir/builder.ts";
 import { Flush } from "../../ir/evaluate/float.ts";
+import { bitsOf, flushDenormal, signMask } from "../../ir/formulas/float_format.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { byOp, Op } from "../../ir/ops.ts";
@@ -17,7 +18,7 @@ import type { Host } from "../../pipeline/host.ts";
 import { computesFloats, floatFault, hostFloats } from "../../pipeline/invariants/host_floats.ts";
 import { definePass } from "../../pipeline/plugin.ts";
 import { warnOfDenormals } from "./denormals.ts";
-import { bitsOf, flushDenormal, signMask } from "./format.ts";
+import { quotient, squareRoot } from "./division.ts";
 import { fusedDouble, fusedToOdd } from "./fused.ts";
 import { narrowToHalf, narrowToOdd, widenHalf } from "./half.ts";
 import { roundDouble, truncateDouble } from "./rounding.ts";
@@ -67,6 +68,8 @@ const emulations = byOp<Emulation>({
     const double = (single: Inst): Inst => b.emit(Op.fconvert, Type.f64, single);
     return b.emit(Op.fconvert, type, fusedToOdd(b, double(x), double(y), double(z)));
   },
+  fdiv: (b, _type, x, y) => quotient(b, x, y),
+  fsqrt: (b, _type, x) => squareRoot(b, x),
   ftrunc: (b, type, x) => type === Type.f64 ? truncateDouble(b, x) : b.unary(Op.ftrunc, x),
   rint: (b, type, x) => type === Type.f64 ? roundDouble(b, x) : b.unary(Op.rint, x),
   ldexp: (b, _type, x, y, _z, inst) => scale(b, x, y, inst.type === Type.f16 ? 1 : 3),

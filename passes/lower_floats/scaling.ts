@@ -1,10 +1,10 @@
 /** Ops that come down to an exact multiplication by a power of two. */
 import type { Builder } from "../../ir/builder.ts";
 import { smallestNormal } from "../../ir/evaluate/float_bits.ts";
+import { layoutOf, powerOfTwo } from "../../ir/formulas/float_format.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
-import { greatestExponent, powerOfTwo } from "./format.ts";
 
 /**
  * `x * 2 ** power` for an f32 or f64 and any power, in `steps` multiplications: three span the whole range.
@@ -14,7 +14,7 @@ import { greatestExponent, powerOfTwo } from "./format.ts";
  */
 export function scale(b: Builder, x: Inst, power: Inst, steps = 3): Inst {
   if (power.isZero) return x;
-  const limit = greatestExponent(x.type), step = b.binary(Op.smin, b.binary(Op.smax, power, 1 - limit), limit);
+  const limit = layoutOf(x.type).bias, step = b.binary(Op.smin, b.binary(Op.smax, power, 1 - limit), limit);
   const partly = steps > 1 ? scale(b, x, b.sub(power, step), steps - 1) : x;
   return b.binary(Op.fmul, partly, powerOfTwo(b, x.type, step));
 }
@@ -45,7 +45,7 @@ export function scaledLogarithm(b: Builder, x: Inst): Inst {
 
 /** `exp2` of an f32, with a denormal result made from a normal one. */
 export function scaledExponential(b: Builder, x: Inst): Inst {
-  const small = b.binary(Op.flt, x, 1 - greatestExponent(Type.f32));
+  const small = b.binary(Op.flt, x, 1 - layoutOf(Type.f32).bias);
   const power = b.unary(Op.exp2, b.select(small, b.binary(Op.fadd, x, 64), x));
   return b.select(small, b.binary(Op.fmul, power, 2 ** -64), power);
 }

@@ -35,10 +35,10 @@ export function multiplyWide(b: Builder, x: Inst, y: Inst): Wide {
   return addWide(b, { low: b.mul(x0, y0), high: b.mul(x1, y1) }, { low: b.shl(middle, 32), high: b.lshr(middle, 32) });
 }
 
-/** Shifts an i64 right by up to 63, and sets the last bit if any one was lost. */
+/** Shifts an integer right by less than its width, and sets the last bit if any one was lost. */
 export function shiftRightSticky(b: Builder, x: Inst, count: Inst): Inst {
   const shifted = b.lshr(x, count);
-  return b.or(shifted, widen(b, b.ne(b.shl(shifted, count), x)));
+  return b.or(shifted, b.resize(b.ne(b.shl(shifted, count), x), x.type));
 }
 
 /** The same for 128 bits, by up to 127. An i64 shift takes its count modulo 64. */

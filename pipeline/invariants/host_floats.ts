@@ -1,10 +1,10 @@
 /**
  * The invariant that the host's own instruction for each float op gives the op table's result.
  *
- * An f16 is only carried, so a back end types it as a 16-bit integer. There is no `ldexp` or `cos`, and no `rint` or
- * `ftrunc` of an f64. The operand of a `sin` is at most a quarter turn from zero, or a NaN, which is not checked. What is
- * left to the back end is `fneg` and `fabs` on the sign bit, the NaNs and zeros of `fmin` and `fmax`, saturation in
- * `ftos` and `ftou`, and forbidding contraction.
+ * An f16 is only carried, so a back end types it as a 16-bit integer. There is no `fdiv`, `fsqrt`, `ldexp` or `cos`,
+ * and no `rint` or `ftrunc` of an f64. The operand of a `sin` is at most a quarter turn from zero, or a NaN, which is not
+ * checked. What is left to the back end is `fneg` and `fabs` on the sign bit, the NaNs and zeros of `fmin` and `fmax`,
+ * saturation in `ftos` and `ftou`, and forbidding contraction.
  */
 import { Flush } from "../../ir/evaluate/float.ts";
 import type { Inst } from "../../ir/instruction.ts";
@@ -29,6 +29,7 @@ export function computesFloats(inst: Inst): boolean {
 export function floatFault(inst: Inst, host: Host): string | null {
   const { op, type, imm } = inst, from = inst.a.type;
   if (type === Type.f16 || from === Type.f16) return "computes on f16";
+  if (op === Op.fdiv || op === Op.fsqrt) return "is only approximate on the host";
   if (op === Op.ldexp || op === Op.cos) return "has no exact counterpart on the host";
   if ((op === Op.rint || op === Op.ftrunc) && type === Type.f64) return "is an f64 rounding that a host may get wrong";
   if (op === Op.fma && !host.fusedMultiplyAdd) return "would be rounded twice by the host";

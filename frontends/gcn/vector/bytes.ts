@@ -1,12 +1,12 @@
 /** Instructions on the bytes of a word: permutes, averages, and sums of absolute differences. */
 import type { Builder } from "../../../ir/builder.ts";
+import { field, half, joinHalves } from "../../../ir/formulas/fields.ts";
+import { addUnsigned, saturate } from "../../../ir/formulas/saturation.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
-import { field, half, joinHalves } from "./fields.ts";
 import { funnelShift } from "./integer.ts";
 import { alu, type Formula, inRange, type Row, type Rows } from "./row.ts";
-import { addUnsigned, saturate } from "./saturation.ts";
 import { source, sourcesOf } from "./sources.ts";
 
 /** Selectors 0 to 7 pick a byte of `high:low`, 8 to 11 the sign of one of its halves, 12 zeros, and the rest ones. */

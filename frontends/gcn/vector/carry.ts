@@ -1,12 +1,12 @@
 /** Integer arithmetic that also writes a lane mask of carries. */
 import type { Builder } from "../../../ir/builder.ts";
+import { addSigned } from "../../../ir/formulas/saturation.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import { NULL } from "../../../isa/amd/operand.ts";
 import { writeMask, writeResult, writtenLanes } from "./results.ts";
 import type { Row, Rows } from "./row.ts";
-import { addSigned } from "./saturation.ts";
 import { source, sourcesOf } from "./sources.ts";
 
 /** Whether one step carried or borrowed, from its operands and its result. */

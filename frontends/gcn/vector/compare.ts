@@ -1,8 +1,8 @@
 /** Compares. `v_cmp_` writes a lane mask to a scalar destination, and `v_cmpx_` writes it to EXEC. */
+import { isInClass } from "../../../ir/formulas/float_class.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
 import { Op } from "../../../ir/ops.ts";
 import { EXEC_LO, NONE } from "../../../isa/amd/operand.ts";
-import { isInClass } from "./float_class.ts";
 import { writeMask, writtenLanes } from "./results.ts";
 import { binary, type Formula, reversed, type Row } from "./row.ts";
 import { source, sourcesOf } from "./sources.ts";

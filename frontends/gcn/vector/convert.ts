@@ -1,16 +1,17 @@
 /** Conversions between integers, floats and normalised integers, and those that pack two results into a word. */
 import { Flush } from "../../../ir/evaluate/float.ts";
+import { field, joinHalves } from "../../../ir/formulas/fields.ts";
+import { isNegative, magnitude } from "../../../ir/formulas/float_class.ts";
+import { bitsOf, layoutOf } from "../../../ir/formulas/float_format.ts";
+import { saturate } from "../../../ir/formulas/saturation.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
 import type { Machine } from "../machine.ts";
-import { field, joinHalves } from "./fields.ts";
-import { bitsOf, isNegative, layoutOf, magnitude } from "./float_class.ts";
 import { convertFloat, flushed, limitOverflow } from "./float_mode.ts";
 import { alu, type Formula, inRange, noClamp, type Row, type Rows } from "./row.ts";
-import { saturate } from "./saturation.ts";
 import { valueType } from "./sources.ts";
 
 /** A conversion of one value. */

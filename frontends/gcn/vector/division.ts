@@ -6,13 +6,14 @@
  */
 import type { Builder } from "../../../ir/builder.ts";
 import { Flush } from "../../../ir/evaluate/float.ts";
+import { isBetween, isNegative, magnitude } from "../../../ir/formulas/float_class.ts";
+import { bitsOf, layoutOf } from "../../../ir/formulas/float_format.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
 import { NULL, VCC_LO } from "../../../isa/amd/operand.ts";
 import type { Machine } from "../machine.ts";
-import { bitsOf, isBetween, isNegative, layoutOf, magnitude } from "./float_class.ts";
 import { countsAsZero, flushed, limitOverflow } from "./float_mode.ts";
 import { writeMask, writeResult } from "./results.ts";
 import { alu, type Formula, type Row, type Rows } from "./row.ts";

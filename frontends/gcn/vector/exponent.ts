@@ -1,11 +1,12 @@
 /** Taking a float apart into fraction and exponent, scaling it, and the table for reducing large angles. */
 import type { Builder } from "../../../ir/builder.ts";
+import { field } from "../../../ir/formulas/fields.ts";
+import { isBetween, magnitude } from "../../../ir/formulas/float_class.ts";
+import { bitsOf, layoutOf } from "../../../ir/formulas/float_format.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import { bitWidth, Type } from "../../../ir/types.ts";
 import type { Machine } from "../machine.ts";
-import { field } from "./fields.ts";
-import { bitsOf, isBetween, layoutOf, magnitude } from "./float_class.ts";
 import { flushed, limitOverflow } from "./float_mode.ts";
 import { funnelShift } from "./integer.ts";
 import { alu, type Formula, inRange, type Rows } from "./row.ts";

@@ -1,12 +1,13 @@
 /** Float arithmetic, rounding, minima and maxima, the approximate functions, and the graphics helpers. */
 import { Flush } from "../../../ir/evaluate/float.ts";
+import { isSignalling, magnitude } from "../../../ir/formulas/float_class.ts";
+import { layoutOf } from "../../../ir/formulas/float_format.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Machine } from "../machine.ts";
 import { reciprocalForDivision } from "./division.ts";
-import { isSignalling, layoutOf, magnitude } from "./float_class.ts";
 import { countsAsZero, innerFlush, isIeee, limitOverflow, limitsOverflow } from "./float_mode.ts";
 import { alu, chained, type Formula, reversed, type Row, type Rows } from "./row.ts";
 

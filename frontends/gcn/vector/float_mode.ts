@@ -1,11 +1,12 @@
 /** What the MODE register does to float instructions, beyond the flush attribute of an IR op. */
 import { Flush } from "../../../ir/evaluate/float.ts";
+import { isInfinite, isNegative, magnitude } from "../../../ir/formulas/float_class.ts";
+import { bitsOf, layoutOf } from "../../../ir/formulas/float_format.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import { bitWidth, Type } from "../../../ir/types.ts";
 import type { Machine } from "../machine.ts";
 import { ModeBit } from "../state/mode.ts";
-import { bitsOf, isInfinite, isNegative, layoutOf, magnitude } from "./float_class.ts";
 
 const largestHalf = 65504;
 

@@ -1,12 +1,12 @@
 /** Integer arithmetic, logic, shifts and bit fields. */
 import type { Builder } from "../../../ir/builder.ts";
+import { field } from "../../../ir/formulas/fields.ts";
+import { addSigned, addUnsigned, saturate, subtractSigned, subtractUnsigned } from "../../../ir/formulas/saturation.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
-import { field } from "./fields.ts";
 import { alu, binary, chained, type Formula, inRange, reversed, type Row, type Rows } from "./row.ts";
-import { addSigned, addUnsigned, saturate, subtractSigned, subtractUnsigned } from "./saturation.ts";
 
 const add = binary(Op.add), sub = binary(Op.sub), mul = binary(Op.mul), shl = binary(Op.shl);
 const and = binary(Op.and), or = binary(Op.or), xor = binary(Op.xor);

@@ -1,15 +1,15 @@
 /** Arithmetic whose sources are narrower than its result: dot products and the mixed-precision multiply-add. */
 import { Flush } from "../../../ir/evaluate/float.ts";
+import { field, withHalf } from "../../../ir/formulas/fields.ts";
+import { addSigned, addUnsigned, saturate } from "../../../ir/formulas/saturation.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
 import type { Machine } from "../machine.ts";
-import { field, withHalf } from "./fields.ts";
 import { convertFloat, limitOverflow } from "./float_mode.ts";
 import { modifyFloat, writeResult } from "./results.ts";
 import { inRange, type Row, type Rows } from "./row.ts";
-import { addSigned, addUnsigned, saturate } from "./saturation.ts";
 import { packedSource, source, sourceAt, sourcesOf } from "./sources.ts";
 
 function refuseNegation(m: Machine, i: Instruction): void {

@@ -2,11 +2,11 @@
  * Moves within a lane, including those whose registers are offset by M0. Past the kernel's last register a read gives
  * v0 and a write is dropped. An offset that is not constant makes a choice among all the registers that it can reach.
  */
+import { field } from "../../../ir/formulas/fields.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
 import { M0, VGPR0 } from "../../../isa/amd/operand.ts";
 import type { Machine } from "../machine.ts";
-import { field } from "./fields.ts";
 import { writeResult, writtenLanes } from "./results.ts";
 import { alu, noClamp, type Row, type Rows } from "./row.ts";
 import { source, sourceAt } from "./sources.ts";

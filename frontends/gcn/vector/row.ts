@@ -1,10 +1,10 @@
 /** The vocabulary of the vector ALU's tables: a formula on one lane's values, and how it becomes an instruction. */
+import { joinHalves } from "../../../ir/formulas/fields.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
 import { isFloat, Type } from "../../../ir/types.ts";
 import type { Instruction, Opcode } from "../../../isa/amd/instruction.ts";
 import type { Machine, Semantics } from "../machine.ts";
-import { joinHalves } from "./fields.ts";
 import { modifyFloat, writeResult } from "./results.ts";
 import { packedSource, source, sourcesOf, valueType } from "./sources.ts";
 

@@ -1,5 +1,6 @@
 /** Reads the sources of a vector ALU instruction: DPP, the part that SDWA or `op_sel` picks, `abs`, then `neg`. */
 import type { Builder } from "../../../ir/builder.ts";
+import { field, half } from "../../../ir/formulas/fields.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import { bitWidth, isFloat, Type } from "../../../ir/types.ts";
@@ -7,7 +8,6 @@ import { type Instruction, type Opcode, Select } from "../../../isa/amd/instruct
 import { isVgpr, type OperandType } from "../../../isa/amd/operand.ts";
 import type { Machine } from "../machine.ts";
 import { dppSource } from "./dpp.ts";
-import { field, half } from "./fields.ts";
 
 /** How an opcode reads one of its sources. */
 export interface Source {

@@ -1,38 +1,10 @@
 /** What kind of number a float is. It is read from the bits, so a host that flushes denormals gives the same answer. */
-import type { Builder } from "../../../ir/builder.ts";
-import type { Inst } from "../../../ir/instruction.ts";
-import { Op } from "../../../ir/ops.ts";
-import { bitWidth, intType, Type } from "../../../ir/types.ts";
+import type { Builder } from "../builder.ts";
+import type { Inst } from "../instruction.ts";
+import { Op } from "../ops.ts";
+import { Type } from "../types.ts";
 import { asWord } from "./fields.ts";
-
-/** The layout of a float type. */
-export interface Layout {
-  readonly fractionBits: number;
-  readonly bias: number;
-  /** Where the exponent starts in a `magnitude`. */
-  readonly exponentShift: number;
-  /** The `magnitude` of the smallest normal number, of infinity, and of the first quiet NaN. */
-  readonly normal: number;
-  readonly infinity: number;
-  readonly quiet: number;
-}
-
-function layout(fractionBits: number, bias: number): Layout {
-  const exponentShift = fractionBits % 32, normal = 1 << exponentShift, infinity = (2 * bias + 1) * normal;
-  return { fractionBits, bias, exponentShift, normal, infinity, quiet: infinity + normal / 2 };
-}
-
-const halfLayout = layout(10, 15), singleLayout = layout(23, 127), doubleLayout = layout(52, 1023);
-
-/** The layout of f16, f32 or f64. */
-export function layoutOf(type: Type): Layout {
-  return type === Type.f32 ? singleLayout : type === Type.f16 ? halfLayout : doubleLayout;
-}
-
-/** A float's bits, as an integer of the same width. */
-export function bitsOf(b: Builder, x: Inst): Inst {
-  return b.bitcast(x, intType(bitWidth(x.type)));
-}
+import { bitsOf, layoutOf } from "./float_format.ts";
 
 /** An i32 that orders the kinds of number: the bits without the sign. An f64's low word only sets the lowest bit. */
 export function magnitude(b: Builder, x: Inst): Inst {
@@ -89,7 +61,7 @@ function inRuns(b: Builder, size: Inst, starts: number[], bits: number[], mask: 
   return result;
 }
 
-/** Whether the bit of `mask` is set that `v_cmp_class` gives to this kind of number. */
+/** Whether the bit of `mask` is set that `v_cmp_class` and `llvm.is.fpclass` give to this kind of number. */
 export function isInClass(b: Builder, x: Inst, mask: Inst): Inst {
   const { normal, infinity, quiet } = layoutOf(x.type), size = magnitude(b, x);
   const starts = [0, 1, normal, infinity, infinity + 1, quiet, 2 ** 31];

@@ -1,8 +1,8 @@
 /** Integer arithmetic under the clamp modifier: a result out of range becomes the nearest one in range. */
-import type { Builder } from "../../../ir/builder.ts";
-import type { Inst } from "../../../ir/instruction.ts";
-import { Op } from "../../../ir/ops.ts";
-import { bitWidth, type Type } from "../../../ir/types.ts";
+import type { Builder } from "../builder.ts";
+import type { Inst } from "../instruction.ts";
+import { Op } from "../ops.ts";
+import { bitWidth, type Type } from "../types.ts";
 
 /** The nearest value of a narrower type. Both are signed, or neither is. */
 export function saturate(b: Builder, wide: Inst, type: Type, signed: boolean): Inst {

@@ -1,9 +1,9 @@
 /** Bit fields of a 32-bit word. Halves that were joined here come apart again with no new instruction. */
-import type { Builder } from "../../../ir/builder.ts";
-import type { Inst } from "../../../ir/instruction.ts";
-import type { OpInfo } from "../../../ir/op_info.ts";
-import { Op } from "../../../ir/ops.ts";
-import { bitWidth, intType, Type } from "../../../ir/types.ts";
+import type { Builder } from "../builder.ts";
+import type { Inst } from "../instruction.ts";
+import type { OpInfo } from "../op_info.ts";
+import { Op } from "../ops.ts";
+import { bitWidth, intType, Type } from "../types.ts";
 
 const lowBits = 0xffff, highBits = ~0xffff;
 
