@@ -3,18 +3,30 @@
  * that a faulty plugin may have left in any state, so it trusts no link before checking it.
  */
 import type { Block } from "./block.ts";
+import { generalFault } from "./checks/general/mod.ts";
 import { checkGraph } from "./checks/graph.ts";
 import { kernelFault } from "./checks/records.ts";
 import { attributeFault, counted, signatureFault } from "./checks/signature.ts";
+import { isStorable } from "./checks/general/kinds.ts";
 import { checkedOperand, type Violation } from "./checks/violation.ts";
 import type { Fn } from "./function.ts";
+import { General } from "./general/ops.ts";
+import { blockName, valueName } from "./general/print/names.ts";
+import { printType } from "./general/print/types.ts";
+import { isScalarType } from "./general/types.ts";
 import type { Inst } from "./instruction.ts";
 import type { Module } from "./module.ts";
 import { Op } from "./ops.ts";
 import { maskType, Type, typeNames } from "./types.ts";
 
-function headerFault({ kernel, params, result }: Fn): string | null {
+function typeName(type: Type, fn: Fn): string {
+  return fn.detail === null && isScalarType(type) ? typeNames[type] : printType(type);
+}
+
+function headerFault({ kernel, params, result, detail }: Fn): string | null {
   if (params.some((param) => param.type === Type.void)) return "a parameter is void";
+  if (detail !== null) return kernel === null ? null : kernelFault(kernel);
+  if (!isScalarType(result) || params.some(({ type }) => !isScalarType(type))) return "its signature is not scalar";
   if (kernel === null) return null;
   return params.length > 0 || result !== Type.void ? "a kernel has no parameters and no result" : kernelFault(kernel);
 }
@@ -25,41 +37,46 @@ function operandFault(value: Inst | null, index: number): string {
   if (value.type === Type.void) return `${operand} is a ${value.op.name}, which gives no value`;
   if (value.op.floating) return `${operand} is a ${value.op.name} of another function`;
   const removed = value.block === null || value.block.id < 0;
-  return `${operand}, %${value.id}, ${removed ? "has been removed" : "belongs to another function"}`;
+  return `${operand}, ${valueName(value)}, ${removed ? "has been removed" : "belongs to another function"}`;
 }
 
-function phiFault(phi: Inst, count: number): string | null {
-  const { predecessors, id } = phi.block!;
+function phiFault(phi: Inst, count: number, fn: Fn): string | null {
+  const { predecessors } = phi.block!;
   if (phi.previous !== null && phi.previous.op !== Op.phi) return "a phi follows an instruction that is not a phi";
-  if (!Op.phi.T.includes(phi.type)) return `a phi cannot be ${typeNames[phi.type]}`;
+  if (!(fn.detail === null ? Op.phi.T.includes(phi.type) : isStorable(phi.type))) {
+    return `a phi cannot be ${typeName(phi.type, fn)}`;
+  }
   if (count !== predecessors.length) {
-    return `the phi has ${counted(count, "operand")}, but ^${id} has ${counted(predecessors.length, "predecessor")}`;
+    const edges = counted(predecessors.length, "predecessor");
+    return `the phi has ${counted(count, "operand")}, but ${blockName(phi.block!)} has ${edges}`;
   }
   for (let i = 0; i < count; i++) {
     const { type } = phi.operand(i);
     if (type === phi.type) continue;
-    return `the phi is ${typeNames[phi.type]}, but its operand for ^${predecessors[i].id} is ${typeNames[type]}`;
+    const source = blockName(predecessors[i]);
+    return `the phi is ${typeName(phi.type, fn)}, but its operand for ${source} is ${typeName(type, fn)}`;
   }
   return null;
 }
 
-function callFault(call: Inst, count: number, callee: Fn | undefined): string | null {
+function callFault(call: Inst, count: number, fn: Fn, callee: Fn | undefined): string | null {
   if (callee === undefined) return `the module has no function number ${call.imm}`;
   const { name, params, result } = callee;
-  if (callee.kernel !== null) return `${name} is a kernel, which cannot be called`;
+  if (callee.kernel !== null && callee.detail === null) return `${name} is a kernel, which cannot be called`;
   if (count !== params.length) return `${name} takes ${counted(params.length, "argument")}, not ${count}`;
   for (let i = 0; i < count; i++) {
     const { type } = call.operand(i);
     if (type === params[i].type) continue;
-    return `argument ${i + 1} of ${name} is ${typeNames[type]}, but must be ${typeNames[params[i].type]}`;
+    return `argument ${i + 1} of ${name} is ${typeName(type, fn)}, but must be ${typeName(params[i].type, fn)}`;
   }
-  return call.type === result ? null : `${name} returns ${typeNames[result]}, not ${typeNames[call.type]}`;
+  return call.type === result ? null : `${name} returns ${typeName(result, fn)}, not ${typeName(call.type, fn)}`;
 }
 
-function returnFault(inst: Inst, count: number, result: Type): string | null {
+function returnFault(inst: Inst, count: number, fn: Fn): string | null {
   if (count > 1 || inst.type !== Type.void) return "a return takes at most one operand, and gives no value";
   const type = count === 0 ? Type.void : inst.operand(0).type;
-  return type === result ? null : `the function's result is ${typeNames[result]}, but this returns ${typeNames[type]}`;
+  if (type === fn.result) return null;
+  return `the function's result is ${typeName(fn.result, fn)}, but this returns ${typeName(type, fn)}`;
 }
 
 function instructionFault(inst: Inst, fn: Fn, module: Module, mask: Type): string | null {
@@ -70,20 +87,22 @@ function instructionFault(inst: Inst, fn: Fn, module: Module, mask: Type): strin
   let types = 0;
   for (let i = 0; i < count; i++) {
     const value = checkedOperand(inst, i);
-    if (value === null || value.type === Type.void || !fn.owns(value)) return operandFault(value, i);
-    types = types << 4 | value.type;
+    if (value === null || value.type === Type.void) return operandFault(value, i);
+    if (!fn.owns(value) && !(op === General.debug && value.block === null)) return operandFault(value, i);
+    types = types << 4 | Math.min(value.type, 15);
   }
   const fault = attributeFault(inst);
   if (fault !== null) return fault;
   if (op === Op.data && module.data === null) return "the module has no data";
   if (!op.variadic) return signatureFault(inst, count, types, mask);
-  if (op === Op.phi) return phiFault(inst, count);
-  return op === Op.call ? callFault(inst, count, module.functions[inst.imm]) : returnFault(inst, count, fn.result);
+  if (op.general) return generalFault(inst, count);
+  if (op === Op.phi) return phiFault(inst, count, fn);
+  return op === Op.call ? callFault(inst, count, fn, module.functions[inst.imm]) : returnFault(inst, count, fn);
 }
 
 function endFault({ last, successors }: Block): string | null {
   if (last === null || !last.op.terminator) return "does not end in a jump, branch or return";
-  if (last.op.successors === successors.length) return null;
+  if (last.op.successors === successors.length || last.op.successors === Infinity) return null;
   return `ends in a ${last.op.name}, but has ${counted(successors.length, "successor")}`;
 }
 
@@ -105,7 +124,9 @@ export function verify(fn: Fn, module: Module): Violation[] {
       taken[inst.id] = 1;
     }
     const fault = inst !== null || block.last !== previous ? "has a broken list of instructions" : endFault(block);
-    if (fault !== null) found.push({ message: `block ^${block.id} ${fault}`, inst: inst ?? previous ?? undefined });
+    if (fault !== null) {
+      found.push({ message: `block ${blockName(block)} ${fault}`, inst: inst ?? previous ?? undefined });
+    }
   }
   return found;
 }

@@ -1,7 +1,8 @@
 /** Checks that each value is defined on every path to each of its uses. */
-import { dominators } from "../analyses/dominators.ts";
+import { dominators, type DominatorTree } from "../analyses/dominators.ts";
 import type { Block } from "../block.ts";
 import type { Fn } from "../function.ts";
+import { General } from "../general/ops.ts";
 import type { Inst } from "../instruction.ts";
 import { Op } from "../ops.ts";
 import { checkGraph } from "./graph.ts";
@@ -15,25 +16,49 @@ export interface EarlyUse {
   readonly block: Block;
 }
 
+/** The successor that an `invoke` goes on to if the call returns. Its result exists only along that edge. */
+export function normalSuccessor(invoke: Inst): Block {
+  return invoke.block!.successors[invoke.detail?.targets?.[0] ?? 0];
+}
+
+/** By the id of each block that ends in an `invoke`, whether every path to its normal successor takes that edge. */
+function soleEntries(fn: Fn, tree: DominatorTree): Uint8Array {
+  const sole = new Uint8Array(fn.blocks.length), entries = new Int32Array(fn.blocks.length);
+  for (const block of tree.preorder) {
+    for (const successor of block.successors) if (!tree.dominates(successor, block)) entries[successor.id]++;
+  }
+  for (const block of tree.preorder) {
+    const normal = block.last?.op === General.invoke ? normalSuccessor(block.last) : undefined;
+    if (normal !== undefined && entries[normal.id] === 1 && !tree.dominates(normal, block)) sole[block.id] = 1;
+  }
+  return sole;
+}
+
 /**
  * The uses in reachable blocks that their definitions do not dominate. What is too broken to have an answer, such as
- * a use of a removed instruction, is left for `verify` to report.
+ * a use of a removed instruction, is left for `verify` to report. A debug record may name any value.
  */
 export function earlyUses(fn: Fn): EarlyUse[] {
   const found: EarlyUse[] = [];
   if (checkGraph(fn).length > 0) return found;
   const tree = fn.blocks.length > 1 ? dominators(fn) : null, passed = new Uint8Array(fn.idLimit);
+  let sole: Uint8Array | undefined;
   for (const home of tree?.preorder ?? fn.blocks) {
     let previous: Inst | null = null;
     for (let user = home.first; user !== null && user.previous === previous; previous = user, user = user.next) {
-      const isPhi = user.op === Op.phi, count = user.operandCount;
+      const isPhi = user.op === Op.phi, count = user.op === General.debug ? 0 : user.operandCount;
       for (let i = 0; i < count; i++) {
         const value = checkedOperand(user, i), block = isPhi ? home.predecessors[i] : home;
         if (value === null || value.block === null || block === undefined) continue;
-        if (value.block === block) {
+        if (value.block === block && value.op !== General.invoke) {
           if (isPhi || passed[value.id] !== 0) continue;
         } else if (fn.blocks[value.block.id] !== value.block) continue;
-        else if (tree!.dominates(value.block, block) || !tree!.contains(block)) continue;
+        else if (value.op === General.invoke) {
+          const normal = normalSuccessor(value);
+          if (tree === null || normal === undefined || !tree.contains(block)) continue;
+          if (isPhi && block === value.block && home === normal) continue;
+          if ((sole ??= soleEntries(fn, tree))[value.block.id] !== 0 && tree.dominates(normal, block)) continue;
+        } else if (tree!.dominates(value.block, block) || !tree!.contains(block)) continue;
         // A message quotes the whole instruction, so one for each operand of a long phi would take quadratic space.
         const last = found.at(-1);
         if (last?.user !== user || (!isPhi && last.value !== value)) found.push({ value, user, block });

@@ -1,10 +1,11 @@
 /** Checks blocks and edges. The graph analyses are safe to run on a function that passes. */
 import type { Block } from "../block.ts";
 import type { Fn } from "../function.ts";
+import { blockName } from "../general/print/names.ts";
 import type { Violation } from "./violation.ts";
 
 function at(block: Block, fault: string): Violation {
-  return { message: `block ^${block.id} ${fault}`, inst: block.last ?? undefined };
+  return { message: `block ${blockName(block)} ${fault}`, inst: block.last ?? undefined };
 }
 
 function holds(fn: Fn, block: Block | undefined): boolean {
@@ -21,15 +22,21 @@ export function checkGraph(fn: Fn): Violation[] {
   }
   // By block id, the last block that named it as a predecessor, plus one; and how many edges lead to it.
   const namedBy = new Int32Array(blocks.length), entering = new Int32Array(blocks.length);
+  // By block id, the successors of each block that has too many to search.
+  const fans = new Map<number, Set<Block>>();
   for (const block of blocks) {
     const { successors } = block;
-    if (successors.length > 2) return [at(block, `has ${successors.length} successors`)];
+    if (successors.length > 2 && fn.detail === null) return [at(block, `has ${successors.length} successors`)];
     for (const successor of successors) {
       if (!holds(fn, successor)) return [at(block, "leads to a block that is not in the function")];
       entering[successor.id]++;
     }
     if (successors.length === 2 && successors[0] === successors[1]) {
-      found.push(at(block, `has two edges to ^${successors[0].id}`));
+      found.push(at(block, `has two edges to ${blockName(successors[0])}`));
+    } else if (successors.length > 2) {
+      const fan = new Set(successors);
+      fans.set(block.id, fan);
+      if (fan.size < successors.length) found.push(at(block, "has two edges to one block"));
     }
   }
   if (found.length > 0) return found;
@@ -38,10 +45,10 @@ export function checkGraph(fn: Fn): Violation[] {
     for (const source of block.predecessors) {
       if (!holds(fn, source)) {
         found.push(at(block, "has a predecessor that is not in the function"));
-      } else if (source.successors[0] !== block && source.successors[1] !== block) {
-        found.push(at(block, `has the predecessor ^${source.id}, which does not lead to it`));
+      } else if (source.successors[0] !== block && source.successors[1] !== block && !fans.get(source.id)?.has(block)) {
+        found.push(at(block, `has the predecessor ${blockName(source)}, which does not lead to it`));
       } else if (namedBy[source.id] === block.id + 1) {
-        found.push(at(block, `has the predecessor ^${source.id} twice`));
+        found.push(at(block, `has the predecessor ${blockName(source)} twice`));
       } else namedBy[source.id] = block.id + 1;
     }
     if (found.length === before && block.predecessors.length !== entering[block.id]) {

@@ -1,6 +1,7 @@
 /** Checks an instruction's types and attributes against its row of the op table. Each check gives a fault or null. */
 import { updateOf } from "../atomics.ts";
 import { Flush } from "../evaluate/float.ts";
+import { printType } from "../general/print/types.ts";
 import type { Inst } from "../instruction.ts";
 import { addressType, alignmentOf, Scope, Space, spaceOf, updateIdOf } from "../memory.ts";
 import type { TypeRule } from "../op_info.ts";
@@ -30,7 +31,9 @@ function typeFault(inst: Inst, count: number, mask: Type): string | null {
     if (!allowed(rule).includes(type)) {
       const what = i < count ? `operand ${i + 1}` : "the result";
       const wave = rule === "mask" && mask !== Type.void ? " in a wave of this size" : "";
-      return `${what} of ${op.name} is ${typeNames[type]}, but must be ${oneOf(allowed(rule))}${wave}`;
+      return `${what} of ${op.name} is ${typeNames[type] ?? printType(type)}, but must be ${
+        oneOf(allowed(rule))
+      }${wave}`;
     }
     if (rule === "T" || rule === "U") bound[rule] = type;
   }
@@ -44,11 +47,11 @@ const accepted = new Int32Array(4096).fill(-1);
 /**
  * Checks the operand count and the types of an op that is not variadic.
  *
- * @param types The operands' types, none of them void, in four bits each.
+ * @param types The operands' types, none of them void, in four bits each; 15, which no op accepts, for those too high.
  * @param mask The type of a ballot; void outside a kernel, where either width will do.
  */
 export function signatureFault(inst: Inst, count: number, types: number, mask: Type): string | null {
-  const key = inst.op.id << 23 | (mask & 7) << 20 | (inst.type & 15) << 16 | types;
+  const key = inst.op.id << 23 | (mask & 7) << 20 | Math.min(inst.type, 15) << 16 | types;
   const slot = Math.imul(key, 0x9e3779b1) + spaceOf(inst.aux) * 0x100000 >>> 20;
   if (accepted[slot] === key) return null;
   const fault = typeFault(inst, count, mask);

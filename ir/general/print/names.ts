@@ -1,4 +1,6 @@
 /** Spells names and strings as LLVM does. */
+import type { Block } from "../../block.ts";
+import type { Inst } from "../../instruction.ts";
 import type { Name } from "../detail.ts";
 
 const bare = /^[-a-zA-Z$._][-a-zA-Z$._0-9]*$/;
@@ -22,4 +24,15 @@ export function quote(text: string): string {
 /** What follows a name's sigil: `x`, `37` or `"a b"`. */
 export function spellName(name: Name): string {
   return typeof name === "number" ? String(name) : bare.test(name) ? name : quote(name);
+}
+
+/** How a message refers to a value: by its name in the source, else by its id. */
+export function valueName(value: Inst): string {
+  const name = value.detail?.name ?? null;
+  return name !== null ? `%${spellName(name)}` : value.block?.fn.detail ? `%v.${value.id}` : `%${value.id}`;
+}
+
+/** How a message refers to a block: by its label in the source, else by its id. */
+export function blockName({ name, id, fn }: Block): string {
+  return name !== null ? `%${spellName(name)}` : fn.detail !== null ? `%b.${id}` : `^${id}`;
 }
