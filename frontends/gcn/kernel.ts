@@ -11,6 +11,7 @@ import type { Context } from "../../pipeline/plugin.ts";
 import { type Problem, Refusal } from "../../pipeline/refusal.ts";
 import { type EntryPoint, type Executable, pointerAt } from "./entry_point.ts";
 import { type Learned, Search } from "./flow/discover.ts";
+import { leakedAddresses } from "./flow/leaks.ts";
 import { destinations } from "./flow/skeleton.ts";
 import { possibleTargets } from "./flow/targets.ts";
 import { type Fault, type IndirectJump, Lifting } from "./lift.ts";
@@ -53,7 +54,7 @@ class Reader {
       const fatal = search.faults.find(({ from }) => from === null);
       if (fatal !== undefined) throw new Refusal(fatal.message);
       const lifting = new Lifting(search, meanings, entry);
-      if (this.learnFrom(lifting.jumps, search)) continue;
+      if (this.learnFrom(lifting, search)) continue;
       if (scout && lifting.jumps.some(({ exit }) => exit.blind)) {
         // What lies past such a jump may not be code, and its faults are not to be reported.
         mayScout = false;
@@ -68,7 +69,7 @@ class Reader {
   }
 
   /** Notes the targets that jumps turn out to have, and says whether any is new. */
-  private learnFrom(jumps: readonly IndirectJump[], search: Search): boolean {
+  private learnFrom({ fn, jumps }: Lifting, search: Search): boolean {
     const unknown: IndirectJump[] = [];
     let grew = false;
     this.unproved = [];
@@ -83,7 +84,7 @@ class Reader {
     }
     // Assuming the worst comes last, since code that is not found yet may be what computes a target.
     if (grew || unknown.length === 0) return grew;
-    const escaped = this.escapedFunctions(search);
+    const escaped = this.escapedFunctions(fn, search);
     for (const jump of unknown) {
       const continuations = this.isCall(jump) ? [] : jump.exit.frame.continuations.keys();
       if (this.learn(jump, [...escaped, ...continuations])) grew = true;
@@ -110,12 +111,16 @@ class Reader {
     return learned.addresses.size + +learned.returns > before;
   }
 
-  /** Where a pointer of unknown value can lead: the code that data points at or that the kernel takes the address of. */
-  private escapedFunctions(search: Search): number[] {
+  /** Where a pointer of unknown value can lead: code whose address the kernel uses, or that its data points at. */
+  private escapedFunctions(fn: Fn, { addressesTaken }: Search): number[] {
     const { pointers, functions, sections } = this.executable;
-    const escaped = [...pointers.map(({ target }) => target), ...search.addressesTaken.keys()].filter((address) =>
-      sectionAt(sections, address)?.executable && (functions.size === 0 || functions.has(address))
-    );
+    const isFunction = (address: number): boolean =>
+      sectionAt(sections, address)?.executable === true && (functions.size === 0 || functions.has(address));
+    const leaked = leakedAddresses(fn), taken = [...addressesTaken.keys()];
+    const own = taken.filter((address) => leaked.has(address) && isFunction(address));
+    // A kernel that never takes the address of data reads no pointer from there.
+    if (own.length > 0 && taken.every(isFunction)) return own;
+    const escaped = [...pointers.map(({ target }) => target).filter(isFunction), ...own];
     return escaped.length > 0 ? escaped : [...functions];
   }
 

@@ -76,7 +76,9 @@ class Evaluation {
     if (op === Op.const) return [value.imm];
     if (op === Op.undef) return [];
     if (op === Op.data) return [base];
-    if (op === Op.pack || op === Op.bitcast || op === Op.shuffle || op === Op.first) return copy(value.a);
+    if (op === Op.pack || op === Op.bitcast) return copy(value.a);
+    // The condition of a select says nothing of another lane.
+    if (op === Op.shuffle || op === Op.first) return this.withoutFacts(() => copy(value.a));
     if ((op === Op.trunc || op === Op.zext || op === Op.sext) && bitWidth(value.type) + bitWidth(value.a.type) === 96) {
       return copy(value.a);
     }
@@ -95,14 +97,19 @@ class Evaluation {
       seen.add(value);
       this.openPhis.add(value);
       // Facts about a loop's values are of the last iteration, not of the ones that a phi looks back to.
-      const facts = this.facts.splice(0), values = union(value.list!.map((operand) => copy(operand.current)));
-      this.facts.push(...facts);
+      const values = this.withoutFacts(() => union(value.list!.map((operand) => copy(operand.current))));
       this.openPhis.delete(value);
       return values;
     }
     if (op === Op.load) return this.load(value, this.values(value.b, depth));
     const narrow = value.operandCount > 0 && bitWidth(value.a.type) <= 32 && value.operandCount <= 2;
     return op.evaluate !== null && (narrow || lowWordOps.includes(op)) ? this.compute(value, depth) : null;
+  }
+
+  private withoutFacts(find: () => Values): Values {
+    const facts = this.facts.splice(0), values = find();
+    this.facts.push(...facts);
+    return values;
   }
 
   private compute(value: Inst, depth: number): Values {

@@ -43,7 +43,10 @@ const setRegister: Semantics = (m, i) => {
     else m.mode = unknownMode;
   } else if (register !== HardwareRegister.flatScratchLow && register !== HardwareRegister.flatScratchHigh) {
     m.refuse("writing this hardware register is not supported");
-  } else if (!value.isZero) m.refuse("flat scratch is set to something other than the wave's own scratch memory");
+  } else if (!value.isZero && m.b.fn.kernel!.privateBytes > 0) {
+    // In a kernel with no scratch memory, LLVM may add an offset that the hardware was never asked for.
+    m.refuse("flat scratch is set to something other than the wave's own scratch memory");
+  }
 };
 
 const getRegister: Semantics = (m, i) => {

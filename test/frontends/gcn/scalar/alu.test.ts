@@ -143,6 +143,11 @@ describeWith(["llvm-mc-22"], "scalar ALU", () => {
         .toEqual([103, 106, 107, 108, 7, 112, 0xfffffffd, 0xffffffff, 118, 102]);
     });
 
+    test("the register of a carry is not taken for modifiers", () => {
+      const body = `v_add_co_u32 v3, ${options.waveSize === 32 ? "s2" : "s[2:3]"}, v1, v2\nv_mov_b32 v4, s2`;
+      expect(runLanes(body, { ...options, inputs: [[1], [0x80000000]], outputs: [3, 4] })).toEqual([[0x80000001], [0]]);
+    });
+
     test("a compare outlives a carry, and a carry its unused sum", () => {
       const body = `s_load_dword s8, s[102:103], 0\nv_cmp_gt_u32 ${options.waveSize === 32 ? "s10" : "s[10:11]"}, 5, v0
         s_cmp_eq_u32 s8, 7\nv_add_co_u32 v9, ${options.waveSize === 32 ? "s12" : "s[12:13]"}, -3, v0
