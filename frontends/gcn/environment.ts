@@ -1,12 +1,13 @@
 /** Raw code says nothing about itself. Its environment gives what an emulator knows from the command stream. */
 import * as Schema from "effect/Schema";
 import * as SchemaIssue from "effect/SchemaIssue";
+import { dispatchPacket, packetBytes } from "../../ir/formulas/dispatch_packet.ts";
 import { type ArgumentField, kernel } from "../../ir/kernel.ts";
 import { parseRsrc1, parseRsrc2 } from "../../isa/amd/kernel_descriptor.ts";
 import { alignUp } from "../../isa/elf.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import { constants, type EntryPoint, type UserData, vgprCountOf } from "./entry_point.ts";
-import { dispatchPacket, maxPrivateBytes, maxSharedBytes, packetBytes } from "./hsa.ts";
+import { maxPrivateBytes, maxSharedBytes } from "./hsa.ts";
 import { scratchDescriptor } from "./memory/buffer.ts";
 import { initialMode } from "./state/mode.ts";
 

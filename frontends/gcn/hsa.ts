@@ -1,5 +1,6 @@
 /** The HSA ABI: how a code object's descriptor and metadata say that a kernel starts. */
 import { kernelFault } from "../../ir/checks/records.ts";
+import { dispatchPacket, packetBytes } from "../../ir/formulas/dispatch_packet.ts";
 import { type ArgumentField, type Holding, kernel } from "../../ir/kernel.ts";
 import { Aperture } from "../../ir/memory.ts";
 import type { Kernel as HsaKernel } from "../../isa/amd/code_object.ts";
@@ -42,28 +43,6 @@ const apertureOf: Readonly<Record<string, number | undefined>> = {
   hidden_shared_base: Aperture.shared,
   hidden_private_base: Aperture.private,
 };
-
-/** The bytes of a dispatch packet. */
-export const packetBytes = 64;
-
-/** The fields of a dispatch packet that lies at `start` in the argument block. */
-export function dispatchPacket(start: number, privateBytes: number): ArgumentField[] {
-  const kernelDispatch = 2;
-  const fields: ArgumentField[] = [
-    { offset: 0, bytes: 2, holds: "constant", value: kernelDispatch },
-    { offset: 2, bytes: 2, holds: "dimensions" },
-    { offset: 4, bytes: 2, holds: "groupSize.x" },
-    { offset: 6, bytes: 2, holds: "groupSize.y" },
-    { offset: 8, bytes: 2, holds: "groupSize.z" },
-    { offset: 12, bytes: 4, holds: "gridSize.x" },
-    { offset: 16, bytes: 4, holds: "gridSize.y" },
-    { offset: 20, bytes: 4, holds: "gridSize.z" },
-    { offset: 24, bytes: 4, holds: "constant", value: privateBytes },
-    { offset: 28, bytes: 4, holds: "sharedBytes" },
-    { offset: 40, bytes: 8, holds: "argumentsAddress" },
-  ];
-  return fields.map((field) => ({ ...field, offset: start + field.offset }));
-}
 
 /** The argument block: the kernarg segment, then the runtime's structures that the kernel asks to be pointed at. */
 class ArgumentBlock {

@@ -47,3 +47,29 @@ export function withHalf(b: Builder, word: Inst, value: Inst, high: boolean): In
   if (high) return b.or(isJoined(word) ? word.a : b.and(word, lowBits), placed);
   return b.or(placed, isJoined(word) ? word.b : b.and(word, highBits));
 }
+
+/** The position that `clz` or `ctz` finds, or -1 if no bit is set. */
+export function findBit(b: Builder, op: OpInfo, x: Inst): Inst {
+  return b.select(b.eq(x, 0), -1, b.unary(op, x));
+}
+
+/** `count` ones, modulo 32. */
+export function ones(b: Builder, count: Inst): Inst {
+  return b.sub(b.shl(b.i32(1), count), 1);
+}
+
+/** `width` bits from `offset`, both modulo 32, widened with their sign. */
+export function signedField(b: Builder, x: Inst, offset: Inst, width: Inst): Inst {
+  if (offset.isConstant && width.isConstant && width.imm & 31) {
+    return field(b, x, offset.imm & 31, width.imm & 31, true);
+  }
+  const spare = b.sub(b.i32(32), width);
+  return b.select(b.eq(b.and(width, 31), 0), 0, b.ashr(b.shl(b.ashr(x, offset), spare), spare));
+}
+
+/** The low word of `high:low` shifted right by `count` modulo 32. */
+export function funnelShift(b: Builder, high: Inst, low: Inst, count: Inst): Inst {
+  if (!count.isConstant) return b.or(b.lshr(low, count), b.shl(b.shl(high, 1), b.not(count)));
+  const bits = count.imm & 31;
+  return bits === 0 ? low : b.or(b.lshr(low, bits), b.shl(high, 32 - bits));
+}

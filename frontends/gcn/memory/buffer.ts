@@ -97,8 +97,8 @@ class BufferAccess implements Memory {
     const isScratch = b.eq(m.scalar(i.base + 1), scratchMark);
     if (i.flags & Flag.IDXEN && isScratch.isAllOnes) m.refuse("an index into scratch memory reaches other lanes' data");
     if (!isScratch.isZero && !(i.flags & Flag.IDXEN)) {
-      // The base and the scalar offset count bytes for the whole wave.
-      const frame = b.lshr(b.add(m.scalar(i.base), scalarOffset), Math.log2(m.waveSize));
+      // The base and the scalar offset count bytes for the whole wave, whose lanes are interleaved dword by dword.
+      const frame = b.and(b.lshr(b.add(m.scalar(i.base), scalarOffset), Math.log2(m.waveSize)), ~3);
       this.scratch = new Location(m, Space.private, b.and(m.exec(), isScratch), b.add(offset, frame), i.offset);
     }
     if (!isScratch.isAllOnes) {

@@ -1,5 +1,5 @@
 /** The DS instructions that touch no memory. Each stays within a group of 32 lanes, and an inactive lane supplies 0. */
-import type { Builder } from "../../../ir/builder.ts";
+import { sendersOf, swizzled } from "../../../ir/formulas/amd_lanes.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
@@ -9,21 +9,6 @@ import type { Machine, Semantics } from "../machine.ts";
 function gather(m: Machine, vgpr: number, lane: Inst): Inst {
   const { b } = m, value = b.select(m.exec(), m.vector(vgpr), 0);
   return b.binary(Op.shuffle, value, m.waveSize === 32 ? lane : b.or(lane, b.and(m.laneId(), 32)));
-}
-
-/** The lane that a `ds_swizzle_b32` pattern has `lane` read. */
-function swizzled(b: Builder, lane: Inst, pattern: number): Inst {
-  const mask = pattern & 31;
-  if (pattern >= 0xe000) {
-    const butterfly = b.lshr(b.lshr(b.unary(Op.bitreverse, lane), 27), b.unary(Op.popcount, b.i32(mask)));
-    return b.or(butterfly, b.and(lane, mask));
-  }
-  if (pattern >= 0xc000) {
-    const rotation = (pattern >> 5 & 31) * (pattern & 0x400 ? -1 : 1);
-    return b.or(b.and(lane, mask), b.and(b.add(lane, rotation), 31 & ~mask));
-  }
-  if (pattern >= 0x8000) return b.or(b.and(lane, 28), b.and(b.lshr(b.i32(pattern), b.shl(b.and(lane, 3), 1)), 3));
-  return b.xor(b.or(b.and(lane, mask), pattern >> 5 & 31), pattern >> 10 & 31);
 }
 
 /** The lane that a permute's byte address names. */
@@ -38,11 +23,7 @@ const permute: Semantics = (m, i) => {
     const all = b.ballot(b.and(m.exec(), predicate), m.waveSize);
     return m.waveSize === 32 ? all : b.low(b.lshr(all, b.and(lane, 32)));
   };
-  let senders = group(b.fn.true);
-  for (let bit = 1; bit < 32; bit *= 2) {
-    const set = group(b.ne(b.and(receiver, bit), 0));
-    senders = b.and(senders, b.select(b.eq(b.and(lane, bit), 0), b.not(set), set));
-  }
+  const senders = sendersOf(m, receiver, 5, group);
   const sender = b.and(b.xor(b.unary(Op.clz, senders), 31), 31);
   m.setVector(i.dst, b.select(b.eq(senders, 0), 0, gather(m, i.data, sender)));
 };

@@ -1,8 +1,9 @@
 /** Conversions between integers, floats and normalised integers, and those that pack two results into a word. */
 import { Flush } from "../../../ir/evaluate/float.ts";
+import { halfTowardZero, insertByte, toNormalized } from "../../../ir/formulas/amd_float.ts";
 import { field, joinHalves } from "../../../ir/formulas/fields.ts";
-import { isNegative, magnitude } from "../../../ir/formulas/float_class.ts";
-import { bitsOf, layoutOf } from "../../../ir/formulas/float_format.ts";
+import { isNegative } from "../../../ir/formulas/float_class.ts";
+import { flushed } from "../../../ir/formulas/float_mode.ts";
 import { saturate } from "../../../ir/formulas/saturation.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
@@ -10,7 +11,7 @@ import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
 import type { Machine } from "../machine.ts";
-import { convertFloat, flushed, limitOverflow } from "./float_mode.ts";
+import { convertFloat, limitOverflow } from "./float_mode.ts";
 import { alu, type Formula, inRange, noClamp, type Row, type Rows } from "./row.ts";
 import { valueType } from "./sources.ts";
 
@@ -53,37 +54,9 @@ function nanToLimit(convert: Conversion): Row {
   });
 }
 
-/** 1 becomes the largest i16 or u16, a NaN becomes 0, and the rest round to nearest even. */
-const normalized = (signed: boolean): Conversion => (m, source) => {
-  const { b } = m, x = convertFloat(m, source, Type.f32), number = b.select(b.binary(Op.unordered, x, x), 0, x);
-  const clamped = b.binary(Op.fmin, b.binary(Op.fmax, number, signed ? -1 : 0, Flush.both), 1, Flush.both);
-  // Adding 1.5 * 2^23 rounds the exact product to an integer, and leaves that in the low bits.
-  const largest = b.constant(Type.f32, signed ? 0x7fff : 0xffff), shifter = b.constant(Type.f32, 1.5 * 2 ** 23);
-  return b.resize(bitsOf(b, b.emit(Op.fma, Type.f32, clamped, largest, shifter, Flush.both)), Type.i16);
-};
-
-/** An f32 as the bits of an f16, rounded toward zero, so that no finite number overflows. */
-const halfTowardZero: Conversion = (m, x) => {
-  const { b } = m, size = magnitude(b, x), from = layoutOf(Type.f32), to = layoutOf(Type.f16);
-  const rebias = from.bias - to.bias << from.fractionBits, dropped = from.fractionBits - to.fractionBits;
-  let result = b.binary(Op.umin, b.lshr(b.sub(size, rebias), dropped), to.infinity - 1);
-  // A denormal f16 counts units of 2^-24.
-  const denormal = m.flush(Type.f16) & Flush.result
-    ? b.i32(0)
-    : b.emit(Op.ftou, Type.i32, b.binary(Op.fmul, b.unary(Op.fabs, x), 2 ** 24, Flush.both));
-  result = b.select(b.ult(size, rebias + from.normal), denormal, result);
-  result = b.select(b.ult(size, from.infinity), result, b.select(b.eq(size, from.infinity), to.infinity, to.quiet));
-  return b.or(result, b.and(b.lshr(bitsOf(b, x), 16), 0x8000));
-};
+const normalized = (signed: boolean): Conversion => (m, x) => toNormalized(m.b, convertFloat(m, x, Type.f32), signed);
 
 const both = (convert: Conversion): Formula => (m, x, y) => joinHalves(m.b, convert(m, x), convert(m, y));
-
-/** Rounds to nearest even and saturates, then replaces one byte of `word`. */
-const insertByte: Formula = (m, x, byte, word) => {
-  const { b } = m, offset = b.shl(byte, 3);
-  const value = b.binary(Op.umin, b.emit(Op.ftou, Type.i32, b.unary(Op.rint, x, m.rounding(x.type))), 0xff);
-  return b.or(b.and(word, b.not(b.shl(b.i32(0xff), offset))), b.shl(value, offset));
-};
 
 /** The rows of this family. */
 export const convertRows: Rows = {

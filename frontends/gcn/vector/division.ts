@@ -1,26 +1,14 @@
-/**
- * The three helpers round which compilers build a correctly rounded quotient `n / d`:
- *
- *     d' = div_scale(d, d, n)    n', vcc = div_scale(n, d, n)    r ≈ 1 / d'    q ≈ n' * r    e = n' - d' * q
- *     div_fixup(div_fmas(e, r, q), d, n)
- */
-import type { Builder } from "../../../ir/builder.ts";
-import { Flush } from "../../../ir/evaluate/float.ts";
-import { isBetween, isNegative, magnitude } from "../../../ir/formulas/float_class.ts";
-import { bitsOf, layoutOf } from "../../../ir/formulas/float_format.ts";
+/** The three instructions round which compilers build a correctly rounded quotient. */
+import { divisionFixup, divisionScale, fusedScale } from "../../../ir/formulas/amd_division.ts";
+import { bitsOf } from "../../../ir/formulas/float_format.ts";
 import type { Inst } from "../../../ir/instruction.ts";
-import { Op } from "../../../ir/ops.ts";
-import { Type } from "../../../ir/types.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
 import { NULL, VCC_LO } from "../../../isa/amd/operand.ts";
 import type { Machine } from "../machine.ts";
-import { countsAsZero, flushed, limitOverflow } from "./float_mode.ts";
+import { limitOverflow } from "./float_mode.ts";
 import { writeMask, writeResult } from "./results.ts";
-import { alu, type Formula, type Row, type Rows } from "./row.ts";
+import { alu, type Row, type Rows } from "./row.ts";
 import { source, sourcesOf } from "./sources.ts";
-
-/** The factor by which operands are moved away from the ends of the range. */
-const stepOf = (type: Type): number => type === Type.f32 ? 2 ** 64 : 2 ** 128;
 
 /** Whether the first source is the denominator, which its register usually shows. */
 function isDenominator(m: Machine, i: Instruction, x: Inst, denominator: Inst): Inst {
@@ -31,96 +19,19 @@ function isDenominator(m: Machine, i: Instruction, x: Inst, denominator: Inst): 
   return b.eq(bitsOf(b, x), bitsOf(b, denominator));
 }
 
-/**
- * Scales both operands if either is near an end of the range. If the quotient is, it scales only one, and sets the
- * lane's flag so that `v_div_fmas` undoes that.
- *
- * The hardware lets `e` be a denormal, and scales a numerator only below 2^-103 (f64: 2^-969) and a denominator from
- * 2^126. Here both margins are wider, so that no step of the sequence meets a denormal that a host could flush.
- * Scaling both operands alike does not change the quotient.
- */
 const scale: Row = (opcode) => {
-  const [first, second, third] = sourcesOf(opcode), { type } = first;
-  const { bias, exponentShift, fractionBits } = layoutOf(type), step = stepOf(type);
-  const largeGap = type === Type.f32 ? 96 : 768;
+  const [first, second, third] = sourcesOf(opcode);
   return (m, i) => {
-    const { b } = m, x = source(m, i, first), d = source(m, i, second), n = source(m, i, third), lanes = m.exec();
-    const sizeD = magnitude(b, d), sizeN = magnitude(b, n);
-    const exponentD = b.lshr(sizeD, exponentShift), exponentN = b.lshr(sizeN, exponentShift);
-    const gap = b.sub(exponentN, exponentD), large = b.slt(b.i32(largeGap - 1), gap);
-    const extreme = b.or(large, b.slt(gap, 2 - bias));
-    const hugeD = b.ult(b.i32(2 * bias - 3), exponentD);
-    const tiny = b.or(b.eq(exponentD, 0), b.ult(exponentN, 2 * fractionBits + 4));
-    const factor = b.select(hugeD, 1 / step, b.select(b.or(extreme, tiny), b.constant(type, step), 1));
-    const isOther = b.xor(b.or(large, hugeD), isDenominator(m, i, x, d));
-    const scaled = b.binary(Op.fmul, x, b.select(b.and(extreme, isOther), 1, factor), m.rounding(type));
-    const zero = countsAsZero(m, type, b.binary(Op.umin, sizeD, sizeN));
-    writeResult(m, i, b.select(zero, NaN, scaled), lanes);
-    if (i.sdst !== NULL) writeMask(m, i.sdst, b.or(extreme, zero), lanes);
+    const x = source(m, i, first), d = source(m, i, second), n = source(m, i, third), lanes = m.exec();
+    const [scaled, flag] = divisionScale(m, x, d, n, isDenominator(m, i, x, d));
+    writeResult(m, i, scaled, lanes);
+    if (i.sdst !== NULL) writeMask(m, i.sdst, flag, lanes);
   };
-};
-
-/** Whether a value has the shape that `scale` gives its result. */
-function isScaled(b: Builder, x: Inst): boolean {
-  return x.op === Op.select && x.c.op === Op.fmul && x.b === b.constant(x.type, NaN);
-}
-
-/**
- * A host's `estimate` of `1 / x`, made good enough for the sequence if `x` is its denominator. Just below a power of
- * two the reciprocal is a hair above a tie, where the refinement cannot mend an estimate that is one unit off. There it
- * is as many half units above a power of two, rounded up, as `x` is whole units below one.
- */
-export function reciprocalForDivision(b: Builder, x: Inst, estimate: Inst): Inst {
-  if (!isScaled(b, x)) return estimate;
-  const { bias, fractionBits, normal } = layoutOf(x.type), bits = bitsOf(b, x);
-  const top = b.or(bits, 2 ** fractionBits - 1), below = b.xor(top, bits);
-  const exact = b.add(b.sub(b.constant(bits.type, 2 * bias * 2 ** fractionBits), top), b.lshr(below, 1));
-  const applies = b.and(b.ult(below, 8), isBetween(b, magnitude(b, x), normal, (2 * bias - 1) * normal));
-  return b.select(applies, b.bitcast(exact, x.type), estimate);
-}
-
-/**
- * `e * r + q`, and where VCC is set, scaled before it is rounded: up if `q` is 2 or more in size, and else down.
- * Scaling down an overflowing sum, or down into the denormals, relies on `e * r` being a small correction to `q`.
- */
-const fusedScale: Formula = (m, e, r, q) => {
-  const { b } = m, { type } = e, { bias, exponentShift, fractionBits } = layoutOf(type), step = stepOf(type);
-  const flush = m.rounding(type), flagged = m.activeMask(VCC_LO), sum = b.emit(Op.fma, type, e, r, q, flush);
-  if (flagged.isZero) return sum;
-  const small = b.ult(magnitude(b, q), bias + 1 << exponentShift);
-  const factor = b.select(flagged, b.select(small, b.constant(type, 1 / step), step), 1);
-  const scaled = b.binary(Op.fmul, sum, factor, flush & Flush.result ? flush : Flush.none);
-  if (flush & Flush.result) return scaled;
-  // A denormal result has now been rounded twice. That is wrong only if the first rounding made a tie, and the second
-  // broke it away from the exact value. `q - sum` is exact because the two are close.
-  const firstError = b.emit(Op.fma, type, e, r, b.binary(Op.fsub, q, sum));
-  const secondError = b.binary(Op.fsub, sum, b.binary(Op.fmul, scaled, step));
-  const halfUnit = step * 2 ** -bias * 2 ** -fractionBits;
-  const tie = b.select(b.binary(Op.flt, firstError, 0), b.constant(type, -halfUnit), halfUnit);
-  const wrong = b.and(b.and(flagged, b.binary(Op.fne, firstError, 0)), b.binary(Op.feq, secondError, tie));
-  return b.select(wrong, b.binary(Op.fmul, b.binary(Op.fadd, sum, tie), factor), scaled);
-};
-
-/** Gives the quotient its sign, and replaces it where the operands are special or the sequence left the range. */
-const fixup: Formula = (m, q, d, n) => {
-  const { b } = m, { type } = q, { bias, exponentShift, fractionBits, infinity } = layoutOf(type);
-  const sizeD = magnitude(b, d), sizeN = magnitude(b, n);
-  let size = limitOverflow(m, b.unary(Op.fabs, flushed(m, q, Flush.both)));
-  if (type !== Type.f16) {
-    const gap = b.sub(b.lshr(sizeN, exponentShift), b.lshr(sizeD, exponentShift));
-    size = b.select(b.slt(gap, -bias - fractionBits), 0, b.select(b.binary(Op.unordered, q, q), Infinity, size));
-  }
-  const infinite = b.or(countsAsZero(m, type, sizeD), b.eq(sizeN, infinity));
-  const zero = b.or(countsAsZero(m, type, sizeN), b.eq(sizeD, infinity));
-  size = b.select(infinite, Infinity, b.select(zero, 0, size));
-  const signed = b.select(b.xor(isNegative(b, d), isNegative(b, n)), b.unary(Op.fneg, size), size);
-  const invalid = b.or(b.binary(Op.unordered, d, n), b.and(infinite, zero));
-  return b.select(invalid, b.unary(Op.fneg, b.constant(type, NaN)), signed);
 };
 
 /** The rows of this family. */
 export const divisionRows: Rows = {
   "v_div_scale_f*": scale,
-  "v_div_fmas_f*": alu(fusedScale),
-  "v_div_fixup_f*": alu(fixup),
+  "v_div_fmas_f*": alu((m, e, r, q) => fusedScale(m, e, r, q, m.activeMask(VCC_LO))),
+  "v_div_fixup_f*": alu((m, q, d, n) => divisionFixup(m, limitOverflow(m, q), d, n)),
 };

@@ -1,14 +1,15 @@
 /** Float arithmetic, rounding, minima and maxima, the approximate functions, and the graphics helpers. */
 import { Flush } from "../../../ir/evaluate/float.ts";
+import { reciprocalForDivision } from "../../../ir/formulas/amd_division.ts";
+import { floatMedian, fraction } from "../../../ir/formulas/amd_float.ts";
 import { isSignalling, magnitude } from "../../../ir/formulas/float_class.ts";
-import { layoutOf } from "../../../ir/formulas/float_format.ts";
+import { countsAsZero } from "../../../ir/formulas/float_mode.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Machine } from "../machine.ts";
-import { reciprocalForDivision } from "./division.ts";
-import { countsAsZero, innerFlush, isIeee, limitOverflow, limitsOverflow } from "./float_mode.ts";
+import { isIeee, limitOverflow, limitsOverflow } from "./float_mode.ts";
 import { alu, chained, type Formula, reversed, type Row, type Rows } from "./row.ts";
 
 const largestSingle = (2 - 2 ** -23) * 2 ** 127;
@@ -46,15 +47,6 @@ function sameValue(x: Inst, y: Inst, depth = 3): boolean {
 
 const min = extremum(Op.fmin), max = extremum(Op.fmax), min3 = chained(min);
 
-/** The larger of the two that are left when the first source equal to the largest is dropped; with a NaN, the least. */
-const median: Formula = (m, x, y, z, i) => {
-  const { b } = m, flush = m.flush(x.type), inner = innerFlush(m, x.type);
-  const largest = b.binary(Op.fmax, b.binary(Op.fmax, x, y, inner), z, inner);
-  const dropsX = b.binary(Op.feq, largest, x, flush), keepsZ = b.or(dropsX, b.binary(Op.feq, largest, y, flush));
-  const middle = b.binary(Op.fmax, b.select(dropsX, y, x), b.select(keepsZ, z, y), flush);
-  return b.select(b.or(b.binary(Op.unordered, x, y), b.binary(Op.unordered, z, z)), min3(m, x, y, z, i), middle);
-};
-
 /** An op that the rounding mode does not affect. */
 function unary(op: OpInfo): Row {
   return alu((m, x) => m.b.unary(op, x, m.flush(x.type)));
@@ -69,12 +61,6 @@ const reciprocal: Formula = (m, x) => {
   const result = reciprocalForDivision(m.b, x, approximate(m, Op.rcp, x));
   if (!limitsOverflow(m, x.type)) return result;
   return m.b.select(countsAsZero(m, x.type, magnitude(m.b, x)), result, limitOverflow(m, result));
-};
-
-/** It stays below 1, where the difference for a tiny negative source would round up to 1. */
-const fraction: Formula = (m, x) => {
-  const { b } = m, flush = m.rounding(x.type), difference = b.binary(Op.fsub, x, b.unary(Op.floor, x, flush), flush);
-  return b.select(b.binary(Op.feq, difference, 1, flush), 1 - 2 ** -(layoutOf(x.type).fractionBits + 1), difference);
 };
 
 /** Direct3D's `lit`: the product, or the lowest finite number unless `y` is above that and `z` above 0. */
@@ -125,7 +111,7 @@ export const floatRows: Rows = {
   "v_max_f*": alu(max),
   "v_min3_f*": alu(min3),
   "v_max3_f*": alu(chained(max)),
-  "v_med3_f*": alu(median),
+  "v_med3_f*": alu((m, x, y, z, i) => floatMedian(m, x, y, z, min3(m, x, y, z, i))),
 
   "v_floor_f*": unary(Op.floor),
   "v_ceil_f*": unary(Op.ceil),

@@ -1,7 +1,5 @@
 /** What the MODE register does to float instructions, beyond the flush attribute of an IR op. */
-import { Flush } from "../../../ir/evaluate/float.ts";
-import { isInfinite, isNegative, magnitude } from "../../../ir/formulas/float_class.ts";
-import { bitsOf, layoutOf } from "../../../ir/formulas/float_format.ts";
+import { isInfinite, isNegative } from "../../../ir/formulas/float_class.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import { bitWidth, Type } from "../../../ir/types.ts";
@@ -13,24 +11,6 @@ const largestHalf = 65504;
 /** Whether the IEEE bit is set. */
 export function isIeee(m: Machine): boolean {
   return m.modeBits(ModeBit.ieee, 1) === 1;
-}
-
-/** Whether a source of this type and `magnitude` counts as zero, which a flushed denormal does. */
-export function countsAsZero(m: Machine, type: Type, size: Inst): Inst {
-  return m.flush(type) & Flush.operands ? m.b.ult(size, layoutOf(type).normal) : m.b.eq(size, 0);
-}
-
-/** The `Flush` for a step inside one instruction, which must lose no denormal unless the mode flushes them all. */
-export function innerFlush(m: Machine, type: Type): number {
-  return m.flush(type) === Flush.both ? Flush.both : Flush.none;
-}
-
-/** For instructions that work on bits: zero for a denormal, if the mode has any of the flush bits `when`. */
-export function flushed(m: Machine, x: Inst, when: number = Flush.operands): Inst {
-  const { b } = m;
-  if (!(m.flush(x.type) & when) || (x.op.attribute === "flush" && x.imm & Flush.result)) return x;
-  const signedZero = b.bitcast(b.and(bitsOf(b, x), -(2 ** (bitWidth(x.type) - 1))), x.type);
-  return b.select(b.ult(magnitude(b, x), layoutOf(x.type).normal), signedZero, x);
 }
 
 /** Whether FP16_OVFL keeps results of this type from overflowing. */

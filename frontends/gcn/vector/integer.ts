@@ -1,6 +1,6 @@
 /** Integer arithmetic, logic, shifts and bit fields. */
 import type { Builder } from "../../../ir/builder.ts";
-import { field } from "../../../ir/formulas/fields.ts";
+import { field, findBit, funnelShift, ones, signedField } from "../../../ir/formulas/fields.ts";
 import { addSigned, addUnsigned, saturate, subtractSigned, subtractUnsigned } from "../../../ir/formulas/saturation.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
@@ -45,31 +45,6 @@ function on24Bits(signed: boolean, formula: Formula, clamped: Formula = formula)
   const cut = (f: Formula): Formula => (m, x, y, z, i) =>
     f(m, field(m.b, x, 0, 24, signed), field(m.b, y, 0, 24, signed), z, i);
   return alu(cut(formula), cut(clamped));
-}
-
-/** The position that `clz` or `ctz` finds, or -1 if no bit is set. */
-function findBit(b: Builder, op: OpInfo, x: Inst): Inst {
-  return b.select(b.eq(x, 0), -1, b.unary(op, x));
-}
-
-/** `count` ones, modulo 32. */
-function ones(b: Builder, count: Inst): Inst {
-  return b.sub(b.shl(b.i32(1), count), 1);
-}
-
-function signedField(b: Builder, x: Inst, offset: Inst, width: Inst): Inst {
-  if (offset.isConstant && width.isConstant && width.imm & 31) {
-    return field(b, x, offset.imm & 31, width.imm & 31, true);
-  }
-  const spare = b.sub(b.i32(32), width);
-  return b.select(b.eq(b.and(width, 31), 0), 0, b.ashr(b.shl(b.ashr(x, offset), spare), spare));
-}
-
-/** The low word of `high:low` shifted right by `count` modulo 32. */
-export function funnelShift(b: Builder, high: Inst, low: Inst, count: Inst): Inst {
-  if (!count.isConstant) return b.or(b.lshr(low, count), b.shl(b.shl(high, 1), b.not(count)));
-  const bits = count.imm & 31;
-  return bits === 0 ? low : b.or(b.lshr(low, bits), b.shl(high, 32 - bits));
 }
 
 /** The rows of this family. */

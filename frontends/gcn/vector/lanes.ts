@@ -1,11 +1,12 @@
 /** Instructions that move values between lanes, or count lanes. */
+import { countHigh, countLow, pickedLane } from "../../../ir/formulas/amd_lanes.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
 import { EXEC_LO, isVgpr } from "../../../isa/amd/operand.ts";
 import type { Machine } from "../machine.ts";
-import { fetchFrom, isActive, pickedLane } from "./dpp.ts";
-import { alu, type Formula, type Row, type Rows } from "./row.ts";
+import { fetchFrom, isActive } from "./dpp.ts";
+import { alu, type Row, type Rows } from "./row.ts";
 
 /** With no lane active this is the wave's size, which names lane 0. */
 function firstActiveLane(m: Machine): Inst {
@@ -25,26 +26,6 @@ const permuteRow = (across: boolean): Row => () => (m, i) => {
   const lane = b.xor(pickedLane(m, 4, m.scalar(i.src1), m.scalar(i.src2)), across ? 16 : 0);
   const lanes = fetchInactive || boundControl ? m.exec() : b.and(m.exec(), isActive(m, lane));
   m.setVector(i.dst, fetchFrom(m, i.src0, lane, fetchInactive), lanes);
-};
-
-/** `addend` plus the bits of `mask` that stand for lower lanes, among lanes 0 to 31. */
-const countLow: Formula = (m, mask, addend) => {
-  const { b } = m, lane = m.laneId(), narrow = m.waveSize === 32;
-  if (mask.isAllOnes) return b.add(narrow ? lane : b.binary(Op.umin, lane, 32), addend);
-  const below = b.not(b.shl(b.i32(-1), lane));
-  return b.add(b.unary(Op.popcount, b.and(mask, narrow ? below : b.select(b.ult(lane, 32), below, -1))), addend);
-};
-
-/** The same among lanes 32 to 63. Counting all ones in both halves is how code asks for its lane's number. */
-const countHigh: Formula = (m, mask, addend) => {
-  if (m.waveSize === 32) return addend;
-  const { b } = m, lane = m.laneId();
-  if (mask.isAllOnes) {
-    const countsLow = addend.op === Op.umin && addend.a === lane && addend.b === b.i32(32);
-    return countsLow ? lane : b.add(b.sub(b.binary(Op.umax, lane, 32), 32), addend);
-  }
-  const below = b.select(b.ult(lane, 32), 0, b.not(b.shl(b.i32(-1), lane)));
-  return b.add(b.unary(Op.popcount, b.and(mask, below)), addend);
 };
 
 /** The rows of this family. */

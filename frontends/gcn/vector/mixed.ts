@@ -1,6 +1,7 @@
 /** Arithmetic whose sources are narrower than its result: dot products and the mixed-precision multiply-add. */
 import { Flush } from "../../../ir/evaluate/float.ts";
-import { field, withHalf } from "../../../ir/formulas/fields.ts";
+import { dot } from "../../../ir/formulas/bytes.ts";
+import { withHalf } from "../../../ir/formulas/fields.ts";
 import { addSigned, addUnsigned, saturate } from "../../../ir/formulas/saturation.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
@@ -21,10 +22,7 @@ function narrowDot(width: number, signed: boolean): Row {
   return inRange((m, x, y, addend, i) => {
     const { b } = m;
     refuseNegation(m, i);
-    let sum = b.i32(0);
-    for (let offset = 0; offset < 32; offset += width) {
-      sum = b.add(sum, b.mul(field(b, x, offset, width, signed), field(b, y, offset, width, signed)));
-    }
+    const sum = dot(b, x, y, width, signed);
     return !i.clamp ? b.add(sum, addend) : signed ? addSigned(b, sum, addend) : addUnsigned(b, sum, addend);
   });
 }

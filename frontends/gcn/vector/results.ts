@@ -1,6 +1,7 @@
 /** Writes the results of a vector ALU instruction: `omod`, `clamp`, then the part and the lanes that are written. */
 import { Flush } from "../../../ir/evaluate/float.ts";
 import { asWord, field, withHalf } from "../../../ir/formulas/fields.ts";
+import { innerFlush } from "../../../ir/formulas/float_mode.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import { isFloat, Type } from "../../../ir/types.ts";
@@ -8,7 +9,7 @@ import { type Instruction, Select, Unused } from "../../../isa/amd/instruction.t
 import type { Machine } from "../machine.ts";
 import { ModeBit } from "../state/mode.ts";
 import { dppLanes } from "./dpp.ts";
-import { innerFlush, isIeee, limitOverflow } from "./float_mode.ts";
+import { isIeee, limitOverflow } from "./float_mode.ts";
 import { selectOffset, selectWidth } from "./sources.ts";
 
 const outputScales = [1, 2, 4, 0.5];
