@@ -8,10 +8,5 @@ export const sweep: Pass<never, never, never> = definePass({
   name: "sweep",
   summary: "Removes unused values, and keeps every block.",
   promises: [effectsPreserved],
-  run(fn) {
-    const live = new LiveValues(fn);
-    live.addEffects(true);
-    live.close();
-    live.removeRest();
-  },
+  run: LiveValues.sweep,
 });

@@ -14,6 +14,14 @@ export class LiveValues {
     this.marks = new Uint8Array(fn.idLimit);
   }
 
+  /** Removes a function's unused values, and keeps every block. */
+  static sweep(fn: Fn): void {
+    const live = new LiveValues(fn);
+    live.addEffects(true);
+    live.close();
+    live.removeRest();
+  }
+
   has(inst: Inst): boolean {
     return this.marks[inst.id] === 1;
   }

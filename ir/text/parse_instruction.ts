@@ -120,6 +120,11 @@ function parseAfterOp(s: Scanner, inst: WrittenInst): void {
     parseAccess(s, inst);
   } else if (op.attribute === "axis" || op.attribute === "scope") {
     inst.imm = s.choice(attributeWords[op.attribute], `the ${op.attribute}`);
+  } else if (op.attribute === "extent") {
+    inst.imm = s.integer();
+    s.expect("align");
+    s.expect("=");
+    inst.aux = s.integer();
   } else if (op.attribute === "callee") {
     inst.references.push({ at: s.at, name: s.name("@", "a function") });
     parseList(s, () => operands.push(parseOperand(s)));

@@ -138,7 +138,7 @@ class Resolver {
       scanner.fail(`this ${op.name} needs its type stated, as in \`%name: i32 = ${op.name} ...\``, inst);
     }
     if (type === Type.void && inst.name !== null) scanner.fail(`this ${op.name} gives no value to name`, inst);
-    const aux = op.attribute === "access" || op.attribute === "atomic" ? this.aligned(inst, type) : 0;
+    const aux = op.attribute === "access" || op.attribute === "atomic" ? this.aligned(inst, type) : inst.aux;
     b.origin = this.scope.originOf(inst);
     const made = b.create(op, type, null, null, null, null, inst.imm, aux);
     if (op.variadic) made.list = [];
