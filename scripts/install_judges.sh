@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the outside programs that the tests compare crosslane with, and does nothing if all are there.
-#   by apt:        LLVM 22 (llvm-mc, llvm-objdump, llc), clang 22, lld 22 and the Vulkan loader
+#   by apt:        LLVM 22 with lld, lli and libclc, clang 22 and 14, and the Vulkan loader
 #   by micromamba: lavapipe 26 and SPIRV-Tools from conda-forge, into .judges or $CROSSLANE_JUDGES
 # Debian's own lavapipe will not do: it does not fuse multiply-adds, and leaves loops after 65,535 iterations.
 set -euo pipefail
@@ -19,6 +19,9 @@ fail() {
 install_debian_packages() {
   local packages=() as_root=()
   { has llvm-mc-22 && has llvm-objdump-22 && has llc-22; } || packages+=(llvm-22)
+  has lli-22 || packages+=(llvm-22-runtime)
+  has clang-14 || packages+=(clang-14)
+  [ -d /usr/lib/clc ] || packages+=(libclc-22)
   has clang-22 || packages+=(clang-22)
   has ld.lld-22 || packages+=(lld-22)
   has_loader || packages+=(libvulkan1)
