@@ -13,7 +13,8 @@ import {
 import { dirname, join } from "node:path";
 import { CompileError, inputError } from "../mod.ts";
 
-const maxInputBytes = 2 ** 30;
+/** The most that `readFileSync` takes. Shipped GPU libraries pass 1 GiB. */
+const maxInputBytes = 2 ** 31 - 1;
 
 const reasons: Readonly<Record<string, string>> = {
   ENOENT: "there is no such file or folder",
@@ -54,7 +55,7 @@ export function readBytes(path: string): Uint8Array {
     const stats = statSync(path);
     if (stats.isDirectory()) throw inputError(path, "this is a folder, not a file");
     if (stats.isCharacterDevice() || stats.isBlockDevice()) throw inputError(path, "this is a device, not a file");
-    if (stats.size > maxInputBytes) throw inputError(path, `the file is larger than ${maxInputBytes >> 20} MiB`);
+    if (stats.size > maxInputBytes) throw inputError(path, "the file is 2 GiB or larger");
     const { buffer, byteOffset, length } = readFileSync(path);
     return new Uint8Array(buffer, byteOffset, length);
   });

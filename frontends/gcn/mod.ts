@@ -1,21 +1,21 @@
-/** The front end for AMD machine code: HSA code objects, and raw code with an environment. */
+/** The front end for AMD machine code: HSA code objects, the containers that hold them, and raw code with an environment. */
 import * as Predicate from "effect/Predicate";
-import type { Data, Module } from "../../ir/module.ts";
-import { isAmdCodeObject, readCodeObject, wordsOf } from "../../isa/amd/code_object.ts";
-import { IMAGE_LIMIT, type LoadedSection, sectionAt } from "../../isa/amd/image.ts";
+import { isBundle } from "../../isa/amd/bundle.ts";
+import { type CodeObject, type Kernel, wordsOf } from "../../isa/amd/code_object.ts";
+import { IMAGE_LIMIT, type LoadedSection } from "../../isa/amd/image.ts";
 import { listCodeObject, listRawCode } from "../../isa/amd/listing.ts";
 import { supportedProcessors, type Table, tableFor } from "../../isa/amd/table.ts";
 import { ContainerError, isElf } from "../../isa/elf.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
 import { noCalls } from "../../pipeline/invariants/no_calls.ts";
 import { wellFormed } from "../../pipeline/invariants/well_formed.ts";
-import { type Context, defineFrontend, type Frontend, type Program, type Source } from "../../pipeline/plugin.ts";
+import { defineFrontend, type Frontend, type Program, type Source } from "../../pipeline/plugin.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
-import type { EntryPoint, Executable } from "./entry_point.ts";
+import { codeObjectsOf } from "./containers.ts";
+import type { Executable } from "./entry_point.ts";
 import { decodeEnvironment, rawEntryPoint } from "./environment.ts";
 import { hsaEntryPoint } from "./hsa.ts";
-import { liftKernel } from "./kernel.ts";
-import { placeOf } from "./places.ts";
+import { load, type Wanted } from "./load.ts";
 
 export type { GcnEnvironment } from "./environment.ts";
 
@@ -45,56 +45,40 @@ function executableOf(parts: Omit<Executable, "words">): Executable {
   };
 }
 
-/** The executable as module data, each section at its own address so that distances from the code hold. */
-function dataOf({ sections, pointers }: Executable, withCode: boolean): Data {
-  const kept = sections.filter((section) => withCode || !section.executable), last = kept.at(-1);
-  return {
-    size: last === undefined ? 0 : last.address + last.size,
-    segments: kept.map(({ address, size, bytes, writable }) => ({ offset: address, size, bytes, writable })),
-    relocations: pointers.filter(({ address }) => sectionAt(kept, address)).map(({ address, target }) => ({
-      offset: address,
-      target,
-    })),
-  };
-}
-
-function load(executable: Executable, entries: readonly EntryPoint[], context: Context): Module {
-  const kernels = entries.map((entry) =>
-    liftKernel(executable, entry, { ...context, warn: (problem) => context.warn({ ...problem, kernel: entry.name }) })
-  );
-  const entryOf = new Map(entries.map((entry) => [entry.name, entry]));
-  return {
-    functions: kernels.map(({ fn }) => fn),
-    data: kernels.every(({ reads }) => reads === "nothing")
-      ? null
-      : dataOf(executable, kernels.some(({ reads }) => reads === "code")),
-    origins: (origin, fn) =>
-      sectionAt(executable.sections, origin)?.executable
-        ? placeOf(executable, entryOf.get(fn.name) ?? entries[0], origin)
-        : null,
-  };
-}
-
-function openCodeObject(source: Source, stackBytes: number): Program {
-  const object = readCodeObject(source.bytes), { processor, symbols } = object;
-  if (source.arch !== undefined && source.arch !== processor) {
-    throw new Refusal(`the code object is for ${processor}, not ${source.arch}`);
+function openCodeObjects(source: Source, stackBytes: number): Program {
+  const objects = codeObjectsOf(source);
+  const byName = new Map<string, { object: CodeObject; kernel: Kernel; wanted(): Wanted }>();
+  const copies = new Map<string, number>();
+  for (const object of objects) {
+    const symbols = object.symbols.filter(({ kind }) => kind === "function");
+    const sizes = new Map(symbols.map(({ address, size }) => [address, size])), functions = new Set(sizes.keys());
+    const executable = executableOf({ ...object, table: tableOf(object.processor), functions });
+    for (const kernel of object.kernels) {
+      functions.delete(kernel.descriptor.entry);
+      // Translation units may each have a kernel of one name, and a static one may differ between them.
+      let { name } = kernel;
+      while (byName.has(name)) {
+        copies.set(kernel.name, (copies.get(kernel.name) ?? 1) + 1);
+        name = `${kernel.name}.${copies.get(kernel.name)}`;
+      }
+      const size = sizes.get(kernel.descriptor.entry) || Infinity;
+      const wanted = (): Wanted => ({ executable, entry: hsaEntryPoint({ ...kernel, name }, size, stackBytes) });
+      byName.set(name, { object, kernel, wanted });
+    }
   }
-  const byName = new Map(object.kernels.map((kernel) => [kernel.name, kernel]));
-  const sizes = new Map(symbols.filter(({ kind }) => kind === "function").map(({ address, size }) => [address, size]));
-  const functions = new Set(sizes.keys());
-  for (const { descriptor } of object.kernels) functions.delete(descriptor.entry);
-  const executable = executableOf({ ...object, table: tableOf(processor), functions });
-  const entryPoint = (name: string): EntryPoint => {
-    const kernel = byName.get(name)!;
-    return hsaEntryPoint(kernel, sizes.get(kernel.descriptor.entry) || Infinity, stackBytes);
-  };
   return {
     kernels: [...byName.keys()],
-    load: (kernels, context) => load(executable, kernels.map(entryPoint), context),
-    disassemble: (name) =>
-      listCodeObject(object, source.name, { kernel: object.kernels.find((kernel) => kernel.name === name) }),
+    load: (kernels, context) => load(kernels.map((name) => byName.get(name)!.wanted()), context),
+    disassemble(name) {
+      if (name === undefined) return objects.map((object) => listCodeObject(object, source.name)).join("");
+      const { object, kernel } = byName.get(name)!;
+      return listCodeObject(object, source.name, { kernel });
+    },
   };
+}
+
+function isContainer({ bytes }: Source): boolean {
+  return isElf(bytes) || isBundle(bytes);
 }
 
 function archOf({ arch, environment }: Source): string | undefined {
@@ -125,11 +109,7 @@ function openRawCode(source: Source): Program {
     kernels: [environment?.kernel ?? "main"],
     load(kernels, context) {
       if (environment !== null) {
-        return load(
-          executable,
-          kernels.map(() => rawEntryPoint(environment, bytes.length)),
-          context,
-        );
+        return load(kernels.map(() => ({ executable, entry: rawEntryPoint(environment, bytes.length) })), context);
       }
       throw new Refusal({
         message: "raw code does not say how it starts",
@@ -145,12 +125,12 @@ export function gcn({ stackBytes = 2048 }: GcnOptions = {}): Frontend<"well-form
   if (!Number.isInteger(stackBytes) || stackBytes < 0) throw new RangeError(`stackBytes cannot be ${stackBytes}`);
   return defineFrontend({
     name: "gcn",
-    summary: "Reads AMD machine code: a code object, or raw code with an environment.",
+    summary: "Reads AMD machine code: a code object, a bundle or library of them, or raw code with an environment.",
     establishes: [wellFormed, dominance, noCalls],
-    recognizes: (source) => isAmdCodeObject(source.bytes) || (archOf(source)?.startsWith("gfx") ?? false),
+    recognizes: (source) => isContainer(source) || (archOf(source)?.startsWith("gfx") ?? false),
     open(source) {
       try {
-        return isElf(source.bytes) ? openCodeObject(source, stackBytes) : openRawCode(source);
+        return isContainer(source) ? openCodeObjects(source, stackBytes) : openRawCode(source);
       } catch (error) {
         if (!(error instanceof ContainerError)) throw error;
         throw new Refusal({

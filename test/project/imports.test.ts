@@ -76,7 +76,11 @@ test("no plugin imports another", () => {
 });
 
 test("packages are the declared ones, and effect's barrel is never loaded", () => {
-  expect(those(({ target, local }) => !local && !/^(effect\/\w+|msgpackr(\/.*)?|koffi|node:.*)$/.test(target))).toEqual(
+  expect(
+    those(({ target, local }) =>
+      !local && !/^(effect\/\w+|msgpackr(\/.*)?|koffi|fzstd|fflate\/browser|node:.*)$/.test(target)
+    ),
+  ).toEqual(
     [],
   );
 });
