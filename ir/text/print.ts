@@ -1,6 +1,8 @@
 /** Prints IR as the text that `parseModule` reads. docs/ir.md describes the syntax. */
-import type { Block } from "../block.ts";
 import type { Fn } from "../function.ts";
+import { printGeneralInst, quoting } from "../general/print/instruction.ts";
+import { instructionsOf } from "../general/print/locals.ts";
+import { printGeneralModule } from "../general/print/module.ts";
 import type { Inst } from "../instruction.ts";
 import { type ArgumentField, type Kernel, kernel } from "../kernel.ts";
 import type { Data, Module } from "../module.ts";
@@ -49,15 +51,6 @@ function printHeader(fn: Fn): string {
   return `function ${name}(${params.join(", ")})${fn.result === Type.void ? "" : ` -> ${typeNames[fn.result]}`}`;
 }
 
-/** A block's instructions, as far as their links agree. */
-function instructionsOf(block: Block): Inst[] {
-  const list: Inst[] = [];
-  for (let inst = block.first; inst !== null && inst.previous === (list.at(-1) ?? null); inst = inst.next) {
-    list.push(inst);
-  }
-  return list;
-}
-
 function printFunction(fn: Fn, module: Module, origins: boolean): string {
   if (fn.blocks.length === 0) return `${printHeader(fn)}\n`;
   const bodies = fn.blocks.map(instructionsOf), numbers = new Int32Array(fn.idLimit).fill(-1);
@@ -87,14 +80,23 @@ function printFunction(fn: Fn, module: Module, origins: boolean): string {
   return `${lines.join("\n")}\n}\n`;
 }
 
-/** A module as text. Values are numbered in the order of their lines, so equal modules print alike. */
+/**
+ * A module as text. Values are numbered in the order of their lines, so equal modules print alike. A general module
+ * prints as LLVM IR.
+ */
 export function printModule(module: Module, { origins = true }: PrintOptions = {}): string {
+  if (module.detail !== undefined) return printGeneralModule(module);
   const parts = module.functions.map((fn) => printFunction(fn, module, origins));
   if (module.data !== null) parts.unshift(printData(module.data));
   return parts.join("\n");
 }
 
-/** One instruction, with values and blocks named by their ids. Without the module, a callee shows as its index. */
+/**
+ * One instruction on one line, with values and blocks named by their ids or, in a general function, as in the source.
+ * Without the module, a callee shows as its index.
+ */
 export function printInst(inst: Inst, module?: Module): string {
+  const general = inst.op.general || (inst.block === null ? inst.detail : inst.block.fn.detail) !== null;
+  if (general) return printGeneralInst(inst, quoting(module)).replace(/\n */g, " ");
   return printInstruction(inst, { module, name: (value) => value.id, precedes: () => true });
 }
