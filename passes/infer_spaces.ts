@@ -69,12 +69,18 @@ class Sources {
       work.push(inst);
     };
     fn.forEach((inst) => widen(inst, inst.type === Type.i64 ? this.derive(inst) : 0));
-    while (work.length > 0) {
-      const value = work.pop()!;
-      for (let i = start[value.id]; i < start[value.id + 1]; i++) {
-        widen(users[i], users[i].op === Op.phi ? this.sets[value.id] : this.derive(users[i]));
+    const spread = (): void => {
+      while (work.length > 0) {
+        const value = work.pop()!;
+        for (let i = start[value.id]; i < start[value.id + 1]; i++) {
+          widen(users[i], users[i].op === Op.phi ? this.sets[value.id] : this.derive(users[i]));
+        }
       }
-    }
+    };
+    spread();
+    // A sum that starts from nothing but zero is a plain integer, to which a pointer may have been added.
+    for (const sum of fn.find(Op.add)) if (this.sets[sum.id] === 0) widen(sum, anywhere);
+    spread();
   }
 
   of(value: Inst): number {

@@ -1,6 +1,7 @@
 /**
  * Replaces every call with a copy of its callee, and drops the functions that are not kernels. A module with no
- * kernels keeps its functions, each with its own calls inlined.
+ * kernels keeps its functions, each with its own calls inlined. In a general module it inlines what `lower-calls` has
+ * made a core call, and keeps a declaration of each function that is still named.
  *
  * ```
  * ^0: %y = call @abs(%x)      ^0: jump ^1
@@ -17,7 +18,9 @@
 import type { Block } from "../ir/block.ts";
 import { Builder } from "../ir/builder.ts";
 import { copyBody } from "../ir/copy.ts";
-import type { Fn } from "../ir/function.ts";
+import { Fn } from "../ir/function.ts";
+import type { Name } from "../ir/general/detail.ts";
+import { References } from "../ir/general/references.ts";
 import type { Inst } from "../ir/instruction.ts";
 import { maxInstructions } from "../ir/limits.ts";
 import type { Module } from "../ir/module.ts";
@@ -39,13 +42,31 @@ export const inline: Pass<"well-formed", "no-calls", "unique-ballots"> = defineP
   runModule(module) {
     const { functions } = module, kernels = functions.filter((fn) => fn.kernel !== null);
     if (kernels.length === functions.length && kernels.every((fn) => fn.find(Op.call).length === 0)) return false;
+    if (module.detail !== undefined && functions.every((fn) => fn.find(Op.call).length === 0)) return false;
     const roots = kernels.length > 0 ? kernels : functions, surveys = functions.map(survey);
     const callers = checkedCallers(module, surveys, kernels.length > 0);
     for (const index of callers) inlineAll(functions[index], surveys[index].calls, module);
-    if (roots.length < functions.length) module.functions = roots;
+    if (roots.length < functions.length) module.functions = [...roots, ...declarations(module, roots)];
     return callers.length > 0 || roots.length < functions.length;
   },
 });
+
+/** The other functions of a general module that the kernels call or point to, without their bodies. */
+function declarations({ functions, detail }: Module, kernels: readonly Fn[]): Fn[] {
+  if (detail === undefined) return [];
+  const named = new Set<Name>();
+  const references = new References(
+    new Map(detail.globals.map((global) => [global.name, global])),
+    (name) => named.add(name),
+  );
+  for (const kernel of kernels) kernel.forEach((inst) => references.searchOperands(inst));
+  return functions.filter((fn) => fn.kernel === null && named.has(fn.detail!.name)).map((fn) => {
+    if (fn.blocks.length === 0) return fn;
+    const declaration = new Fn(fn.name, null, fn.params.map(({ type }) => type), fn.result);
+    declaration.detail = { ...fn.detail!, prefix: "", suffix: "" };
+    return declaration;
+  });
+}
 
 /** A function's calls, in order, and its size. */
 interface Survey {

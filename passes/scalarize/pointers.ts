@@ -1,0 +1,90 @@
+/** Address spaces, the casts between them, and `getelementptr`. */
+import { printType } from "../../ir/general/print/types.ts";
+import { shapeOf } from "../../ir/general/types.ts";
+import type { Inst } from "../../ir/instruction.ts";
+import { addressType, Aperture, Space } from "../../ir/memory.ts";
+import { Op } from "../../ir/ops.ts";
+import { bitWidth, Type } from "../../ir/types.ts";
+import type { Lowering } from "./lowering.ts";
+import type { Value } from "./pieces.ts";
+
+/** Where a pointer points. */
+export interface Location {
+  readonly space: Space;
+  readonly address: Inst;
+}
+
+/** The null pointer of shared and private memory on AMDGPU, where 0 is an address like any other. */
+const segmentNull = -1;
+
+/** How many sums deep an address is searched for its slot. */
+const searchDepth = 8;
+
+/** The memory that a pointer type is for. */
+export function spaceOfPointer(cx: Lowering, type: Type): Space {
+  const shape = shapeOf(type), space = shape.kind === "pointer" ? cx.target.spaceOf(shape.space) : undefined;
+  return space ?? cx.refuse(`${printType(type)} is not in a supported address space`, "use one of 0, 1, 3, 4 and 5");
+}
+
+/** Where a pointer points. One that was plainly cast from shared or private memory is seen through. */
+export function locate(cx: Lowering, pointer: Value): Location {
+  const { b } = cx, space = spaceOfPointer(cx, pointer.type), [address] = pointer.pieces;
+  if (space === Space.generic) {
+    const displaced = address.op === Op.add && address.b.isConstant, base = displaced ? address.a : address;
+    const high = base.isConstant ? base.aux : base.op === Op.pack && base.b.isConstant ? base.b.imm : 0;
+    if (high === Aperture.shared || high === Aperture.private) {
+      const inner = high === Aperture.shared ? Space.shared : Space.private;
+      return { space: inner, address: b.add(b.low(base), displaced ? address.b.imm : 0) };
+    }
+  }
+  return { space, address };
+}
+
+/** The generic address of a place that is known not to be null. */
+export function genericAddress(cx: Lowering, { space, address }: Location): Inst {
+  if (address.type === Type.i64) return address;
+  return cx.b.pack(address, space === Space.shared ? Aperture.shared : Aperture.private);
+}
+
+function isInSlot(address: Inst): boolean {
+  for (let depth = 0; address.op === Op.add && depth < searchDepth; depth++) address = address.a;
+  return address.op === Op.slot;
+}
+
+/** `addrspacecast`. On AMDGPU it takes null to null; NVPTX's `cvta` does not look. */
+export function castPointer(cx: Lowering, pointer: Value, type: Type): Inst {
+  const { b } = cx, from = spaceOfPointer(cx, pointer.type), to = spaceOfPointer(cx, type), [address] = pointer.pieces;
+  if (from === to || (address.type === Type.i64 && addressType(to) === Type.i64)) return address;
+  const keepsNull = cx.target.family === "amdgcn";
+  if (to === Space.generic) {
+    const generic = genericAddress(cx, { space: from, address });
+    return keepsNull && !isInSlot(address) ? b.select(b.eq(address, segmentNull), 0, generic) : generic;
+  }
+  if (from !== Space.generic) cx.refuse(`${printType(pointer.type)} cannot be cast to ${printType(type)}`);
+  const known = locate(cx, pointer);
+  if (known.space === to) return known.address;
+  return keepsNull ? b.select(b.eq(address, 0), segmentNull, b.low(address)) : b.low(address);
+}
+
+/** `getelementptr` on one pointer. Its constant part is added last, where an access can take it as an offset. */
+export function elementAddress(cx: Lowering, type: Type, pointer: Value, indices: readonly Value[]): Inst {
+  const { b, ints } = cx, { layout } = cx.target;
+  let [address] = pointer.pieces, offset = b.fn.constant(address.type, 0);
+  if (pointer.pieces.length > 1) spaceOfPointer(cx, pointer.type);
+  for (let i = 0; i < indices.length; i++) {
+    const shape = shapeOf(type), [index] = ints.resize(cx.int(indices[i]), bitWidth(address.type), true).pieces;
+    if (i > 0 && shape.kind === "struct") {
+      if (index.imm > 0 || shape.fields === null) offset = b.add(offset, layout.of(type).offsets[index.imm]);
+      type = shape.fields![index.imm];
+      continue;
+    }
+    if (i > 0 && (shape.kind === "array" || shape.kind === "vector")) type = shape.element;
+    if (index.isZero) continue;
+    const { size, storeSize } = layout.of(type), stride = i > 0 && shape.kind === "vector" ? storeSize : size;
+    const shift = Math.log2(stride), shifts = stride < 2 ** 31 && Number.isInteger(shift);
+    const step = shifts ? b.shl(index, shift) : b.mul(index, stride);
+    if (step.isConstant) offset = b.add(offset, step);
+    else address = b.add(address, step);
+  }
+  return b.add(address, offset);
+}
