@@ -10,8 +10,12 @@ import { wellFormed } from "../../../pipeline/invariants/well_formed.ts";
 import type { Pass } from "../../../pipeline/plugin.ts";
 import { judge } from "../../judges.ts";
 import { runChecked } from "../../programs.ts";
+import { majorOf, respell, waveSizesOf } from "./dialect.ts";
 
 export interface KernelOptions {
+  /** By default gfx1030. The assembly goes through `respell`. */
+  processor?: string;
+  /** By default 32, or 64 before gfx10. */
   waveSize?: 32 | 64;
   sharedBytes?: number;
   privateBytes?: number;
@@ -21,29 +25,37 @@ export interface KernelOptions {
   after?: string;
 }
 
+const waveSizeOf = ({ processor = "gfx1030", waveSize }: KernelOptions) => waveSize ?? waveSizesOf(processor)[0];
+
 /**
- * A code object with the kernel `test`. It starts with the scratch descriptor in s[0:3], the address of its arguments
- * in s[4:5], the workgroup's x in s6, the scratch offset in s7, and the thread's x in v0. It keeps denormals.
+ * A code object with the kernel `test`. It starts with the address of its arguments in s[4:5], the workgroup's x in s6
+ * (ttmp9 on gfx12) and the thread's x in v0. Before gfx11 it has the scratch descriptor in s[0:3] and the scratch offset
+ * in s7. It keeps denormals.
  */
 export function assemble(body: string, options: KernelOptions = {}): Uint8Array {
-  const { waveSize = 32, sharedBytes = 0, privateBytes = 0, after = "" } = options;
+  const { processor = "gfx1030", sharedBytes = 0, privateBytes = 0, after = "" } = options;
+  const major = majorOf(processor), waveSize = waveSizeOf(options), [name, ...features] = processor.split(":");
   const directives = {
-    next_free_vgpr: 256,
-    next_free_sgpr: 106,
-    wavefront_size32: +(waveSize === 32),
-    user_sgpr_private_segment_buffer: 1,
+    next_free_vgpr: name === "gfx90a" ? 512 : 256,
+    next_free_sgpr: major < 10 ? 96 : 106,
+    ...name === "gfx90a" && { accum_offset: 256 },
+    ...major >= 10 && { wavefront_size32: +(waveSize === 32) },
+    ...major < 11
+      ? { user_sgpr_private_segment_buffer: 1, system_sgpr_private_segment_wavefront_offset: 1 }
+      : { user_sgpr_dispatch_ptr: 1, user_sgpr_queue_ptr: 1, enable_private_segment: 1 },
     user_sgpr_kernarg_segment_ptr: 1,
-    system_sgpr_private_segment_wavefront_offset: 1,
     group_segment_fixed_size: sharedBytes,
     private_segment_fixed_size: privateBytes,
     float_denorm_mode_32: 3,
     ...options.directives,
   };
-  const input = `.text\n.globl test\n.p2align 8\n.type test,@function\ntest:\n${body}\ns_endpgm\n${after}
+  const code = respell(`${body}\ns_endpgm\n${after}`, processor);
+  const input = `.text\n.globl test\n.p2align 8\n.type test,@function\ntest:\n${code}
     .rodata\n.p2align 6\n.amdhsa_kernel test
     ${Object.entries(directives).map(([name, value]) => `.amdhsa_${name} ${value}`).join("\n")}
     .end_amdhsa_kernel\n`;
-  const flags = ["-triple=amdgcn-amd-amdhsa", "-mcpu=gfx1030", `-mattr=+wavefrontsize${waveSize}`, "-filetype=obj"];
+  const attributes = [`+wavefrontsize${waveSize}`, ...features.map((feature) => feature.at(-1) + feature.slice(0, -1))];
+  const flags = ["-triple=amdgcn-amd-amdhsa", `-mcpu=${name}`, `-mattr=${attributes}`, "-filetype=obj"];
   return new Uint8Array(execFileSync(judge("llvm-mc-22")!, flags, { input, maxBuffer: 1 << 28 }));
 }
 
@@ -72,9 +84,12 @@ export interface LaneOptions extends KernelOptions {
   subgroupSize?: number;
 }
 
-/** The kernel and launch of {@link runLanes}. Its own code uses s[96:105] and v[254:255], and restores EXEC. */
+/**
+ * The kernel and launch of {@link runLanes}. Its own code uses s[96:105] and v[254:255], and restores EXEC. Before gfx9
+ * it sets M0 to all ones, which lifts the limit on shared memory.
+ */
 export function laneKernel(body: string, options: LaneOptions) {
-  const { inputs = [], outputs, waveSize = 32, memory = [0] } = options;
+  const { inputs = [], outputs, processor = "gfx1030", memory = [0] } = options, waveSize = waveSizeOf(options);
   const threads = options.threads ?? inputs[0]?.length ?? waveSize;
   const [move, saved, exec] = waveSize === 32 ? ["s_mov_b32", "s104", "exec_lo"] : ["s_mov_b64", "s[104:105]", "exec"];
   const address = (row: number) => `v_add_nc_u32 v254, ${row * threads * 4}, v255`;
@@ -82,6 +97,7 @@ export function laneKernel(body: string, options: LaneOptions) {
     [
       "s_load_dwordx4 s[96:99], s[4:5], 0\ns_load_dwordx2 s[102:103], s[4:5], 16\nv_lshlrev_b32 v255, 2, v0",
       `${move} ${saved}, ${exec}`,
+      ...majorOf(processor) < 9 ? ["s_mov_b32 m0, -1"] : [],
       ...inputs.map((_, k) => `${address(k)}\nglobal_load_dword v${k + 1}, v254, s[96:97]`),
       body,
       `${move} ${exec}, ${saved}`,
