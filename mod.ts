@@ -9,7 +9,7 @@ export {
   type KernelResult,
   type ModuleResult,
 } from "./driver/compile.ts";
-export { defaultPasses, fullPipeline, optimizingPipeline } from "./driver/default_passes.ts";
+export { defaultPasses, fullPipeline, loweringPipeline, optimizingPipeline } from "./driver/default_passes.ts";
 export { parseEnvironment } from "./driver/environment.ts";
 export { check, type CheckResult, disassemble } from "./driver/inspect.ts";
 export {
@@ -80,6 +80,7 @@ export { noCalls } from "./pipeline/invariants/no_calls.ts";
 export { noGeneric } from "./pipeline/invariants/no_generic.ts";
 export { orderedWaves } from "./pipeline/invariants/ordered_waves.ts";
 export { plainMemory } from "./pipeline/invariants/plain_memory.ts";
+export { scalar, scalarValues } from "./pipeline/invariants/scalar.ts";
 export { structured } from "./pipeline/invariants/structured.ts";
 export { uniformFlow } from "./pipeline/invariants/uniform_flow.ts";
 export { uniqueBallots } from "./pipeline/invariants/unique_ballots.ts";
@@ -88,6 +89,7 @@ export { wellFormed } from "./pipeline/invariants/well_formed.ts";
 
 // The built-in plugins.
 export { type IrArtifact, irMsgpack, type IrReflection, irText } from "./backends/ir/mod.ts";
+export { type LlvmArtifact, type LlvmReflection, llvmText } from "./backends/llvm/mod.ts";
 export { spirv, type SpirvArtifact } from "./backends/spirv/mod.ts";
 export type { SpirvReflection } from "./backends/spirv/reflection.ts";
 export { gcn } from "./frontends/gcn/mod.ts";
@@ -99,6 +101,7 @@ export { dce } from "./passes/dce.ts";
 export { fitWave } from "./passes/fit_wave/mod.ts";
 export { fold } from "./passes/fold/mod.ts";
 export { foldVotes } from "./passes/fold_votes.ts";
+export { inferSpaces } from "./passes/infer_spaces.ts";
 export { inline } from "./passes/inline.ts";
 export { linearize, linearizeWide } from "./passes/linearize/mod.ts";
 export { lowerFloats } from "./passes/lower_floats/mod.ts";
@@ -106,6 +109,8 @@ export { lowerGeneric } from "./passes/lower_generic.ts";
 export { lowerMemory } from "./passes/lower_memory/mod.ts";
 export { mergeBlocks } from "./passes/merge_blocks.ts";
 export { orderShared } from "./passes/order_shared.ts";
+export { placeSlots } from "./passes/place_slots.ts";
+export { promoteSlots } from "./passes/promote_slots/mod.ts";
 export { structurize } from "./passes/structurize/mod.ts";
 export { sweep } from "./passes/sweep.ts";
 export { unmask } from "./passes/unmask/mod.ts";

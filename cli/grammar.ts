@@ -13,17 +13,17 @@ export interface FlagInfo {
 
 /** Every flag, by its long name. */
 export const flags = {
-  "to": { value: "BACKEND", help: "the back end: spirv, ir, ir-msgpack, or one from --plugin" },
+  "to": { value: "BACKEND", help: "the back end: spirv, llvm, ir, ir-msgpack, or one from --plugin" },
   "output": { value: "OUT", short: "o", help: "a folder if it ends in /, with files for each kernel; else one module" },
   "on": { value: "EXECUTOR", help: "where to run: interpreter or vulkan" },
   "kernel": { value: "NAME", repeatable: true, help: "only this kernel" },
-  "from": { value: "FRONTEND", help: "the front end: gcn, ir, or one from --plugin (default: by content)" },
+  "from": { value: "FRONTEND", help: "the front end: gcn, llvm, ir, or one from --plugin (default: by content)" },
   "arch": { value: "PROCESSOR", help: "the processor that raw code is for, such as gfx1030" },
   "env": { value: "FILE", help: "what raw code cannot say about itself (default: the input's name with .json)" },
   "plugin": { value: "FILE", repeatable: true, help: "load the plugins and invariants that this module exports" },
   "subgroup-size": { value: "N", help: "the host's lanes, from 4 to 128 (default: 32; on Vulkan, the device's)" },
-  "denormals": { value: "host", help: "leave denormals to the host, and warn where that may matter (the default)" },
-  "passes": { value: "A,B,C", help: "run these in place of the default passes; none for no pass" },
+  "denormals": { value: "host|exact", help: "leave denormals to the host and warn (the default), or emulate them" },
+  "passes": { value: "A,B,C", help: "run these alone; default stands for the default passes, none for no pass" },
   "verify": { value: "each|ends", help: "check invariants after each step (the default), or only at the two ends" },
   "print-after": { value: "PASS|all", repeatable: true, help: "print the IR on stderr after this step" },
   "time-passes": { help: "print on stderr how long each step took" },

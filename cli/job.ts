@@ -51,6 +51,7 @@ function toOptions(flags: Flags, reporter: Reporter): CompileOptions & RunOption
     printAfter: flags["print-after"]?.flatMap(splitNames),
     print: (text) => reporter.terminal.err(`${text}\n`),
     onWarning: (warning) => reporter.warn(warning),
+    onNote: (note) => reporter.note(note),
     onTime: flags["time-passes"] && ((step, milliseconds) => reporter.addTime(step, milliseconds)),
   };
 }

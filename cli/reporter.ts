@@ -34,6 +34,11 @@ export class Reporter {
     this.terminal.err(`warning: ${formatBriefly(warning)}\n`);
   }
 
+  /** Prints a note, on one line. */
+  note(note: Diagnostic): void {
+    this.terminal.err(`note: ${formatBriefly(note)}\n`);
+  }
+
   /** Prints a line of JSON, with `--json`. */
   record(fields: object): void {
     if (this.json) this.terminal.out(`${toJson(fields)}\n`);

@@ -1,11 +1,12 @@
 /** The plugins that come with crosslane. */
 import { irMsgpack, irText } from "../backends/ir/mod.ts";
+import { llvmText } from "../backends/llvm/mod.ts";
 import { spirv } from "../backends/spirv/mod.ts";
 import { gcn } from "../frontends/gcn/mod.ts";
 import { irReader } from "../frontends/ir/mod.ts";
 import { linearize } from "../passes/linearize/mod.ts";
 import type { Plugin } from "../pipeline/plugin.ts";
-import { fullPipeline } from "./default_passes.ts";
+import { fullPipeline, loweringPipeline } from "./default_passes.ts";
 
 /**
  * Every built-in plugin. `gcn` takes any bytes for raw code once it is told the processor, so it stands first, which
@@ -14,9 +15,10 @@ import { fullPipeline } from "./default_passes.ts";
 export const builtIns: readonly Plugin[] = [
   gcn(),
   irReader(),
-  ...new Set(fullPipeline),
+  ...new Set([...loweringPipeline, ...fullPipeline]),
   linearize,
   spirv(),
+  llvmText(),
   irText(),
   irMsgpack(),
 ];

@@ -4,11 +4,10 @@ import { CompileError, type Diagnostic, type UsageError } from "../pipeline/diag
 import type { Artifact } from "../pipeline/plugin.ts";
 import { runPlan } from "../pipeline/runner.ts";
 import { finish, toEffect, type Work } from "../pipeline/work.ts";
-import { defaultPasses } from "./default_passes.ts";
 import { checkOptions, type CompileOptions } from "./options.ts";
 import { chosenKernels, openSession, type Session, type SourceLike } from "./session.ts";
 
-/** What came of one kernel. */
+/** What came of one kernel. An input that has none gets one result for the whole of it, whose `kernel` is empty. */
 export type KernelResult =
   & { readonly kernel: string; readonly warnings: readonly Diagnostic[] }
   & (
@@ -50,15 +49,15 @@ export function* attempt<Output>(session: Session<Output>, kernels: readonly str
 
 function open(source: SourceLike, options: CompileOptions): Session<Artifact> {
   const plugins = checkOptions(options), backend = plugins.backend(options.to ?? "spirv");
-  return openSession(source, plugins, defaultPasses(backend), backend, options);
+  return openSession(source, plugins, backend, options);
 }
 
 function* eachKernel(source: SourceLike, options: CompileOptions): Work<KernelResult[]> {
   yield "open";
   const session = open(source, options), results: KernelResult[] = [];
-  if (session.input.program.kernels.length === 0) throw session.input.kernelError("there is no kernel to compile");
-  for (const kernel of chosenKernels(session.input, options)) {
-    const { outcome, warnings } = yield* attempt(session, [kernel]);
+  const whole = session.input.program.kernels.length === 0 && options.kernels === undefined;
+  for (const kernel of whole ? [""] : chosenKernels(session.input, options)) {
+    const { outcome, warnings } = yield* attempt(session, whole ? [] : [kernel]);
     results.push(
       outcome instanceof CompileError
         ? { kernel, ok: false, error: outcome, warnings }

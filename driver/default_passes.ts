@@ -6,6 +6,7 @@ import { dce } from "../passes/dce.ts";
 import { fitWave } from "../passes/fit_wave/mod.ts";
 import { fold } from "../passes/fold/mod.ts";
 import { foldVotes } from "../passes/fold_votes.ts";
+import { inferSpaces } from "../passes/infer_spaces.ts";
 import { inline } from "../passes/inline.ts";
 import { linearizeWide } from "../passes/linearize/mod.ts";
 import { lowerFloats } from "../passes/lower_floats/mod.ts";
@@ -13,18 +14,28 @@ import { lowerGeneric } from "../passes/lower_generic.ts";
 import { lowerMemory } from "../passes/lower_memory/mod.ts";
 import { mergeBlocks } from "../passes/merge_blocks.ts";
 import { orderShared } from "../passes/order_shared.ts";
+import { placeSlots } from "../passes/place_slots.ts";
+import { promoteSlots } from "../passes/promote_slots/mod.ts";
 import { structurize } from "../passes/structurize/mod.ts";
 import { sweep } from "../passes/sweep.ts";
 import { unmask } from "../passes/unmask/mod.ts";
-import { names } from "../pipeline/plan.ts";
-import type { Backend, Pass } from "../pipeline/plugin.ts";
+import { scalar, scalarValues } from "../pipeline/invariants/scalar.ts";
+import { heldAfter, names } from "../pipeline/plan.ts";
+import type { Backend, Frontend, Pass } from "../pipeline/plugin.ts";
 
-/** A step that every pipeline has, or one that only serves to fit the code to a host. */
-type Step = readonly [pass: Pass, purpose: "always" | "fitting"];
+/** A step is in every pipeline, or only serves to lower general functions, to remove slots, or to fit a host. */
+type Purpose = "always" | "general" | "slots" | "fitting";
+type Step = readonly [pass: Pass, purpose: Purpose];
 
 const order: readonly Step[] = [
   // First, so that every later pass sees a whole kernel, and the pointers that were passed to its callees.
   [inline, "always"],
+  // Before infer-spaces, which cannot follow a pointer through memory.
+  [promoteSlots, "slots"],
+  // Before lower-generic, which tests at run time each address whose space is still unknown.
+  [inferSpaces, "slots"],
+  // After those two, which know a slot by its op.
+  [placeSlots, "slots"],
   // Before order-shared, which must know which accesses are to shared memory.
   [lowerGeneric, "always"],
   // Before unmask and cse: until it has run, the order of shared accesses between lanes is written nowhere.
@@ -66,17 +77,35 @@ const order: readonly Step[] = [
   [sweep, "always"],
 ];
 
-/** The passes that take any input to what a GPU back end requires. */
-export const fullPipeline: readonly Pass[] = order.map(([pass]) => pass);
+function passesFor(...purposes: readonly (Purpose | false)[]): readonly Pass[] {
+  return order.filter(([, purpose]) => purposes.includes(purpose)).map(([pass]) => pass);
+}
 
-/** The passes that improve code without regard to where it will run. */
-export const optimizingPipeline: readonly Pass[] = order.filter(([, purpose]) => purpose === "always").map(([pass]) =>
-  pass
-);
+/** The passes that take scalar code to what a GPU back end requires. */
+export const fullPipeline: readonly Pass[] = passesFor("always", "fitting");
 
-/** The optimising passes, or the full pipeline for a back end that requires something which only that supplies. */
-export function defaultPasses(backend: Pick<Backend, "requires">): readonly Pass[] {
-  const fitting = fullPipeline.filter((pass) => !optimizingPipeline.includes(pass));
-  const needsFitting = backend.requires.some((needed) => fitting.some((pass) => names(pass.establishes, needed)));
-  return needsFitting ? fullPipeline : optimizingPipeline;
+/** The passes that improve scalar code without regard to where it will run. */
+export const optimizingPipeline: readonly Pass[] = passesFor("always");
+
+/** The passes that take general functions to scalar code. */
+export const loweringPipeline: readonly Pass[] = order.slice(0, order.findIndex(([pass]) => pass === placeSlots) + 1)
+  .map(([pass]) => pass);
+
+const fitting = passesFor("fitting").filter((pass) => !optimizingPipeline.includes(pass));
+
+/**
+ * The passes between a front end, by default one that gives scalar code, and a back end. General functions are left as
+ * they are for a back end that takes them. Otherwise the code is lowered as far as it needs to be, and optimised.
+ *
+ * @param fitted Whether to fit the code to the host too. The default is to, if the back end requires that.
+ */
+export function defaultPasses(
+  { requires }: Pick<Backend, "requires">,
+  frontend?: Frontend,
+  fitted: boolean = requires.some((needed) => fitting.some((pass) => names(pass.establishes, needed))),
+): readonly Pass[] {
+  const held = frontend === undefined ? [scalarValues, scalar] : heldAfter(frontend);
+  const general = !names(held, scalarValues);
+  if (general && requires.every((needed) => names(held, needed))) return [];
+  return passesFor("always", general && "general", !names(held, scalar) && "slots", fitted && "fitting");
 }

@@ -5,6 +5,7 @@ import * as SchemaIssue from "effect/SchemaIssue";
 import { UsageError } from "../pipeline/diagnostic.ts";
 import { hostFaults } from "../pipeline/host.ts";
 import type { PipelineOptions, TraceOptions } from "../pipeline/pipeline.ts";
+import { defaultWord } from "./pass_list.ts";
 import { type Extension, isExtension, PluginSet } from "./plugin_set.ts";
 
 /** How to read an input. */
@@ -17,12 +18,10 @@ export interface ReadOptions extends Pick<PipelineOptions, "kernels" | "onWarnin
 
 /** What to do to the IR. */
 export interface PassOptions extends ReadOptions, PipelineOptions, TraceOptions {
-  /** The names of the passes to run, in place of the default list. */
+  /** The names of the passes to run, in place of the default list, for which `default` stands. */
   readonly passes?: readonly string[];
   /** The lanes in a subgroup of the host: a power of two from 4 to 128. It overrides `host`. */
   readonly subgroupSize?: number;
-  /** `host` leaves denormals to the host, with a warning where that may change a result. */
-  readonly denormals?: "host";
   /** The names of the steps after which to print the IR, or `all`. */
   readonly printAfter?: readonly string[];
   /** Takes what `printAfter` prints. The default is `console.error`. */
@@ -63,7 +62,7 @@ const decodeOptions = Schema.decodeUnknownResult(Schema.Struct({
   printAfter: Names,
   on: Schema.optional(oneOf("the executor", "interpreter", "vulkan")),
   verify: Schema.optional(oneOf("the verify mode", "each", "ends")),
-  denormals: Schema.optional(oneOf("the denormals mode", "host")),
+  denormals: Schema.optional(oneOf("the denormals mode", "host", "exact")),
   subgroupSize: Schema.optional(SubgroupSize),
   host: Schema.optional(Schema.Struct({
     subgroupSize: SubgroupSize,
@@ -95,6 +94,6 @@ export function checkOptions(options: CompileOptions & RunOptions): PluginSet {
   const plugins = options.plugins?.length ? new PluginSet(options.plugins) : builtInsOnly;
   if (options.from !== undefined) plugins.frontend(options.from);
   if (options.to !== undefined) plugins.backend(options.to);
-  for (const name of options.passes ?? []) plugins.pass(name);
+  for (const name of options.passes ?? []) if (name !== defaultWord) plugins.pass(name);
   return plugins;
 }

@@ -65,9 +65,7 @@ const launcherOn = Effect.fnUntraced(function* <Code>(
   plugins: PluginSet,
   options: RunOptions,
 ): Effect.fn.Return<Launcher, CompileError | UsageError, Scope.Scope> {
-  const session = yield* attemptEffect(() =>
-    openSession(source, plugins, executor.defaultPasses, executor.consumer, options)
-  );
+  const session = yield* attemptEffect(() => openSession(source, plugins, executor.consumer, options, executor.fitted));
   const { input, plan } = session;
   if (options.kernel !== undefined) yield* attemptEffect(() => input.expectKernel(options.kernel!));
   const device = yield* executor.open, runner = { ...session.options, host: device.host };

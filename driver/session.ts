@@ -3,10 +3,12 @@ import { printModule } from "../ir/text/mod.ts";
 import { inputError, listNames, oneLine, printable, UsageError } from "../pipeline/diagnostic.ts";
 import { defaultHost } from "../pipeline/host.ts";
 import { Input } from "../pipeline/input.ts";
-import { type Consumer, type Plan, plan } from "../pipeline/plan.ts";
-import type { Frontend, Pass, Source } from "../pipeline/plugin.ts";
+import type { Consumer, Plan } from "../pipeline/plan.ts";
+import type { Frontend, Source } from "../pipeline/plugin.ts";
 import type { RunnerOptions, StepReport } from "../pipeline/runner.ts";
+import { defaultPasses } from "./default_passes.ts";
 import type { PassOptions, ReadOptions } from "./options.ts";
+import { planPasses } from "./pass_list.ts";
 import type { PluginSet } from "./plugin_set.ts";
 
 /** An input: its bytes alone, or with a name and what raw code needs besides. */
@@ -58,19 +60,19 @@ export function chosenKernels(input: Input, options: ReadOptions): readonly stri
 export function openSession<Output>(
   sourceLike: SourceLike,
   plugins: PluginSet,
-  defaults: readonly Pass[],
   consumer: Consumer<Output>,
   options: PassOptions,
+  fitted?: boolean,
 ): Session<Output> {
   const source = toSource(sourceLike), frontend = chooseFrontend(source, plugins, options.from);
-  const passes = options.passes?.map((name) => plugins.pass(name)) ?? defaults;
-  const planned = plan(frontend, passes, consumer, plugins.passes);
-  const { host = defaultHost, subgroupSize = host.subgroupSize, verify, onWarning, onTime } = options;
+  const planned = planPasses(frontend, consumer, defaultPasses(consumer, frontend, fitted), plugins, options.passes);
+  const passes = planned.passes.map(({ pass }) => pass);
+  const { host = defaultHost, subgroupSize = host.subgroupSize, denormals, verify, onWarning, onNote, onTime } = options;
   const onStep = watchSteps([frontend, ...passes].map(({ name }) => name), options);
   return {
     input: new Input(frontend, source),
     plan: planned,
-    options: { host: { ...host, subgroupSize }, verify, onWarning, onTime, onStep },
+    options: { host: { ...host, subgroupSize }, denormals, verify, onWarning, onNote, onTime, onStep },
   };
 }
 

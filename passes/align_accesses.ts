@@ -14,13 +14,14 @@ import { access, alignmentOf, isVolatile, spaceOf } from "../ir/memory.ts";
 import { Op } from "../ir/ops.ts";
 import { implies } from "../ir/rewrites/logic.ts";
 import { dominance } from "../pipeline/invariants/dominance.ts";
+import { scalar } from "../pipeline/invariants/scalar.ts";
 import { definePass } from "../pipeline/plugin.ts";
 
 /** Gives each load and store that is not yet aligned to its size, or to a dword, the alignment that can be proved. */
 export const alignAccesses = definePass({
   name: "align-accesses",
   summary: "Raises the alignment of accesses to what known bits prove.",
-  requires: [dominance],
+  requires: [dominance, scalar],
   run(fn) {
     const doubtful = accessesTo(fn).filter((inst) => alignmentOf(inst.aux) < Math.max(accessBytes(inst), 4));
     if (doubtful.length === 0) return;

@@ -17,14 +17,15 @@ import type { Inst } from "../ir/instruction.ts";
 import type { OpInfo } from "../ir/op_info.ts";
 import { ops } from "../ir/ops.ts";
 import { dominance } from "../pipeline/invariants/dominance.ts";
+import { scalarValues } from "../pipeline/invariants/scalar.ts";
 import { uniqueBallots } from "../pipeline/invariants/unique_ballots.ts";
 import { definePass, type Pass } from "../pipeline/plugin.ts";
 
 /** The pass `ballot-cse`. */
-export const ballotCse: Pass<"dominance", "unique-ballots", never> = definePass({
+export const ballotCse: Pass<"dominance" | "scalar-values", "unique-ballots", never> = definePass({
   name: "ballot-cse",
   summary: "Merges ballots, votes and shuffles that the same lanes take of the same values.",
-  requires: [dominance],
+  requires: [dominance, scalarValues],
   establishes: [uniqueBallots],
   run(fn) {
     if (!hasRepeats(fn)) return;

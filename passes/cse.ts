@@ -10,14 +10,15 @@ import type { Inst } from "../ir/instruction.ts";
 import { isVolatile, Space, spaceOf } from "../ir/memory.ts";
 import { Op } from "../ir/ops.ts";
 import { dominance } from "../pipeline/invariants/dominance.ts";
+import { scalarValues } from "../pipeline/invariants/scalar.ts";
 import { uniqueBallots } from "../pipeline/invariants/unique_ballots.ts";
 import { definePass, type Pass } from "../pipeline/plugin.ts";
 
 /** The pass `cse`. */
-export const cse: Pass<"dominance", never, "unique-ballots"> = definePass({
+export const cse: Pass<"dominance" | "scalar-values", never, "unique-ballots"> = definePass({
   name: "cse",
   summary: "Removes instructions that repeat a dominating one.",
-  requires: [dominance],
+  requires: [dominance, scalarValues],
   breaks: [uniqueBallots],
   run(fn) {
     const tree = dominators(fn), bits = 33 - Math.clz32(fn.idLimit), mask = (1 << bits) - 1;

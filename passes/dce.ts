@@ -16,14 +16,17 @@ import { Builder } from "../ir/builder.ts";
 import type { Fn } from "../ir/function.ts";
 import { Op } from "../ir/ops.ts";
 import { Type } from "../ir/types.ts";
+import { dominance } from "../pipeline/invariants/dominance.ts";
 import { effectsPreserved } from "../pipeline/invariants/effects_preserved.ts";
+import { scalarValues } from "../pipeline/invariants/scalar.ts";
 import { structured } from "../pipeline/invariants/structured.ts";
 import { definePass, type Pass } from "../pipeline/plugin.ts";
 
 /** The pass `dce`. */
-export const dce: Pass<never, never, "structured"> = definePass({
+export const dce: Pass<"dominance" | "scalar-values", never, "structured"> = definePass({
   name: "dce",
   summary: "Removes unused values, unreachable blocks and empty branches.",
+  requires: [dominance, scalarValues],
   breaks: [structured],
   promises: [effectsPreserved],
   run(fn) {

@@ -10,14 +10,15 @@ import type { Fn } from "../ir/function.ts";
 import type { Inst } from "../ir/instruction.ts";
 import { Op } from "../ir/ops.ts";
 import { dominance } from "../pipeline/invariants/dominance.ts";
+import { scalarValues } from "../pipeline/invariants/scalar.ts";
 import { uniqueBallots } from "../pipeline/invariants/unique_ballots.ts";
 import { definePass, type Pass } from "../pipeline/plugin.ts";
 
 /** The pass `fold-votes`. */
-export const foldVotes: Pass<"dominance", never, "unique-ballots"> = definePass({
+export const foldVotes: Pass<"dominance" | "scalar-values", never, "unique-ballots"> = definePass({
   name: "fold-votes",
   summary: "Removes votes and lane reads on uniform values.",
-  requires: [dominance],
+  requires: [dominance, scalarValues],
   breaks: [uniqueBallots],
   run(fn) {
     const candidates = fn.find(Op.any, Op.first, Op.shuffle);

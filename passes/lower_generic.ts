@@ -19,13 +19,14 @@ import { Op } from "../ir/ops.ts";
 import { Type } from "../ir/types.ts";
 import { dominance } from "../pipeline/invariants/dominance.ts";
 import { noGeneric } from "../pipeline/invariants/no_generic.ts";
+import { scalar } from "../pipeline/invariants/scalar.ts";
 import { definePass } from "../pipeline/plugin.ts";
 
 /** Replaces generic accesses by guarded ones to global, shared and private memory, adding no branch. */
 export const lowerGeneric = definePass({
   name: "lower-generic",
   summary: "Splits each generic access into guarded accesses to the spaces that it can be in.",
-  requires: [dominance],
+  requires: [dominance, scalar],
   establishes: [noGeneric],
   run(fn) {
     if (accessesTo(fn, Space.generic).length === 0) return;

@@ -9,14 +9,17 @@
 import { loops } from "../ir/analyses/loops.ts";
 import type { Block } from "../ir/block.ts";
 import { Op } from "../ir/ops.ts";
+import { dominance } from "../pipeline/invariants/dominance.ts";
+import { scalarValues } from "../pipeline/invariants/scalar.ts";
 import { structured } from "../pipeline/invariants/structured.ts";
 import { uniqueBallots } from "../pipeline/invariants/unique_ballots.ts";
 import { definePass, type Pass } from "../pipeline/plugin.ts";
 
 /** The pass `merge-blocks`. */
-export const mergeBlocks: Pass<never, never, "structured" | "unique-ballots"> = definePass({
+export const mergeBlocks: Pass<"dominance" | "scalar-values", never, "structured" | "unique-ballots"> = definePass({
   name: "merge-blocks",
   summary: "Joins straight-line blocks and bypasses empty ones.",
+  requires: [dominance, scalarValues],
   breaks: [structured, uniqueBallots],
   run(fn) {
     const { order, loopOf } = loops(fn);

@@ -15,6 +15,7 @@ import { Op } from "../ir/ops.ts";
 import { fitsHost } from "../pipeline/invariants/fits_host.ts";
 import { noCalls } from "../pipeline/invariants/no_calls.ts";
 import { orderedWaves } from "../pipeline/invariants/ordered_waves.ts";
+import { scalar } from "../pipeline/invariants/scalar.ts";
 import { waveFlow } from "../pipeline/invariants/wave_flow.ts";
 import { definePass, type Pass } from "../pipeline/plugin.ts";
 
@@ -24,10 +25,10 @@ const nothing = 0, read = 1, write = 2;
 const unchanged = -1;
 
 /** The pass `order-shared`. */
-export const orderShared: Pass<"no-calls", "ordered-waves", "wave-flow" | "fits-host"> = definePass({
+export const orderShared: Pass<"no-calls" | "scalar", "ordered-waves", "wave-flow" | "fits-host"> = definePass({
   name: "order-shared",
   summary: "Puts a `waveSync` between the shared accesses that a lockstep wave orders by itself.",
-  requires: [noCalls],
+  requires: [noCalls, scalar],
   establishes: [orderedWaves],
   breaks: [waveFlow, fitsHost],
   run(fn) {

@@ -3,7 +3,7 @@ import type { Fn } from "../ir/function.ts";
 import { noOrigin } from "../ir/instruction.ts";
 import type { Module } from "../ir/module.ts";
 import { printInst } from "../ir/text/mod.ts";
-import { CompileError, type Finding } from "./diagnostic.ts";
+import { CompileError, type Diagnostic, type Finding } from "./diagnostic.ts";
 import { type Problem, Refusal } from "./refusal.ts";
 
 /** What was being worked on when a problem came up. */
@@ -37,8 +37,8 @@ function describeScope(fn: Fn | undefined, kernel: string | undefined): string |
 }
 
 /** Puts a problem's instruction and place into words, while the IR is still as the problem found it. */
-export function locate({ message, inst, place, kernel, inEnvironment }: Problem, scene: Scene): Finding {
-  const fn = inst?.block?.fn ?? scene.fn;
+export function locate({ message, inst, place, fn, kernel, inEnvironment }: Problem, scene: Scene): Finding {
+  fn ??= inst?.block?.fn ?? scene.fn;
   if (inst && inst.origin !== noOrigin && fn) place ??= ifIntact(() => scene.module?.origins(inst.origin, fn));
   return {
     message,
@@ -50,8 +50,13 @@ export function locate({ message, inst, place, kernel, inEnvironment }: Problem,
 }
 
 /** The distinct pieces of advice that these problems give. */
-export function adviceOf(problems: readonly Problem[]): string[] {
+function adviceOf(problems: readonly Problem[]): string[] {
   return [...new Set(problems.flatMap((problem) => problem.help ?? []))];
+}
+
+/** A problem as a warning or a note. */
+export function remark(problem: Problem, scene: Scene): Diagnostic {
+  return { title: problem.message, findings: [locate(problem, scene)], help: adviceOf([problem]) };
 }
 
 /**

@@ -40,22 +40,33 @@ function union(first: readonly Invariant[], second: readonly Invariant[]): Invar
   return [...first, ...second.filter((invariant) => !names(first, invariant))];
 }
 
-/** What holds after a front end. */
-export function heldAfter(frontend: Frontend): Invariant[] {
-  return union([wellFormed], frontend.establishes);
+/** What a step declares, as far as the front end's claims depend on it. */
+type Contract = Pick<Pass, "requires"> & Partial<Pick<Pass, "establishes">>;
+
+/** What must hold after a front end that these steps follow. */
+export function heldAfter(frontend: Frontend, steps: readonly Contract[] = []): Invariant[] {
+  const { establishes: claims, verbatim, onDemand = [] } = frontend;
+  return union(
+    [wellFormed],
+    claims.filter((claim) => {
+      const first = steps.find(({ requires, establishes = [] }) => names(requires, claim) || names(establishes, claim));
+      return first === undefined ? !names(onDemand, claim) : !verbatim || names(first.requires, claim);
+    }),
+  );
 }
 
 /**
  * Checks a pipeline. The error lists every missing invariant, with the pass that broke it if one did, and those of the
- * `available` passes that would supply it.
+ * `available` passes that would supply it, and ends with any `furtherAdvice`.
  */
 export function plan<Output>(
   frontend: Frontend,
   passes: readonly Pass[],
   consumer: Consumer<Output>,
   available: readonly Pass[] = [],
+  furtherAdvice: readonly string[] = [],
 ): Plan<Output> {
-  const initial = heldAfter(frontend), breakers = new Map<string, Pass>();
+  const initial = heldAfter(frontend, [...passes, consumer]), breakers = new Map<string, Pass>();
   const faults = new Set<string>(), advice = new Set<string>();
   let held = initial;
 
@@ -81,7 +92,9 @@ export function plan<Output>(
     return { pass, held, gained: held.filter((invariant) => !names(before, invariant)) };
   });
   demand(consumer);
-  if (faults.size > 0) throw new UsageError(["the pipeline is incomplete", ...faults].join("\n"), ...advice);
+  if (faults.size > 0) {
+    throw new UsageError(["the pipeline is incomplete", ...faults].join("\n"), ...advice, ...furtherAdvice);
+  }
 
   const final = held.filter((invariant) => invariant === wellFormed || names(consumer.requires, invariant));
   return { frontend, passes: planned, consumer, initial, final };

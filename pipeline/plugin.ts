@@ -7,8 +7,12 @@ import type { Problem } from "./refusal.ts";
 /** What every plugin is given. */
 export interface Context {
   readonly host: Host;
+  /** `exact` asks for denormals to be emulated where the code keeps them and the host may not. */
+  readonly denormals?: "host" | "exact";
   /** Reports something that may change a result but does not stop the compile. */
   warn(problem: Problem): void;
+  /** Tells the user of something that was done on their behalf. It is absent when nobody listens. */
+  note?(problem: Problem): void;
 }
 
 /** What a pass or a checker is given. */
@@ -61,8 +65,13 @@ export interface Frontend<Establishes extends string = string> {
   readonly name: string;
   readonly summary: string;
   readonly establishes: readonly Invariant<Establishes>[];
-  /** Whether it gives the input's own IR as it stands, so that a violation straight after it is the input's fault. */
+  /**
+   * Whether it gives the input's own IR as it stands, so that a violation straight after it is the input's fault. The
+   * input is then not held to an invariant that a pass establishes before any step requires it.
+   */
   readonly verbatim: boolean;
+  /** Those of `establishes` that sound input may lack. The input is held to one only if a step requires it. */
+  readonly onDemand?: readonly Invariant<Establishes>[];
   /** Whether an input looks like one of its own. */
   recognizes(source: Source): boolean;
   open(source: Source): Program;
@@ -132,6 +141,7 @@ export function defineFrontend<Establishes extends string = never>(
     readonly summary?: string;
     readonly establishes?: readonly Invariant<Establishes>[];
     readonly verbatim?: boolean;
+    readonly onDemand?: readonly Invariant<NoInfer<Establishes>>[];
   },
 ): Frontend<NoInfer<Establishes>> {
   return { kind: "frontend", summary: "", establishes: [], verbatim: false, ...definition };

@@ -1,4 +1,5 @@
 /** How a plugin says that it cannot go on. */
+import type { Fn } from "../ir/function.ts";
 import type { Inst } from "../ir/instruction.ts";
 import type { Place } from "../ir/module.ts";
 
@@ -7,6 +8,8 @@ export interface Problem {
   readonly message: string;
   readonly inst?: Inst;
   readonly place?: Place;
+  /** The function that it is in. Only a pass over a whole module needs to say, and only if there is no `inst`. */
+  readonly fn?: Fn;
   /** The kernel that it is in. Only a front end that is loading several needs to say. */
   readonly kernel?: string;
   /** Whether it is in the source's environment, not in its bytes. */

@@ -1,7 +1,7 @@
 /** Runs a planned pipeline on some kernels, and holds each step to what it declared. */
 import type { Fn } from "../ir/function.ts";
 import type { Module } from "../ir/module.ts";
-import { adviceOf, type Charge, explainThrow, explainViolation, locate, type Scene } from "./blame.ts";
+import { type Charge, explainThrow, explainViolation, locate, remark, type Scene } from "./blame.ts";
 import { brokenPromise, lostBetweenEnds, violatedByFrontend, violatedByPass } from "./charges.ts";
 import type { Diagnostic, Finding } from "./diagnostic.ts";
 import { defaultHost, type Host } from "./host.ts";
@@ -27,12 +27,19 @@ export interface RunnerOptions {
   /** The machine to fit the code to. The default is `defaultHost`. */
   readonly host?: Host;
   /**
+   * Where the code keeps denormals and the host may not: `host`, the default, leaves them to the host with a warning,
+   * and `exact` emulates them.
+   */
+  readonly denormals?: "host" | "exact";
+  /**
    * `each`, the default, checks after every step that changed something. `ends` checks only what the front end
    * establishes and what the back end requires.
    */
   readonly verify?: "each" | "ends";
   /** Hears each distinct warning once for each kernel. */
   readonly onWarning?: (warning: Diagnostic) => void;
+  /** Hears what a plugin did on the user's behalf, such as each repair. */
+  readonly onNote?: (note: Diagnostic) => void;
   /** Sees the IR after each step, even IR that is about to fail its checks. It must change nothing. */
   readonly onStep?: (step: StepReport) => void;
   /** Hears how long each step took, by its plugin's name, and how long the checks took, as `verify`. */
@@ -77,15 +84,16 @@ class Trip {
     this.options = options;
     for (const kernel of kernels) input.expectKernel(kernel);
     const { name } = input.frontend;
-    const context = { host: options.host ?? defaultHost, warn: (problem: Problem) => this.warn(problem) };
+    const { host = defaultHost, denormals, onNote } = options, warn = (problem: Problem): void => this.warn(problem);
+    const note = onNote && ((problem: Problem): void => onNote(remark(problem, this.scene())));
     this.startClock();
     try {
-      this.module = input.program.load(kernels, context);
+      this.module = input.program.load(kernels, { host, denormals, warn, note });
       this.takeChanges();
     } catch (thrown) {
       throw explainThrow(thrown, name, this.scene());
     }
-    this.context = { host: context.host, warn: context.warn, module: this.module };
+    this.context = { host, denormals, warn, note, module: this.module };
     this.endStep(name, "frontend", true);
   }
 
@@ -250,11 +258,11 @@ class Trip {
     const { onWarning } = this.options;
     if (onWarning === undefined) return;
     const scene = this.scene();
-    const kernel = this.kernel ?? problem.kernel ?? (problem.inst?.block?.fn ?? scene.fn)?.name;
-    const key = `${kernel}\n${problem.message}`;
+    const within = problem.kernel ?? (problem.fn ?? problem.inst?.block?.fn ?? scene.fn)?.name ?? this.kernel;
+    const key = `${within}\n${problem.message}`;
     if ((this.warned ??= new Set()).has(key)) return;
     this.warned.add(key);
-    onWarning({ title: problem.message, findings: [locate(problem, scene)], help: adviceOf([problem]) });
+    onWarning(remark(problem, scene));
   }
 
   private endStep(name: string, kind: StepReport["kind"], changed: boolean): void {

@@ -5,6 +5,7 @@ import { fitsHost } from "../../pipeline/invariants/fits_host.ts";
 import { hostFloats } from "../../pipeline/invariants/host_floats.ts";
 import { noCalls } from "../../pipeline/invariants/no_calls.ts";
 import { plainMemory } from "../../pipeline/invariants/plain_memory.ts";
+import { scalar } from "../../pipeline/invariants/scalar.ts";
 import { structured } from "../../pipeline/invariants/structured.ts";
 import { uniqueBallots } from "../../pipeline/invariants/unique_ballots.ts";
 import { type Artifact, type Backend, type Context, defineBackend } from "../../pipeline/plugin.ts";
@@ -22,7 +23,7 @@ export interface SpirvArtifact extends Artifact<SpirvReflection> {
   readonly code: Uint8Array;
 }
 
-const requires = [dominance, noCalls, structured, fitsHost, hostFloats, plainMemory, uniqueBallots];
+const requires = [dominance, scalar, noCalls, structured, fitsHost, hostFloats, plainMemory, uniqueBallots];
 
 function emit(module: Module, context: Context): SpirvArtifact {
   const kernels = module.functions.filter((fn) => fn.kernel !== null && fn.blocks.length > 0);

@@ -7,7 +7,7 @@ import { readSource } from "../source.ts";
 
 function report(violation: Violation, reporter: Reporter): void {
   const { invariant, help } = violation;
-  reporter.record({ invariant, message: formatFinding(violation) });
+  reporter.record({ invariant, message: formatFinding(violation) + (help ? `; ${help}` : "") });
   if (reporter.json) return;
   const title = `the input violates the invariant \`${invariant}\``;
   reporter.terminal.err(`error: ${formatDiagnostic({ title, findings: [violation], help: help ? [help] : [] })}\n`);

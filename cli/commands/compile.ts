@@ -1,5 +1,5 @@
 /** `crosslane compile`: one module to a file or to stdout, or a folder with files for each kernel. */
-import { dirname, join, sep } from "node:path";
+import { dirname, join, parse, sep } from "node:path";
 import * as Effect from "effect/Effect";
 import {
   type Artifact,
@@ -27,7 +27,7 @@ function needsFile(backend: Backend): UsageError {
   );
 }
 
-function reportFailure(reporter: Reporter, kernel: string, error: CompileError): void {
+function reportFailure(reporter: Reporter, kernel: string | null, error: CompileError): void {
   reporter.error(error);
   reporter.record({ kernel, ok: false, error: error.message });
 }
@@ -46,11 +46,13 @@ function save(code: Output, reflectionPath: string, reflection: unknown, source:
 
 const intoFolder = Effect.fnUntraced(
   function* ({ options, reporter }: Job, source: Source, backend: Backend, folder: string) {
-    const results = yield* compileEffect(source, options), stems = fileStems(results.map(({ kernel }) => kernel));
+    const results = yield* compileEffect(source, options);
+    const whole = results.length === 1 && results[0].kernel === "";
+    const stems = fileStems(whole ? [parse(source.name).name] : results.map(({ kernel }) => kernel));
     let written = 0;
 
     function deliver(result: KernelResult, stem: string): void {
-      const { kernel } = result, file = join(folder, stem + backend.extension);
+      const kernel = whole ? null : result.kernel, file = join(folder, stem + backend.extension);
       const error = result.ok
         ? save([file, result.code], join(folder, `${stem}.json`), result.reflection, source)
         : result.error;
@@ -65,7 +67,9 @@ const intoFolder = Effect.fnUntraced(
       deliver(result, stems[index]);
     }
     const failed = results.length - written;
-    reporter.say(`${counted(written, "kernel")} written to ${folder}${failed > 0 ? `, ${failed} failed` : ""}`);
+    reporter.say(
+      `${counted(written, whole ? "module" : "kernel")} written to ${folder}${failed > 0 ? `, ${failed} failed` : ""}`,
+    );
     return failed > 0 ? ExitStatus.failed : ExitStatus.ok;
   },
 );
@@ -77,11 +81,11 @@ function saveModule(file: string, { code, reflection }: Artifact, source: Source
 
 const asModule = Effect.fnUntraced(
   function* ({ options, reporter }: Job, source: Source, backend: Backend, file?: string) {
-    const result = yield* compileModuleEffect(source, options), { kernels } = result;
+    const result = yield* compileModuleEffect(source, options),
+      kernels = result.kernels.length > 0 ? result.kernels : [null];
     if (!result.ok) {
-      if (kernels.length === 0) reporter.error(result.error);
       for (const kernel of kernels) {
-        const error = result.failures.get(kernel);
+        const error = kernel === null ? result.error : result.failures.get(kernel);
         if (error === undefined) reporter.record({ kernel, ok: true });
         else reportFailure(reporter, kernel, error);
       }

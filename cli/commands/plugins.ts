@@ -29,12 +29,18 @@ function section(title: string, plugins: readonly Plugin[]): string {
 function describe({ frontends, passes, backends, invariants }: PluginSet): string {
   const terms = [...frontends, ...passes, ...backends].flatMap(contractOf).flatMap(([, named]) => named);
   const meanings = new Map([...terms, ...invariants].map(({ name, summary }) => [name, summary ?? ""]));
+  const defaults = frontends.flatMap((frontend) =>
+    backends.map((backend): [string, string] => [
+      `${frontend.name} to ${backend.name}`,
+      namesOf(defaultPasses(backend, frontend)).join(",") || "none",
+    ])
+  );
   return [
     section("Front ends", frontends),
     section("Passes", passes),
     section("Back ends", backends),
     `Invariants and promises:\n${columns([...meanings])}`,
-    `Default passes:\n${columns(backends.map((backend) => [backend.name, namesOf(defaultPasses(backend)).join(",")]))}`,
+    `Default passes:\n${columns(defaults)}`,
   ].join("\n");
 }
 

@@ -5,7 +5,6 @@ import type { Buffers, Launch } from "../../executors/launch.ts";
 import type { CompileError } from "../../pipeline/diagnostic.ts";
 import type { Host } from "../../pipeline/host.ts";
 import type { Consumer } from "../../pipeline/plan.ts";
-import type { Pass } from "../../pipeline/plugin.ts";
 
 /** The names that an error from a launch needs. */
 export interface LaunchSite {
@@ -23,7 +22,8 @@ export interface Device<Code> {
 
 /** An executor, with the end of the pipeline that feeds it. */
 export interface Executor<Code> {
-  readonly defaultPasses: readonly Pass[];
+  /** Whether the default passes are to fit the code to the host. */
+  readonly fitted: boolean;
   readonly consumer: Consumer<Code>;
   /** Gets the device, and lets go of it when the scope closes. */
   readonly open: Effect.Effect<Device<Code>, CompileError, Scope.Scope>;

@@ -7,7 +7,7 @@ import { locate } from "../../pipeline/blame.ts";
 import { CompileError } from "../../pipeline/diagnostic.ts";
 import { defaultHost } from "../../pipeline/host.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
-import { fullPipeline, optimizingPipeline } from "../default_passes.ts";
+import { scalar } from "../../pipeline/invariants/scalar.ts";
 import type { RunOptions } from "../options.ts";
 import type { Executor, LaunchSite } from "./executor.ts";
 import { explainLaunchThrow } from "./launch_error.ts";
@@ -38,8 +38,8 @@ const run = Effect.fnUntraced(function* (
 export function onInterpreter({ subgroupSize }: RunOptions): Executor<Module> {
   const host = { ...defaultHost, subgroupSize: subgroupSize ?? defaultHost.subgroupSize };
   return {
-    defaultPasses: subgroupSize === undefined ? optimizingPipeline : fullPipeline,
-    consumer: { name, requires: [dominance], emit: (module) => module },
+    fitted: subgroupSize !== undefined,
+    consumer: { name, requires: [dominance, scalar], emit: (module) => module },
     open: Effect.succeed({ host: { ...host, f32Denormals: "kept", f64Denormals: "kept" }, run }),
   };
 }

@@ -3,7 +3,6 @@ import * as Effect from "effect/Effect";
 import { spirv, type SpirvArtifact } from "../../backends/spirv/mod.ts";
 import { openVulkan, VulkanError } from "../../executors/vulkan/mod.ts";
 import { CompileError } from "../../pipeline/diagnostic.ts";
-import { fullPipeline } from "../default_passes.ts";
 import type { RunOptions } from "../options.ts";
 import type { Device, Executor } from "./executor.ts";
 import { explainLaunchThrow } from "./launch_error.ts";
@@ -41,5 +40,5 @@ export function onVulkan({ subgroupSize, onWarning }: RunOptions): Executor<Spir
         }),
     } satisfies Device<SpirvArtifact>;
   });
-  return { defaultPasses: fullPipeline, consumer: spirv(), open };
+  return { fitted: true, consumer: spirv(), open };
 }

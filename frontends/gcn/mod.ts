@@ -8,6 +8,7 @@ import { supportedProcessors, type Table, tableFor } from "../../isa/amd/table.t
 import { ContainerError, isElf } from "../../isa/elf.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
 import { noCalls } from "../../pipeline/invariants/no_calls.ts";
+import { scalar, scalarValues } from "../../pipeline/invariants/scalar.ts";
 import { wellFormed } from "../../pipeline/invariants/well_formed.ts";
 import { defineFrontend, type Frontend, type Program, type Source } from "../../pipeline/plugin.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
@@ -121,12 +122,14 @@ function openRawCode(source: Source): Program {
 }
 
 /** Reads AMD GCN and RDNA machine code. */
-export function gcn({ stackBytes = 2048 }: GcnOptions = {}): Frontend<"well-formed" | "dominance" | "no-calls"> {
+export function gcn(
+  { stackBytes = 2048 }: GcnOptions = {},
+): Frontend<"well-formed" | "dominance" | "scalar-values" | "scalar" | "no-calls"> {
   if (!Number.isInteger(stackBytes) || stackBytes < 0) throw new RangeError(`stackBytes cannot be ${stackBytes}`);
   return defineFrontend({
     name: "gcn",
     summary: "Reads AMD machine code: a code object, a bundle or library of them, or raw code with an environment.",
-    establishes: [wellFormed, dominance, noCalls],
+    establishes: [wellFormed, dominance, scalarValues, scalar, noCalls],
     recognizes: (source) => isContainer(source) || (archOf(source)?.startsWith("gfx") ?? false),
     open(source) {
       try {

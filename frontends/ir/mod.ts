@@ -3,6 +3,7 @@ import type { Module } from "../../ir/module.ts";
 import { DecodeError, decodeModule, isMsgpackModule } from "../../ir/msgpack/mod.ts";
 import { ParseError, parseModule } from "../../ir/text/mod.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
+import { scalar, scalarValues } from "../../pipeline/invariants/scalar.ts";
 import { wellFormed } from "../../pipeline/invariants/well_formed.ts";
 import { defineFrontend, type Frontend, type Program, type Source } from "../../pipeline/plugin.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
@@ -49,11 +50,12 @@ function open({ bytes }: Source): Program {
  * Reads IR as it is written, so a broken input fails the checks that follow. Asking for all of a module's kernels, be
  * that none, keeps every function.
  */
-export function irReader(): Frontend<"well-formed" | "dominance"> {
+export function irReader(): Frontend<"well-formed" | "dominance" | "scalar-values" | "scalar"> {
   return defineFrontend({
     name: "ir",
     summary: "Reads crosslane's IR, as text or msgpack.",
-    establishes: [wellFormed, dominance],
+    establishes: [wellFormed, dominance, scalarValues, scalar],
+    onDemand: [scalar],
     verbatim: true,
     recognizes,
     open,

@@ -26,6 +26,7 @@ import { noCalls } from "../../pipeline/invariants/no_calls.ts";
 import { noGeneric } from "../../pipeline/invariants/no_generic.ts";
 import { orderedWaves } from "../../pipeline/invariants/ordered_waves.ts";
 import { plainMemory } from "../../pipeline/invariants/plain_memory.ts";
+import { scalar } from "../../pipeline/invariants/scalar.ts";
 import { structured } from "../../pipeline/invariants/structured.ts";
 import { uniformFlow } from "../../pipeline/invariants/uniform_flow.ts";
 import { uniqueBallots } from "../../pipeline/invariants/unique_ballots.ts";
@@ -40,7 +41,7 @@ import { lowerThreadIds, Workgroup } from "./thread_ids.ts";
 export const fitWave = definePass({
   name: "fit-wave",
   summary: "Runs the guest's waves on the host's subgroups, whether those are narrower or wider.",
-  requires: [dominance, structured, waveFlow, noCalls, noGeneric, orderedWaves],
+  requires: [dominance, structured, waveFlow, noCalls, noGeneric, orderedWaves, scalar],
   establishes: [fitsHost],
   breaks: [uniqueBallots, uniformFlow, plainMemory],
   run(fn, { host: { subgroupSize } }) {

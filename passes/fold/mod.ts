@@ -16,6 +16,7 @@ import { Op } from "../../ir/ops.ts";
 import { simplify } from "../../ir/simplify.ts";
 import { Type } from "../../ir/types.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
+import { scalarValues } from "../../pipeline/invariants/scalar.ts";
 import { uniqueBallots } from "../../pipeline/invariants/unique_ballots.ts";
 import { definePass, type Pass } from "../../pipeline/plugin.ts";
 import { Conditions } from "./conditions.ts";
@@ -27,10 +28,10 @@ const maxRounds = 3;
 const foldedAt = new WeakMap<Fn, number>();
 
 /** The pass `fold`. */
-export const fold: Pass<"dominance", never, "unique-ballots"> = definePass({
+export const fold: Pass<"dominance" | "scalar-values", never, "unique-ballots"> = definePass({
   name: "fold",
   summary: "Folds constants, simplifies, and uses what branches say about their conditions.",
-  requires: [dominance],
+  requires: [dominance, scalarValues],
   breaks: [uniqueBallots],
   run(fn) {
     if (foldedAt.get(fn) === fn.version) return;

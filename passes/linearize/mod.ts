@@ -20,6 +20,7 @@ import type { Module } from "../../ir/module.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
 import { noCalls } from "../../pipeline/invariants/no_calls.ts";
 import { plainMemory } from "../../pipeline/invariants/plain_memory.ts";
+import { scalar } from "../../pipeline/invariants/scalar.ts";
 import { structured } from "../../pipeline/invariants/structured.ts";
 import { divergentBranches, uniformFlow } from "../../pipeline/invariants/uniform_flow.ts";
 import { uniqueBallots } from "../../pipeline/invariants/unique_ballots.ts";
@@ -30,7 +31,7 @@ import { definePass } from "../../pipeline/plugin.ts";
 export const linearize = definePass({
   name: "linearize",
   summary: "Turns divergent branches into masks.",
-  requires: [dominance, structured, noCalls],
+  requires: [dominance, structured, noCalls, scalar],
   establishes: [uniformFlow, waveFlow],
   breaks: [uniqueBallots, plainMemory],
   run: (fn, { module }) => removeDivergence(fn, module),
@@ -40,7 +41,7 @@ export const linearize = definePass({
 export const linearizeWide = definePass({
   name: "linearize-wide",
   summary: "Turns divergent branches into masks in kernels that depend on a wave wider than the host's.",
-  requires: [dominance, structured, noCalls],
+  requires: [dominance, structured, noCalls, scalar],
   establishes: [waveFlow],
   breaks: [uniqueBallots, plainMemory],
   run: (fn, { module, host }) => outgrowsSubgroup(fn, host.subgroupSize) && removeDivergence(fn, module),

@@ -11,14 +11,17 @@
 import { accessBytes, accessType, isAccess, spanFrom } from "../../ir/accesses.ts";
 import { updateOf } from "../../ir/atomics.ts";
 import { Builder } from "../../ir/builder.ts";
+import { keepingAlgebra } from "../../ir/formulas/denormals.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { alignmentOf, isVolatile, Space, spaceOf } from "../../ir/memory.ts";
 import { Op } from "../../ir/ops.ts";
 import { bitWidth, intType, Type } from "../../ir/types.ts";
 import type { Host } from "../../pipeline/host.ts";
+import { mayLose } from "../../pipeline/invariants/host_floats.ts";
 import { noGeneric } from "../../pipeline/invariants/no_generic.ts";
 import { hostHasUpdate, plainMemory } from "../../pipeline/invariants/plain_memory.ts";
+import { scalar } from "../../pipeline/invariants/scalar.ts";
 import { definePass } from "../../pipeline/plugin.ts";
 import { type Problem, Refusal } from "../../pipeline/refusal.ts";
 import { buildIf } from "./control.ts";
@@ -30,10 +33,10 @@ import { type Location, Words } from "./words.ts";
 export const lowerMemory = definePass({
   name: "lower-memory",
   summary: "Turns guards into branches, and accesses into aligned ones of the widths and kinds that the host has.",
-  requires: [noGeneric],
+  requires: [noGeneric, scalar],
   establishes: [plainMemory],
-  run(fn, { host }) {
-    const b = new Builder(fn);
+  run(fn, { host, denormals }) {
+    const b = new Builder(fn), exact = denormals === "exact";
     let accesses = collectAccesses(fn);
     if (accesses.some((inst) => !inst.a.isAllOnes)) {
       const unguarder = new Unguarder(b);
@@ -43,7 +46,7 @@ export const lowerMemory = definePass({
     const words = new Words(b, accesses.some(isWideSharedAtomic) ? Type.i64 : Type.i32);
     for (const inst of accesses) {
       if (inst.block === null) continue;
-      if (inst.op.attribute === "atomic") lowerAtomic(words, inst, host);
+      if (inst.op.attribute === "atomic") lowerAtomic(words, inst, host, exact && mayLose(host, inst.type));
       else lowerTransfer(words, inst);
     }
   },
@@ -72,14 +75,15 @@ function locationOf({ aux, b: address, imm: offset }: Inst): Location {
 
 const bitsOf = (type: Type): Type => intType(bitWidth(type));
 
-function lowerAtomic(words: Words, atomic: Inst, host: Host): void {
+/** `keeps` asks for a float update that does not rely on the host for denormals. */
+function lowerAtomic(words: Words, atomic: Inst, host: Host, keeps: boolean): void {
   const space = spaceOf(atomic.aux), { type, c } = atomic, bits = bitsOf(type);
-  if (space !== Space.private && words.wordFor(space, bits) === bits && hostHasUpdate(host, atomic)) return;
+  if (!keeps && space !== Space.private && words.wordFor(space, bits) === bits && hostHasUpdate(host, atomic)) return;
   const b = words.b.before(atomic), { apply } = updateOf(atomic.aux), d = atomic.op === Op.atomic2 ? atomic.d : c;
   const old = words.update(
     bits,
     locationOf(atomic),
-    (old) => b.bitcast(apply<Inst>(b, b.bitcast(old, type), c, d), bits),
+    (old) => b.bitcast(apply<Inst>(keeps ? keepingAlgebra(b) : b, b.bitcast(old, type), c, d), bits),
   );
   b.fn.replace(atomic, b.bitcast(old, type));
 }

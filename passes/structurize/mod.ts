@@ -10,6 +10,7 @@
  */
 import { structure } from "../../ir/analyses/structure.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
+import { scalarValues } from "../../pipeline/invariants/scalar.ts";
 import { structured } from "../../pipeline/invariants/structured.ts";
 import { uniqueBallots } from "../../pipeline/invariants/unique_ballots.ts";
 import { definePass } from "../../pipeline/plugin.ts";
@@ -19,7 +20,7 @@ import { maxDepth, rewrite } from "./writer.ts";
 export const structurize = definePass({
   name: "structurize",
   summary: "Turns any control-flow graph into nested ifs and do-while loops.",
-  requires: [dominance],
+  requires: [dominance, scalarValues],
   establishes: [structured],
   breaks: [uniqueBallots],
   run(fn) {

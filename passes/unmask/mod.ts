@@ -20,6 +20,7 @@ import { Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
 import { orderedWaves } from "../../pipeline/invariants/ordered_waves.ts";
+import { scalar } from "../../pipeline/invariants/scalar.ts";
 import { uniformFlow } from "../../pipeline/invariants/uniform_flow.ts";
 import { uniqueBallots } from "../../pipeline/invariants/unique_ballots.ts";
 import { waveFlow } from "../../pipeline/invariants/wave_flow.ts";
@@ -28,19 +29,22 @@ import { IdleLane, type Known } from "./idle_lane.ts";
 import { Spans } from "./spans.ts";
 
 /** The pass `unmask`. */
-export const unmask: Pass<"dominance" | "ordered-waves", never, "uniform-flow" | "wave-flow" | "unique-ballots"> =
-  definePass({
-    name: "unmask",
-    summary: "Recovers ordinary branches and loops from votes on lane masks.",
-    requires: [dominance, orderedWaves],
-    breaks: [uniformFlow, waveFlow, uniqueBallots],
-    run(fn) {
-      if (fn.kernel?.padding === 1 && !fn.blocks.some(endsInVote)) return;
-      const unmasker = new Unmasker(fn);
-      unmasker.dropPadding();
-      for (const block of loops(fn).order) if (endsInVote(block)) unmasker.tryBranch(block);
-    },
-  });
+export const unmask: Pass<
+  "dominance" | "ordered-waves" | "scalar",
+  never,
+  "uniform-flow" | "wave-flow" | "unique-ballots"
+> = definePass({
+  name: "unmask",
+  summary: "Recovers ordinary branches and loops from votes on lane masks.",
+  requires: [dominance, orderedWaves, scalar],
+  breaks: [uniformFlow, waveFlow, uniqueBallots],
+  run(fn) {
+    if (fn.kernel?.padding === 1 && !fn.blocks.some(endsInVote)) return;
+    const unmasker = new Unmasker(fn);
+    unmasker.dropPadding();
+    for (const block of loops(fn).order) if (endsInVote(block)) unmasker.tryBranch(block);
+  },
+});
 
 function endsInVote({ last }: Block): boolean {
   return last!.op === Op.branch && last!.a.op === Op.any;

@@ -11,6 +11,10 @@ function generalParts(fn: Fn): Problem[] {
   return fn.detail === null ? [] : [{ message: "it is a general function" }];
 }
 
+function unplacedSlots(fn: Fn): Problem[] {
+  return fn.find(Op.slot).map((inst) => ({ inst, message: "has no address yet", help: "`place-slots` gives it one" }));
+}
+
 /** Stack slots may still be there, as `slot` ops. */
 export const scalarValues: Invariant<"scalar-values"> = defineInvariant({
   name: "scalar-values",
@@ -22,5 +26,5 @@ export const scalarValues: Invariant<"scalar-values"> = defineInvariant({
 export const scalar: Invariant<"scalar"> = defineInvariant({
   name: "scalar",
   summary: "Every value is a scalar, every op is a core one, and every stack slot has its address.",
-  check: (fn) => [...generalParts(fn), ...fn.find(Op.slot).map((inst) => ({ inst, message: "has no address yet" }))],
+  check: (fn) => [...generalParts(fn), ...unplacedSlots(fn)],
 });
