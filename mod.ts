@@ -111,6 +111,7 @@ export { mergeBlocks } from "./passes/merge_blocks.ts";
 export { orderShared } from "./passes/order_shared.ts";
 export { placeSlots } from "./passes/place_slots.ts";
 export { promoteSlots } from "./passes/promote_slots/mod.ts";
+export { repairDominance } from "./passes/repair_dominance/mod.ts";
 export { structurize } from "./passes/structurize/mod.ts";
 export { sweep } from "./passes/sweep.ts";
 export { unmask } from "./passes/unmask/mod.ts";

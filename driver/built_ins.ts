@@ -5,6 +5,7 @@ import { spirv } from "../backends/spirv/mod.ts";
 import { gcn } from "../frontends/gcn/mod.ts";
 import { irReader } from "../frontends/ir/mod.ts";
 import { linearize } from "../passes/linearize/mod.ts";
+import { repairDominance } from "../passes/repair_dominance/mod.ts";
 import type { Plugin } from "../pipeline/plugin.ts";
 import { fullPipeline, loweringPipeline } from "./default_passes.ts";
 
@@ -17,6 +18,7 @@ export const builtIns: readonly Plugin[] = [
   irReader(),
   ...new Set([...loweringPipeline, ...fullPipeline]),
   linearize,
+  repairDominance,
   spirv(),
   llvmText(),
   irText(),

@@ -1,5 +1,6 @@
 /** Checks that each value is defined on every path to each of its uses. */
-import { dominators, type DominatorTree } from "../analyses/dominators.ts";
+import { defineAnalysis } from "../analyses/analysis.ts";
+import { dominators } from "../analyses/dominators.ts";
 import type { Block } from "../block.ts";
 import type { Fn } from "../function.ts";
 import { General } from "../general/ops.ts";
@@ -12,6 +13,8 @@ import { checkedOperand } from "./violation.ts";
 export interface EarlyUse {
   readonly value: Inst;
   readonly user: Inst;
+  /** The value's position among the user's operands. */
+  readonly index: number;
   /** Where the value is needed: the user's block or, for a phi, the predecessor that the operand goes with. */
   readonly block: Block;
 }
@@ -22,8 +25,8 @@ export function normalSuccessor(invoke: Inst): Block {
 }
 
 /** By the id of each block that ends in an `invoke`, whether every path to its normal successor takes that edge. */
-function soleEntries(fn: Fn, tree: DominatorTree): Uint8Array {
-  const sole = new Uint8Array(fn.blocks.length), entries = new Int32Array(fn.blocks.length);
+const soleEntries = defineAnalysis("graph", (fn) => {
+  const tree = dominators(fn), sole = new Uint8Array(fn.blocks.length), entries = new Int32Array(fn.blocks.length);
   for (const block of tree.preorder) {
     for (const successor of block.successors) if (!tree.dominates(successor, block)) entries[successor.id]++;
   }
@@ -32,6 +35,13 @@ function soleEntries(fn: Fn, tree: DominatorTree): Uint8Array {
     if (normal !== undefined && entries[normal.id] === 1 && !tree.dominates(normal, block)) sole[block.id] = 1;
   }
   return sole;
+});
+
+/** Whether every path to the start of a reachable block passes an instruction's definition of its value. */
+export function isDefinedBefore(value: Inst, block: Block): boolean {
+  const home = value.block!, tree = dominators(block.fn);
+  if (value.op !== General.invoke) return home !== block && tree.dominates(home, block);
+  return soleEntries(block.fn)[home.id] !== 0 && tree.dominates(normalSuccessor(value), block);
 }
 
 /**
@@ -42,7 +52,6 @@ export function earlyUses(fn: Fn): EarlyUse[] {
   const found: EarlyUse[] = [];
   if (checkGraph(fn).length > 0) return found;
   const tree = fn.blocks.length > 1 ? dominators(fn) : null, passed = new Uint8Array(fn.idLimit);
-  let sole: Uint8Array | undefined;
   for (const home of tree?.preorder ?? fn.blocks) {
     let previous: Inst | null = null;
     for (let user = home.first; user !== null && user.previous === previous; previous = user, user = user.next) {
@@ -56,12 +65,9 @@ export function earlyUses(fn: Fn): EarlyUse[] {
         else if (value.op === General.invoke) {
           const normal = normalSuccessor(value);
           if (tree === null || normal === undefined || !tree.contains(block)) continue;
-          if (isPhi && block === value.block && home === normal) continue;
-          if ((sole ??= soleEntries(fn, tree))[value.block.id] !== 0 && tree.dominates(normal, block)) continue;
+          if ((isPhi && block === value.block && home === normal) || isDefinedBefore(value, block)) continue;
         } else if (tree!.dominates(value.block, block) || !tree!.contains(block)) continue;
-        // A message quotes the whole instruction, so one for each operand of a long phi would take quadratic space.
-        const last = found.at(-1);
-        if (last?.user !== user || (!isPhi && last.value !== value)) found.push({ value, user, block });
+        found.push({ value, user, index: i, block });
       }
       passed[user.id] = 1;
     }

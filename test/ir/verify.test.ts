@@ -146,7 +146,7 @@ describe("dominance", () => {
 
   test("C4: a value of one arm, used after the join", () => {
     expect(check("branch %c, ^arm, ^join\n^arm:\n%x = laneId\njump ^join\n^join: not %x\nreturn")).toEqual([
-      "%4 is used in ^2, but not every path there passes its definition in ^1, `%4 = laneId` (from 4:1: %x = laneId)",
+      "%4 is used in ^2, but the path ^0 -> ^2 avoids its definition in ^1, `%4 = laneId` (from 4:1: %x = laneId)",
     ]);
   });
 
