@@ -9,13 +9,16 @@ import { foldVotes } from "../passes/fold_votes.ts";
 import { inferSpaces } from "../passes/infer_spaces.ts";
 import { inline } from "../passes/inline.ts";
 import { linearizeWide } from "../passes/linearize/mod.ts";
+import { lowerCalls } from "../passes/lower_calls/mod.ts";
 import { lowerFloats } from "../passes/lower_floats/mod.ts";
 import { lowerGeneric } from "../passes/lower_generic.ts";
 import { lowerMemory } from "../passes/lower_memory/mod.ts";
+import { lowerSwitch } from "../passes/lower_switch.ts";
 import { mergeBlocks } from "../passes/merge_blocks.ts";
 import { orderShared } from "../passes/order_shared.ts";
 import { placeSlots } from "../passes/place_slots.ts";
 import { promoteSlots } from "../passes/promote_slots/mod.ts";
+import { scalarize } from "../passes/scalarize/mod.ts";
 import { structurize } from "../passes/structurize/mod.ts";
 import { sweep } from "../passes/sweep.ts";
 import { unmask } from "../passes/unmask/mod.ts";
@@ -28,8 +31,13 @@ type Purpose = "always" | "general" | "slots" | "fitting";
 type Step = readonly [pass: Pass, purpose: Purpose];
 
 const order: readonly Step[] = [
-  // First, so that every later pass sees a whole kernel, and the pointers that were passed to its callees.
+  // Before inline, which takes only direct calls, and no recursion.
+  [lowerCalls, "general"],
+  // Early, so that every later pass sees a whole kernel, and the pointers that were passed to its callees.
   [inline, "always"],
+  // After lower-calls, which makes switches of its own.
+  [lowerSwitch, "general"],
+  [scalarize, "general"],
   // Before infer-spaces, which cannot follow a pointer through memory.
   [promoteSlots, "slots"],
   // Before lower-generic, which tests at run time each address whose space is still unknown.

@@ -1,4 +1,5 @@
 /** Finds the groups of functions that call one another, and replaces each way into one with a stack machine. */
+import { components } from "../../ir/analyses/components.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Name } from "../../ir/general/detail.ts";
 import { General } from "../../ir/general/ops.ts";
@@ -14,36 +15,14 @@ import { Machine } from "./machine.ts";
 const crossLaneWords =
   /barrier|\.bar\.|ballot|vote|shfl|match\.|redux|activemask|(read|first|write|perm)lane|permute|swizzle|dpp|wave\.reduce|amdgcn\.[if]cmp|_wf/;
 
-/** The strongly connected groups that the kernels reach, callees first (Tarjan). */
-function groupsOf(functions: readonly Fn[], calls: readonly Inst[][]): number[][] {
-  const groups: number[][] = [], open: number[] = [], done = 0x7fffffff;
-  // A function's number is its height on `open`, plus one.
-  const number = new Int32Array(functions.length), lowest = number.slice(), followed = number.slice();
-  functions.forEach(({ kernel }, root) => {
-    for (const path = kernel === null || number[root] > 0 ? [] : [root]; path.length > 0;) {
-      const caller = path[path.length - 1], callee = calls[caller][followed[caller]]?.imm;
-      if (number[caller] === 0) number[caller] = lowest[caller] = open.push(caller);
-      if (callee === undefined) {
-        path.pop();
-        if (lowest[caller] < number[caller]) continue;
-        groups.push(open.splice(number[caller] - 1));
-        for (const member of groups[groups.length - 1]) lowest[member] = done;
-      } else if (number[callee] === 0) {
-        path.push(callee);
-      } else {
-        lowest[caller] = Math.min(lowest[caller], lowest[callee]);
-        followed[caller]++;
-      }
-    }
-  });
-  return groups;
-}
-
 /** Replaces each recursive function that is called from outside its group. */
 export function removeRecursion(functions: Fn[], target: Target, warn: (problem: Problem) => void): void {
-  const calls = functions.map((fn) => fn.find(Op.call)), groups = groupsOf(functions, calls);
-  const groupOf = new Int32Array(functions.length), entered = functions.map(({ kernel }) => kernel !== null);
-  groups.forEach((group, id) => group.forEach((member) => groupOf[member] = id));
+  const calls = functions.map((fn) => fn.find(Op.call)), entered = functions.map(({ kernel }) => kernel !== null);
+  const kernels = functions.map((_, id) => ({ id })).filter(({ id }) => entered[id]);
+  const groupOf = components(functions.length, kernels, ({ id }) => calls[id].map(({ imm }) => ({ id: imm })));
+  // Callees come first, and what the kernels do not call is in none.
+  const groups: number[][] = [];
+  groupOf.forEach((id, member) => id > 0 && (groups[id] ??= []).push(member));
   const cycles = groups.map((group, id): Inst | undefined => {
     const all = group.flatMap((member) => calls[member]);
     for (const { imm } of all) if (groupOf[imm] !== id) entered[imm] = true;
@@ -79,6 +58,6 @@ function worksAcrossLanes(call: Inst, byName: ReadonlyMap<Name, Fn>): boolean {
   const callee = constantOf(call.operand(0));
   if (callee?.kind !== "global") return false;
   // Clang marks every other function `convergent`, whatever it does.
-  const name = String(callee.name), declared = byName.get(name)?.detail!.attributes.has("convergent") ?? false;
+  const name = String(callee.name), declared = byName.get(name)?.detail?.attributes.has("convergent") ?? false;
   return crossLaneWords.test(name) || (declared && name.startsWith("llvm."));
 }
