@@ -129,6 +129,8 @@ export interface ModuleDetail {
   readonly globals: readonly Global[];
   /** The other lines before the globals: the source's name, module assembly and comdats. */
   readonly header: readonly string[];
-  /** The lines after the functions: attribute groups and metadata. */
+  /** The module flags that are integers, such as `amdhsa_code_object_version`. */
+  readonly flags?: ReadonlyMap<string, number>;
+  /** The lines after the functions: attribute groups and metadata. Asking may cost as much as reading them all. */
   readonly trailer: readonly string[];
 }
