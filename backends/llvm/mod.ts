@@ -1,4 +1,5 @@
 /** The LLVM back end: text that LLVM 22 accepts, with opaque pointers. */
+import type { Fn } from "../../ir/function.ts";
 import { printGeneralModule } from "../../ir/general/print/module.ts";
 import type { Kernel } from "../../ir/kernel.ts";
 import type { Module } from "../../ir/module.ts";
@@ -6,7 +7,14 @@ import { dominance } from "../../pipeline/invariants/dominance.ts";
 import { wellFormed } from "../../pipeline/invariants/well_formed.ts";
 import { type Artifact, type Backend, defineBackend } from "../../pipeline/plugin.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
+import { compiledKernel, printScalarModule } from "./scalar/mod.ts";
 import { unprintable } from "./unprintable.ts";
+
+/** How to write LLVM IR. */
+export interface LlvmOptions {
+  /** The processor that an amdgcn module made from scalar code names, such as `gfx1030`. By default `llc` is to be told. */
+  readonly processor?: string;
+}
 
 /** A kernel's name and launch interface. */
 export interface LlvmReflection extends Kernel {
@@ -18,21 +26,26 @@ export interface LlvmArtifact extends Artifact<LlvmReflection> {
   readonly code: string;
 }
 
-function emit(module: Module): LlvmArtifact {
-  if (module.detail === undefined) throw new Refusal("only a module from LLVM IR can be written as LLVM IR");
+function reflect({ functions }: Module, launch: (fn: Fn) => Kernel): LlvmReflection[] {
+  return functions.flatMap((fn) => fn.kernel === null ? [] : [{ name: fn.name, ...launch(fn) }]);
+}
+
+function emitGeneral(module: Module): LlvmArtifact {
   const problems = unprintable(module);
   if (problems.length > 0) throw new Refusal(problems);
-  const reflection = module.functions.flatMap(({ name, kernel }) => kernel === null ? [] : [{ name, ...kernel }]);
-  return { code: printGeneralModule(module), reflection };
+  return { code: printGeneralModule(module), reflection: reflect(module, (fn) => fn.kernel!) };
 }
 
 /** The back end that writes LLVM IR: a general module as it stands, and a scalar one as a module for amdgcn. */
-export function llvmText(): Backend<"well-formed" | "dominance", LlvmArtifact> {
+export function llvmText({ processor }: LlvmOptions = {}): Backend<"well-formed" | "dominance", LlvmArtifact> {
   return defineBackend({
     name: "llvm",
     summary: "Writes LLVM IR as text.",
     extension: ".ll",
     requires: [wellFormed, dominance],
-    emit,
+    emit: (module, context) =>
+      module.detail !== undefined
+        ? emitGeneral(module)
+        : { code: printScalarModule(module, processor, context), reflection: reflect(module, compiledKernel) },
   });
 }
