@@ -67,7 +67,8 @@ export function openSession<Output>(
   const source = toSource(sourceLike), frontend = chooseFrontend(source, plugins, options.from);
   const planned = planPasses(frontend, consumer, defaultPasses(consumer, frontend, fitted), plugins, options.passes);
   const passes = planned.passes.map(({ pass }) => pass);
-  const { host = defaultHost, subgroupSize = host.subgroupSize, denormals, verify, onWarning, onNote, onTime } = options;
+  const { host = defaultHost, subgroupSize = host.subgroupSize, denormals, verify, onWarning, onNote, onTime } =
+    options;
   const onStep = watchSteps([frontend, ...passes].map(({ name }) => name), options);
   return {
     input: new Input(frontend, source),

@@ -18,7 +18,7 @@ export type Attribute =
   | "position"
   /** `imm` is 0, 1 or 2, for x, y or z. */
   | "axis"
-  /** `imm` is a member of `Flush`. */
+  /** `imm` is a member of `Flush` or-ed with one of `Round`. */
   | "flush"
   /** `imm` is a member of `Scope`. */
   | "scope"
@@ -49,6 +49,7 @@ export interface OpRow {
 type Trait =
   | "commutative"
   | "approximate"
+  | "rounds"
   | "floating"
   | "variadic"
   | "guarded"
@@ -87,6 +88,8 @@ export class OpInfo {
   readonly commutative: boolean;
   /** A host may give a result that is a few units in the last place off. */
   readonly approximate: boolean;
+  /** It obeys the member of `Round` in its `imm`. */
+  readonly rounds: boolean;
   /** It stands in no block and is available everywhere: constants, undefined values and parameters. */
   readonly floating: boolean;
   /** Its operands are in `list`, and the verifier has its own rule for them. */
@@ -125,6 +128,7 @@ export class OpInfo {
     this.terminator = this.successors >= 0;
     this.commutative = has("commutative");
     this.approximate = has("approximate");
+    this.rounds = has("rounds");
     this.floating = has("floating");
     this.variadic = has("variadic");
     this.guarded = has("guarded");

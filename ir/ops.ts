@@ -47,6 +47,10 @@ function flushing(row: OpRow): OpRow {
   return { ...row, attribute: "flush" };
 }
 
+function rounding(row: OpRow): OpRow {
+  return flushing({ ...row, traits: [...row.traits ?? [], "rounds"] });
+}
+
 function approximate(T: Type[], evaluate: Evaluator, summary: string): OpRow {
   return flushing(unary(T, evaluate, summary, ["approximate"]));
 }
@@ -112,12 +116,12 @@ const rows = {
   pack: { summary: "Joins a low and a high word.", result: i64, operands: [i32, i32], evaluate: integer.pack },
   high: { summary: "The high word.", result: i32, operands: [i64], evaluate: integer.high },
 
-  fadd: flushing(binary(floats, float.fadd, "The rounded sum.", commutes)),
-  fsub: flushing(binary(floats, float.fsub, "The rounded difference.")),
-  fmul: flushing(binary(floats, float.fmul, "The rounded product, never fused with a sum.", commutes)),
-  fdiv: flushing(binary(floats, float.fdiv, "The quotient, rounded once.")),
-  fsqrt: flushing(unary(floats, float.sqrt, "The square root, rounded once.")),
-  fma: flushing({ ...binary(floats, float.fma, "`a * b + c`, rounded once."), operands: ["T", "T", "T"] }),
+  fadd: rounding(binary(floats, float.fadd, "The rounded sum.", commutes)),
+  fsub: rounding(binary(floats, float.fsub, "The rounded difference.")),
+  fmul: rounding(binary(floats, float.fmul, "The rounded product, never fused with a sum.", commutes)),
+  fdiv: rounding(binary(floats, float.fdiv, "The quotient, rounded once.")),
+  fsqrt: rounding(unary(floats, float.fsqrt, "The square root, rounded once.")),
+  fma: rounding({ ...binary(floats, float.fma, "`a * b + c`, rounded once."), operands: ["T", "T", "T"] }),
   fneg: unary(floats, float.fneg, "Flips the sign bit, and changes no other."),
   fabs: unary(floats, float.fabs, "Clears the sign bit, and changes no other."),
   fmin: flushing(binary(floats, float.fmin, "The minimum. A NaN loses to a number; -0 is below +0.", commutes)),
@@ -126,7 +130,7 @@ const rows = {
   ceil: flushing(unary(floats, float.ceil, "Rounds up to an integer.")),
   ftrunc: flushing(unary(floats, float.ftrunc, "Rounds toward zero to an integer.")),
   rint: flushing(unary(floats, float.rint, "Rounds to the nearest integer, ties to even.")),
-  ldexp: flushing({
+  ldexp: rounding({
     ...binary(floats, float.ldexp, "`a * 2 ** b` for any signed `b`, rounded once."),
     operands: ["T", i32],
   }),
@@ -142,13 +146,13 @@ const rows = {
   flt: flushing(compare(floats, float.flt, "Less; false for a NaN.")),
   fle: flushing(compare(floats, float.fle, "Less or equal; false for a NaN.")),
   unordered: compare(floats, float.unordered, "Whether either operand is a NaN.", commutes),
-  fconvert: flushing(
+  fconvert: rounding(
     convert(floats, floats, float.fconvert, "To another float type, rounded once.", (t, u) => t !== u),
   ),
   ftos: convert(ints, floats, float.ftos, "To a signed integer, toward zero and saturating; 0 for a NaN."),
   ftou: convert(ints, floats, float.ftou, "To an unsigned integer, toward zero and saturating; 0 for a NaN."),
-  stof: convert(floats, ints, float.stof, "From a signed integer, rounded once."),
-  utof: convert(floats, ints, float.utof, "From an unsigned integer, rounded once."),
+  stof: rounding(convert(floats, ints, float.stof, "From a signed integer, rounded once.")),
+  utof: rounding(convert(floats, ints, float.utof, "From an unsigned integer, rounded once.")),
 
   arguments: { summary: "The address of the kernel's argument block.", result: i64 },
   data: { summary: "The address of the module's data.", result: i64 },

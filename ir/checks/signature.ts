@@ -1,6 +1,6 @@
 /** Checks an instruction's types and attributes against its row of the op table. Each check gives a fault or null. */
 import { updateOf } from "../atomics.ts";
-import { Flush } from "../evaluate/float.ts";
+import { Flush, Round } from "../evaluate/float.ts";
 import { printType } from "../general/print/types.ts";
 import type { Inst } from "../instruction.ts";
 import { addressType, alignmentOf, Scope, Space, spaceOf, updateIdOf } from "../memory.ts";
@@ -84,7 +84,7 @@ export function attributeFault(inst: Inst): string | null {
     case "none":
       return rangeFault(inst, 0);
     case "flush":
-      return rangeFault(inst, Flush.both);
+      return rangeFault(inst, Flush.both | Round.zero);
     case "access":
     case "atomic":
       return accessFault(inst);

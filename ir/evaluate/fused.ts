@@ -44,6 +44,16 @@ export function fusedDouble(a: number, b: number, c: number): number {
   return sum === 0n ? 0 : join(sum, exponent);
 }
 
+/** The sign of the exact `a * b + c + d`, of which only `d` may be infinite. */
+export function signOfSum(a: number, b: number, c: number, d: number): number {
+  if (!Number.isFinite(d)) return Math.sign(d);
+  const [x, xExponent] = split(a), [y, yExponent] = split(b), [z, zExponent] = split(c), [w, wExponent] = split(d);
+  const least = Math.min(xExponent + yExponent, zExponent, wExponent);
+  const sum = (x * y << BigInt(xExponent + yExponent - least)) + (z << BigInt(zExponent - least)) +
+    (w << BigInt(wExponent - least));
+  return sum > 0n ? 1 : sum < 0n ? -1 : 0;
+}
+
 /** `x * 2 ** power` on doubles, rounded once. */
 export function scaleDouble(x: number, power: number): number {
   if (!Number.isFinite(x) || x === 0) return x;

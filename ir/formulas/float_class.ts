@@ -29,7 +29,7 @@ export function isInfinite(b: Builder, x: Inst): Inst {
 }
 
 function mayBeSignalling(x: Inst, depth: number): boolean {
-  if (x.op.attribute === "flush" || x.op === Op.stof || x.op === Op.utof) return false;
+  if (x.op.attribute === "flush") return false;
   if (x.isConstant) {
     const { infinity, quiet } = layoutOf(x.type);
     return ((x.type === Type.f64 ? x.aux : x.imm) & quiet) === infinity;

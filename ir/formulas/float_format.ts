@@ -38,6 +38,16 @@ export function signMask(b: Builder, type: Type): Inst {
   return b.constant(intType(bitWidth(type)), 2 ** (bitWidth(type) - 1));
 }
 
+/** A float's bits without the sign. They order sizes as the numbers do, with NaNs last. */
+export function sizeOf(b: Builder, x: Inst): Inst {
+  return b.and(bitsOf(b, x), b.not(signMask(b, x.type)));
+}
+
+/** A float's sign bit, in its place. */
+export function signOf(b: Builder, x: Inst): Inst {
+  return b.and(bitsOf(b, x), signMask(b, x.type));
+}
+
 /** `2 ** exponent` as an f32 or f64, for an i32 in the range of its normal numbers. */
 export function powerOfTwo(b: Builder, type: Type, exponent: Inst): Inst {
   const biased = b.add(exponent, layoutOf(type).bias);
@@ -52,8 +62,7 @@ export function flushDenormal(b: Builder, x: Inst): Inst {
 
 /** The magnitude of `x` with the sign of `sign`. */
 export function copySign(b: Builder, x: Inst, sign: Inst): Inst {
-  const mask = signMask(b, x.type);
-  return b.bitcast(b.or(b.and(bitsOf(b, x), b.not(mask)), b.and(bitsOf(b, sign), mask)), x.type);
+  return b.bitcast(b.or(sizeOf(b, x), signOf(b, sign)), x.type);
 }
 
 /** A finite float other than zero, taken apart. Its magnitude is `significand * 2 ** (exponent - fractionBits)`. */
@@ -65,7 +74,7 @@ export interface Normalized {
 
 /** Takes a float apart on its bits, so that a host's way with denormals does not matter. */
 export function normalize(b: Builder, x: Inst): Normalized {
-  const { fractionBits, bias } = layoutOf(x.type), unsigned = b.and(bitsOf(b, x), b.not(signMask(b, x.type)));
+  const { fractionBits, bias } = layoutOf(x.type), unsigned = sizeOf(b, x);
   const size = x.type === Type.f16 ? b.resize(unsigned, Type.i32) : unsigned;
   const shift = b.binary(Op.smax, b.sub(b.unary(Op.clz, size), bitWidth(size.type) - 1 - fractionBits), 0);
   const bits = b.shl(size, shift), field = b.resize(b.lshr(bits, fractionBits), Type.i32);

@@ -11,7 +11,7 @@ export interface FloatMode {
   readonly b: Builder;
   /** The member of `Flush` for a float type. */
   flush(type: Type): number;
-  /** The same for an op that rounds. It may refuse, if the code does not round to nearest. */
+  /** The same with the member of `Round`, for an op that rounds. */
   rounding(type: Type): number;
 }
 

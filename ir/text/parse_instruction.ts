@@ -7,7 +7,7 @@ import { Op, ops } from "../ops.ts";
 import { Type, typeNames } from "../types.ts";
 import { plainType } from "./literal.ts";
 import { type Located, quoted, type Scanner } from "./scanner.ts";
-import { attributeWords, flushNames } from "./vocabulary.ts";
+import { attributeWords, flushNames, roundNames } from "./vocabulary.ts";
 
 /** A mention of a block or a function. */
 export interface Reference extends Located {
@@ -111,6 +111,10 @@ function parsePlain(s: Scanner, inst: WrittenInst): void {
   if (op.attribute === "flush" && s.accept("flush")) {
     s.expect("=");
     inst.imm = s.choice(flushNames, "what to flush");
+  }
+  if (op.attribute === "flush" && s.accept("round")) {
+    s.expect("=");
+    inst.imm |= s.choice(roundNames, "a way to round") << 2;
   }
 }
 

@@ -8,7 +8,7 @@ import type { Module } from "../module.ts";
 import { Op } from "../ops.ts";
 import { maskType, Type, typeNames } from "../types.ts";
 import { plainType, printLiteral } from "./literal.ts";
-import { attributeWords, dictatedType, flushNames, naturalAlignment, spellName } from "./vocabulary.ts";
+import { attributeWords, dictatedType, flushNames, naturalAlignment, roundNames, spellName } from "./vocabulary.ts";
 
 /** What the printer of an instruction needs to know about the text around it. */
 export interface Surroundings {
@@ -91,7 +91,8 @@ function afterOp(inst: Inst, operands: Operands, words: string[], module: Module
       return `@${callee === undefined ? `#${imm}` : spellName(callee.name)}(${words.join(", ")})`;
     }
     case "flush":
-      return words.join(", ") + (imm === 0 ? "" : ` flush=${flushNames[imm] ?? "?"}`);
+      return words.join(", ") + (imm & 3 ? ` flush=${flushNames[imm & 3]}` : "") +
+        (imm >> 2 ? ` round=${roundNames[imm >> 2] ?? "?"}` : "");
     case "extent":
       return `${imm} align=${inst.aux}`;
     case "bits":

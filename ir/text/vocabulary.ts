@@ -1,5 +1,5 @@
 /** The words and defaults that the printer and the parser agree on. */
-import { Flush } from "../evaluate/float.ts";
+import { Flush, Round } from "../evaluate/float.ts";
 import type { ArgumentField } from "../kernel.ts";
 import { addressType, Scope, spaceOf } from "../memory.ts";
 import type { TypeRule } from "../op_info.ts";
@@ -7,6 +7,8 @@ import { bitWidth, Type } from "../types.ts";
 
 /** The names of the ways to flush denormals, by number. */
 export const flushNames: readonly string[] = Object.keys(Flush);
+/** The names of the ways to round, by their place in `Round`. */
+export const roundNames: readonly string[] = Object.keys(Round);
 /** For the attributes that are one word after the op, the words by `imm`. */
 export const attributeWords: { readonly axis: readonly string[]; readonly scope: readonly string[] } = {
   axis: ["x", "y", "z"],

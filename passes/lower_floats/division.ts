@@ -4,13 +4,14 @@
  * rests on a fused multiply-add or on a denormal.
  */
 import type { Builder } from "../../ir/builder.ts";
+import { Round } from "../../ir/evaluate/float.ts";
 import { isBetween, isNegative, magnitude } from "../../ir/formulas/float_class.ts";
-import { bitsOf, layoutOf, normalize, signMask } from "../../ir/formulas/float_format.ts";
+import { bitsOf, layoutOf, normalize } from "../../ir/formulas/float_format.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import type { OpInfo } from "../../ir/op_info.ts";
 import { Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
-import { encode } from "./encode.ts";
+import { encode, withSign } from "./encode.ts";
 
 const times = (b: Builder, x: Inst, y: Inst | number): Inst => b.binary(Op.fmul, x, y);
 
@@ -55,7 +56,7 @@ function correct(b: Builder, estimate: Inst, slope: Inst, residual: (candidate: 
 }
 
 /** `x / y`, rounded once. */
-export function quotient(b: Builder, x: Inst, y: Inst): Inst {
+export function quotient(b: Builder, x: Inst, y: Inst, round: number): Inst {
   const { type } = x, { fractionBits, infinity } = layoutOf(type), n = normalize(b, x), d = normalize(b, y);
   const doubled = b.resize(b.ult(n.significand, d.significand), Type.i32), numerator = b.shl(n.significand, doubled);
   const reciprocal = inverse(b, Op.rcp, asFloat(b, type, d.significand, b.i32(0)));
@@ -66,16 +67,16 @@ export function quotient(b: Builder, x: Inst, y: Inst): Inst {
     reciprocal,
     (q, places) => b.sub(b.shl(numerator, places), b.mul(q, d.significand)),
   );
-  const ordinary = encode(b, type, exact, fractionBits + 2, b.sub(b.sub(n.exponent, d.exponent), doubled));
+  const negative = b.xor(isNegative(b, x), isNegative(b, y)), exponent = b.sub(b.sub(n.exponent, d.exponent), doubled);
+  const ordinary = encode(b, type, { negative, significand: exact, top: fractionBits + 2, exponent }, round);
   const sizeX = magnitude(b, x), sizeY = magnitude(b, y);
   const infinite = b.or(b.eq(sizeX, infinity), b.eq(sizeY, 0)), zero = b.or(b.eq(sizeX, 0), b.eq(sizeY, infinity));
   const size = b.select(infinite, bitsOf(b, b.constant(type, Infinity)), b.select(zero, 0, ordinary));
-  const signed = b.or(size, b.and(b.xor(bitsOf(b, x), bitsOf(b, y)), signMask(b, type)));
-  return b.select(b.or(b.binary(Op.unordered, x, y), b.and(infinite, zero)), NaN, b.bitcast(signed, type));
+  return b.select(b.or(b.binary(Op.unordered, x, y), b.and(infinite, zero)), NaN, withSign(b, type, size, negative));
 }
 
 /** The square root, rounded once. */
-export function squareRoot(b: Builder, x: Inst): Inst {
+export function squareRoot(b: Builder, x: Inst, round: number): Inst {
   const { type } = x, { bias, fractionBits, infinity } = layoutOf(type), { significand, exponent } = normalize(b, x);
   const odd = b.and(exponent, 1), square = b.shl(significand, odd), reduced = asFloat(b, type, significand, odd);
   const reciprocal = inverse(b, Op.rsqrt, reduced);
@@ -84,7 +85,8 @@ export function squareRoot(b: Builder, x: Inst): Inst {
   const exact = correct(b, times(b, reduced, reciprocal), times(b, reciprocal, 4), residual);
   // A root is never a tie, a denormal or too large.
   const field = b.shl(b.resize(b.add(b.ashr(exponent, 1), bias - 1), exact.type), fractionBits);
-  const ordinary = b.bitcast(b.add(field, b.lshr(b.add(exact, 2), 2)), type), size = magnitude(b, x);
+  const increment = round === Round.nearest ? 2 : round === Round.up ? 3 : 0;
+  const ordinary = b.bitcast(b.add(field, b.lshr(b.add(exact, increment), 2)), type), size = magnitude(b, x);
   const invalid = b.or(b.ult(b.i32(infinity), size), b.and(isNegative(b, x), b.ne(size, 0)));
   return b.select(invalid, NaN, b.select(isBetween(b, size, 1, infinity), ordinary, x));
 }

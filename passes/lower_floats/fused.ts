@@ -1,11 +1,13 @@
 /** `a * b + c` rounded once, from ops that a host cannot get wrong. */
 import type { Builder } from "../../ir/builder.ts";
-import { bitsOf, signMask } from "../../ir/formulas/float_format.ts";
+import { Round } from "../../ir/evaluate/float.ts";
+import { isNegative, magnitude } from "../../ir/formulas/float_class.ts";
+import { bitsOf, layoutOf, normalize } from "../../ir/formulas/float_format.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
 import { bitWidth, Type } from "../../ir/types.ts";
-import { encode } from "./encode.ts";
-import { addWide, multiplyWide, negateWideIf, selectWide, shiftWideRightSticky, type Wide } from "./wide.ts";
+import { encode, type Unrounded, withSign } from "./encode.ts";
+import { addWide, multiplyWide, negateWideIf, selectWide, shiftRightSticky, shiftWideRightSticky } from "./wide.ts";
 
 /**
  * For operands widened from a type of half the width, whose product is therefore exact: the result rounded to odd.
@@ -20,52 +22,81 @@ export function fusedToOdd(b: Builder, x: Inst, y: Inst, z: Inst): Inst {
   return b.bitcast(b.select(b.binary(Op.fne, error, 0), b.or(towardZero, 1), bits), sum.type);
 }
 
-/** An f64 taken apart. If it is finite and not zero, its magnitude is `significand * 2 ** exponent`. */
-interface Parts {
-  readonly bits: Inst;
-  /** An i64 whose highest one is bit 62. */
-  readonly significand: Inst;
-  readonly exponent: Inst;
-  readonly zero: Inst;
-  readonly finite: Inst;
+/** The terms of a sum, with significands that are normalized, or for the addend perhaps zero. */
+interface Terms {
+  readonly x: Inst;
+  readonly y: Inst;
+  readonly z: Inst;
+  /** Whether the addend has the greater exponent, and by how much the two differ. */
+  readonly addendLeads: Inst;
+  readonly distance: Inst;
+  readonly subtracts: Inst;
 }
 
-function unpack(b: Builder, x: Inst): Parts {
-  const bits = bitsOf(b, x), field = b.and(b.lshr(b.high(bits), 20), 0x7ff);
-  const top = b.or(b.and(b.high(bits), 0xfffff), b.select(b.eq(field, 0), 0, 0x100000));
-  const stored = b.pack(b.low(bits), top), shift = b.sub(b.unary(Op.clz, stored), 1);
-  const exponent = b.sub(b.sub(b.binary(Op.umax, field, 1), 1075), shift);
-  return { bits, significand: b.shl(stored, shift), exponent, zero: b.eq(stored, 0), finite: b.ne(field, 0x7ff) };
+/** A sum, with its sign and exponent counted from those of the leading term. */
+type Sum = Unrounded & { readonly zero: Inst };
+
+/** In 64 bits. Both terms have their highest one at bit 60 or 61, and zeros at the bottom, where a sticky bit does no harm. */
+function singleSum(b: Builder, { x, y, z, addendLeads, distance, subtracts }: Terms): Sum {
+  const wide = (value: Inst): Inst => b.resize(value, Type.i64);
+  const negateIf = (condition: Inst, value: Inst): Inst =>
+    b.select(condition, b.sub(b.constant(Type.i64, 0), value), value);
+  const product = b.mul(wide(b.shl(x, 7)), wide(b.shl(y, 7))), addend = b.pack(b.i32(0), b.shl(z, 5));
+  const trailing = shiftRightSticky(b, b.select(addendLeads, product, addend), b.binary(Op.umin, distance, 63));
+  const sum = b.add(b.select(addendLeads, addend, product), negateIf(subtracts, trailing)), negative = b.slt(sum, 0);
+  const size = negateIf(negative, sum), zeros = b.unary(Op.clz, size), leading = b.shl(size, zeros);
+  const significand = b.or(b.high(leading), b.binary(Op.umin, b.low(leading), 1));
+  return { negative, significand, top: 31, exponent: b.sub(b.i32(3), zeros), zero: b.eq(sum, 0) };
 }
 
-/** The bits of the f64 nearest to `magnitude * 2 ** exponent`, for a magnitude that is not zero. */
-function round(b: Builder, magnitude: Wide, exponent: Inst): Inst {
-  const short = b.eq(magnitude.high, 0);
-  const high = b.select(short, magnitude.low, magnitude.high), low = b.select(short, 0, magnitude.low);
-  const zeros = b.unary(Op.clz, high);
+/** The same in 128 bits, from bit 124 or 125. */
+function doubleSum(b: Builder, { x, y, z, addendLeads, distance, subtracts }: Terms): Sum {
+  const product = multiplyWide(b, b.shl(x, 10), b.shl(y, 10)),
+    addend = { low: b.constant(Type.i64, 0), high: b.shl(z, 8) };
+  const trailing = shiftWideRightSticky(
+    b,
+    selectWide(b, addendLeads, product, addend),
+    b.binary(Op.umin, distance, 127),
+  );
+  const sum = addWide(b, selectWide(b, addendLeads, addend, product), negateWideIf(b, subtracts, trailing));
+  const negative = b.slt(sum.high, 0), size = negateWideIf(b, negative, sum), short = b.eq(size.high, 0);
+  const high = b.select(short, size.low, size.high), low = b.select(short, 0, size.low), zeros = b.unary(Op.clz, high);
   const carried = b.lshr(b.lshr(low, 1), b.sub(b.i32(63), zeros)),
     lost = b.resize(b.ne(b.shl(low, zeros), 0), Type.i64);
-  const leading = b.or(b.or(b.shl(high, zeros), carried), lost);
-  return encode(b, Type.f64, leading, 63, b.sub(b.add(exponent, b.select(short, 63, 127)), zeros));
+  const significand = b.or(b.or(b.shl(high, zeros), carried), lost);
+  return { negative, significand, top: 63, exponent: b.sub(b.select(short, -61, 3), zeros), zero: b.eq(high, 0) };
 }
 
-/** An f64 `fma` in 128-bit integers, there being no wider float. */
-export function fusedDouble(b: Builder, x: Inst, y: Inst, z: Inst): Inst {
-  const p = unpack(b, x), q = unpack(b, y), r = unpack(b, z);
-  // Both terms have their highest one at bit 124 or 125, and zeros at the bottom, where a sticky bit does no harm.
-  const product = multiplyWide(b, p.significand, q.significand), productExponent = b.add(p.exponent, q.exponent);
-  const addend = { low: b.constant(Type.i64, 0), high: b.lshr(r.significand, 1) };
-  const addendExponent = b.select(r.zero, productExponent, b.sub(r.exponent, 63));
-  const productBits = b.xor(p.bits, q.bits), addendLeads = b.slt(productExponent, addendExponent);
+/** An f32 or f64 `fma` in integers alone, so in any direction and with denormals, on any host. */
+export function softFused(b: Builder, x: Inst, y: Inst, z: Inst, round: number): Inst {
+  const { type } = x, { infinity } = layoutOf(type), p = normalize(b, x), q = normalize(b, y), r = normalize(b, z);
+  const sizeX = magnitude(b, x), sizeY = magnitude(b, y), sizeZ = magnitude(b, z), noAddend = b.eq(sizeZ, 0);
+  const productExponent = b.add(p.exponent, q.exponent),
+    addendExponent = b.select(noAddend, productExponent, r.exponent);
+  const productNegative = b.xor(isNegative(b, x), isNegative(b, y)), addendNegative = isNegative(b, z);
   const exponent = b.binary(Op.smax, productExponent, addendExponent);
-  const distance = b.binary(Op.umin, b.sub(exponent, b.binary(Op.smin, productExponent, addendExponent)), 127);
-  const trailing = shiftWideRightSticky(b, selectWide(b, addendLeads, product, addend), distance);
-  const subtracts = b.slt(b.xor(productBits, r.bits), 0);
-  const sum = addWide(b, selectWide(b, addendLeads, addend, product), negateWideIf(b, subtracts, trailing));
-  const sign = b.and(b.xor(b.select(addendLeads, r.bits, productBits), sum.high), signMask(b, Type.f64));
-  const rounded = b.or(round(b, negateWideIf(b, b.slt(sum.high, 0), sum), exponent), sign);
-  const general = b.bitcast(b.select(b.eq(b.or(sum.low, sum.high), 0), 0, rounded), Type.f64);
-  // A product that is zero, infinite or a NaN is exact.
-  const ordinary = b.and(b.and(p.finite, q.finite), b.not(b.or(p.zero, q.zero)));
-  return b.select(ordinary, b.select(r.finite, general, z), b.binary(Op.fadd, b.binary(Op.fmul, x, y), z));
+  const addendLeads = b.slt(productExponent, addendExponent), subtracts = b.xor(productNegative, addendNegative);
+  const sum = (type === Type.f32 ? singleSum : doubleSum)(b, {
+    x: p.significand,
+    y: q.significand,
+    z: b.select(noAddend, 0, r.significand),
+    addendLeads,
+    distance: b.sub(exponent, b.binary(Op.smin, productExponent, addendExponent)),
+    subtracts,
+  });
+  const negative = b.xor(b.select(addendLeads, addendNegative, productNegative), sum.negative);
+  const size = encode(b, type, { ...sum, negative, exponent: b.add(exponent, sum.exponent) }, round);
+
+  const largerFactor = b.binary(Op.umax, sizeX, sizeY), noProduct = b.eq(b.binary(Op.umin, sizeX, sizeY), 0);
+  const infiniteProduct = b.eq(largerFactor, infinity), infiniteAddend = b.eq(sizeZ, infinity);
+  const cancels = b.and(subtracts, b.select(noProduct, noAddend, sum.zero));
+  const finite = b.select(
+    cancels,
+    round === Round.down ? -0 : 0,
+    b.select(noProduct, z, withSign(b, type, size, negative)),
+  );
+  const infinite = b.select(productNegative, b.constant(type, -Infinity), Infinity);
+  const hasNan = b.ult(b.i32(infinity), b.binary(Op.umax, largerFactor, sizeZ));
+  const invalid = b.or(hasNan, b.and(infiniteProduct, b.or(noProduct, b.and(infiniteAddend, subtracts))));
+  return b.select(invalid, NaN, b.select(infiniteProduct, infinite, b.select(infiniteAddend, z, finite)));
 }

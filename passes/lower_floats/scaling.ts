@@ -1,6 +1,5 @@
 /** Ops that come down to an exact multiplication by a power of two. */
 import type { Builder } from "../../ir/builder.ts";
-import { smallestNormal } from "../../ir/evaluate/float_bits.ts";
 import { layoutOf, powerOfTwo } from "../../ir/formulas/float_format.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
@@ -34,18 +33,4 @@ export function convertLong(b: Builder, type: Type, x: Inst, signed: boolean): I
   const zeros = b.unary(Op.clz, b.high(x)), shifted = b.shl(x, zeros);
   const leading = b.or(b.high(shifted), b.binary(Op.umin, b.low(shifted), 1));
   return b.binary(Op.fmul, b.emit(Op.utof, type, leading), powerOfTwo(b, type, b.sub(b.i32(32), zeros)));
-}
-
-/** `log2` of an f32, with a denormal brought into the normal range first. */
-export function scaledLogarithm(b: Builder, x: Inst): Inst {
-  const small = b.binary(Op.flt, x, smallestNormal(Type.f32));
-  const logarithm = b.unary(Op.log2, b.select(small, b.binary(Op.fmul, x, 2 ** 32), x));
-  return b.select(small, b.binary(Op.fsub, logarithm, 32), logarithm);
-}
-
-/** `exp2` of an f32, with a denormal result made from a normal one. */
-export function scaledExponential(b: Builder, x: Inst): Inst {
-  const small = b.binary(Op.flt, x, 1 - layoutOf(Type.f32).bias);
-  const power = b.unary(Op.exp2, b.select(small, b.binary(Op.fadd, x, 64), x));
-  return b.select(small, b.binary(Op.fmul, power, 2 ** -64), power);
 }

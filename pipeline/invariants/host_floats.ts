@@ -6,7 +6,7 @@
  * checked. What is left to the back end is `fneg` and `fabs` on the sign bit, the NaNs and zeros of `fmin` and `fmax`,
  * saturation in `ftos` and `ftou`, and forbidding contraction.
  */
-import { Flush } from "../../ir/evaluate/float.ts";
+import { Flush, Round, roundOf } from "../../ir/evaluate/float.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
 import { isFloat, Type } from "../../ir/types.ts";
@@ -17,6 +17,11 @@ import type { Problem } from "../refusal.ts";
 /** What a host does with the denormals of f32 or f64. */
 export function denormalsOf(host: Host, type: Type): Denormals {
   return type === Type.f64 ? host.f64Denormals : host.f32Denormals;
+}
+
+/** Whether a host may flush the denormals of a type. Those of f16 never reach it. */
+export function mayLose(host: Host, type: Type): boolean {
+  return (type === Type.f32 || type === Type.f64) && denormalsOf(host, type) !== "kept";
 }
 
 /** Whether an instruction works on floats, rather than just carrying their bits. */
@@ -34,7 +39,8 @@ export function floatFault(inst: Inst, host: Host): string | null {
   if ((op === Op.rint || op === Op.ftrunc) && type === Type.f64) return "is an f64 rounding that a host may get wrong";
   if (op === Op.fma && !host.fusedMultiplyAdd) return "would be rounded twice by the host";
   if (from === Type.i64) return "converts from 64 bits, which a host may round twice";
-  if (imm === Flush.none) return null;
+  if (op.rounds && roundOf(imm) !== Round.nearest) return "rounds in a direction that the host cannot be given";
+  if (!(imm & Flush.both) || !isFloat(from)) return null;
   // A minimum or maximum may hand an operand through untouched, even on a host that flushes.
   const hostFlushes = op !== Op.fmin && op !== Op.fmax &&
     (!(imm & Flush.operands) || denormalsOf(host, from) === "flushed") &&

@@ -84,7 +84,7 @@ describe("usage", () => {
     ["compile k.hsaco --to spirv --passes dce -o out/", "`structurize`"],
     ["compile k.hsaco --to ir --passes none,dce", "`none`"],
     ["compile k.hsaco --to ir --subgroup-size wide", "4, 8, 16, 32, 64, 128"],
-    ["compile k.hsaco --to ir --denormals exact", "host"],
+    ["compile k.hsaco --to ir --denormals fast", "host"],
     ["run k.hsaco --on interpreter", "needs LAUNCH"],
     ["run k.hsaco k.json --on msl-cpu", "interpreter, vulkan"],
     ["run k.hsaco k.json --on vulkan --passes dce", "`structurize`"],

@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { Round } from "../../../ir/evaluate/float.ts";
 import { Op } from "../../../ir/ops.ts";
 import { bitWidth, isFloat, Type } from "../../../ir/types.ts";
 import { describeWith, judge } from "../../judges.ts";
@@ -21,6 +22,8 @@ function expression({ op, result, operands: [from] }: Typing): string {
     fadd: "a + b",
     fsub: "a - b",
     fmul: "a * b",
+    fdiv: "a / b",
+    fsqrt: from === Type.f32 ? "sqrtf(a)" : "sqrt(a)",
     fma: from === Type.f16 ? "(__float128)a * b + c" : from === Type.f32 ? "fmaf(a, b, c)" : "fma(a, b, c)",
     fneg: "-a",
     fabs: `__builtin_fabs${from === Type.f16 ? "f16" : from === Type.f32 ? "f" : ""}(a)`,
@@ -63,8 +66,9 @@ function cFunction(typing: Typing): string {
     ${cTypes[typing.result]} r = ${expression(typing)}; ${flush("r", typing.result, 2)} memcpy(out, &r, sizeof r); }`;
 }
 
-/** Reads rows of three operands and the flush bits, and writes each result, for the typing that its argument picks. */
+/** Reads rows of three operands and the `imm`, and writes each result, for the typing that its argument picks. */
 const program = `#define _GNU_SOURCE
+#include <fenv.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -73,7 +77,10 @@ const program = `#define _GNU_SOURCE
 ${floatTypings.map(cFunction).join("\n")}
 static void (*const table[])(uint64_t *, uint64_t *) = { ${floatTypings.map(({ name }) => name)} };
 int main(int argc, char **argv) {
-  for (uint64_t v[4], out; fread(v, 8, 4, stdin) == 4; fwrite(&out, 8, 1, stdout)) out = 0, table[atoi(argv[1])](v, &out);
+  for (uint64_t v[4], out; fread(v, 8, 4, stdin) == 4; fwrite(&out, 8, 1, stdout)) {
+    fesetround((int[]){ FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO }[v[3] >> 2]);
+    out = 0, table[atoi(argv[1])](v, &out);
+  }
 }`;
 
 function canonical({ op, result }: Typing, bits: bigint): bigint {
@@ -92,6 +99,7 @@ describeWith(["clang-22"], "float evaluators", () => {
       "-",
       "-ffp-contract=off",
       "-fexcess-precision=16",
+      "-frounding-math",
       "-fno-builtin",
       "-lm",
       "-o",
@@ -102,7 +110,7 @@ describeWith(["clang-22"], "float evaluators", () => {
   afterAll(() => rmSync(folder, { recursive: true }));
 
   test.each(floatTypings)("$name", (typing) => {
-    const { op } = typing, random = new Random(op.id), sets = operandSets(typing, random, 1500);
+    const { op } = typing, random = new Random(op.id), sets = operandSets(typing, random, op.rounds ? 3000 : 1500);
     for (const values of sets.slice(-700)) {
       if (op === Op.ldexp) values[1] = BigInt.asUintN(32, BigInt((random.below(81) - 40) * random.pick([1, 4, 55])));
       // An addend that cancels the rounded product leaves only the bits that an unfused result would lose.
@@ -110,13 +118,14 @@ describeWith(["clang-22"], "float evaluators", () => {
         values[2] = evaluate({ ...typing, op: Op.fneg }, [evaluate({ ...typing, op: Op.fmul }, values)]);
       }
     }
-    const flushes = sets.map(() => op.attribute === "flush" && random.chance(0.3) ? random.below(4) : 0);
+    const flushes = sets.map(() => op.attribute === "flush" && random.chance(0.3) ? random.below(4) : 0)
+      .map((flush) => op.rounds ? flush | random.pick(Object.values(Round)) : flush);
     const input = new BigUint64Array(sets.flatMap(([a, b = 0n, c = 0n], i) => [a, b, c, BigInt(flushes[i])]));
     const output = execFileSync(join(folder, "judge"), [String(floatTypings.indexOf(typing))], { input });
     const wrong = sets.flatMap((values, i) => {
       const wanted = canonical(typing, output.readBigUInt64LE(8 * i)), got = evaluate(typing, values, flushes[i]);
       const agrees = got === wanted || (op.approximate && (got - wanted) ** 2n === 1n);
-      return agrees ? [] : [`${describeCase(typing, values, got, wanted)}, flush ${flushes[i]}`];
+      return agrees ? [] : [`${describeCase(typing, values, got, wanted)}, imm ${flushes[i]}`];
     });
     expect(wrong.slice(0, 5)).toEqual([]);
   });

@@ -66,7 +66,7 @@ test("every op keeps its types, right or wrong, whichever operands are constants
           constantOf(fn, type, randomValue(random, type)),
         ])
       );
-      b.create(op, perhapsWrong(result), x, y, z, null, op.attribute === "flush" ? random.below(4) : 0);
+      b.create(op, perhapsWrong(result), x, y, z, null, op.attribute === "flush" ? random.below(16) : 0);
     }
     const module = { functions: [fn], data: null, origins: () => null };
     expect(outline(reparse(printModule(module)))).toBe(outline(module));

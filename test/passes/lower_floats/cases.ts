@@ -89,6 +89,35 @@ export function randomOperands(random: Random, { op, operands }: FloatCase, coun
   return words;
 }
 
+/** The same, with most threads' operands or results moved to where denormals matter. */
+export function operandsNearDenormals(random: Random, each: FloatCase, count: number): Int32Array {
+  const words = randomOperands(random, each, count), { op, operands } = each, [type] = operands;
+  if (!isFloat(type)) return words;
+  const digits = fractionBits(type),
+    least = Math.log2(smallestNormal(op === Op.fconvert ? Math.min(type, each.type) as Type : type));
+  const at = (power: number) => {
+    const significand = 1 + (streaky(random) >>> 0) / 2 ** 32 + (streaky(random) >>> 12) / 2 ** 52;
+    return decodeFloat(type, ...encode(type, random.pick([1, -1]) * significand * 2 ** power));
+  };
+  const low = () => least + random.pick([0, -1, 1, -random.below(digits + 3), random.below(digits + 6), digits + 1]);
+  for (let i = edges(type).length; i < count; i++) {
+    if (random.chance(0.3)) continue;
+    const share = random.pick([0, 1, -1, random.below(60) - 30, random.below(-2 * least) + least]);
+    let values = [at(low()), at(low()), random.chance(0.1) ? random.pick([0, -0]) : at(low())];
+    if (op === Op.fmul || op === Op.fma) {
+      values = [at(share), at(low() - (random.chance(0.8) ? share : 0)), values[2]];
+      if (random.chance(0.3)) values[2] -= values[0] * values[1];
+      // A product of few digits is often a tie, which the addend must break.
+      else if (random.chance(0.2)) values = [1.5 * 2 ** share, at(random.below(-least) + least), values[2]];
+    } else if (op === Op.fdiv) values = [at(low() + share), at(share)];
+    else if (op === Op.rcp && i & 1) values = [at(1 - least - random.below(4))];
+    else if (op === Op.exp2) values = [least + 3 - random.below(64 * (digits + 6)) / 64];
+    operands.forEach((operand, k) => isFloat(operand) && words.set(encode(type, values[k]), 6 * i + 2 * k));
+    if (op === Op.ldexp) words[6 * i + 2] = random.below(4 * digits) - 2 * digits;
+  }
+  return words;
+}
+
 /** A kernel in which each thread computes every case, from operands of its own for each. */
 export function floatProgram(cases: readonly FloatCase[], inputs: readonly Int32Array[]): RandomProgram {
   const fields = [0, 8].map((offset) => ({ offset, bytes: 8, holds: "buffer" as const })), count = inputs[0].length / 6;
