@@ -94,6 +94,7 @@ export { spirv, type SpirvArtifact } from "./backends/spirv/mod.ts";
 export type { SpirvReflection } from "./backends/spirv/reflection.ts";
 export { gcn } from "./frontends/gcn/mod.ts";
 export { irReader } from "./frontends/ir/mod.ts";
+export { llvm } from "./frontends/llvm/mod.ts";
 export { alignAccesses } from "./passes/align_accesses.ts";
 export { ballotCse } from "./passes/ballot_cse.ts";
 export { cse } from "./passes/cse.ts";

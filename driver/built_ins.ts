@@ -4,6 +4,7 @@ import { llvmText } from "../backends/llvm/mod.ts";
 import { spirv } from "../backends/spirv/mod.ts";
 import { gcn } from "../frontends/gcn/mod.ts";
 import { irReader } from "../frontends/ir/mod.ts";
+import { llvm } from "../frontends/llvm/mod.ts";
 import { linearize } from "../passes/linearize/mod.ts";
 import { repairDominance } from "../passes/repair_dominance/mod.ts";
 import type { Plugin } from "../pipeline/plugin.ts";
@@ -15,6 +16,7 @@ import { fullPipeline, loweringPipeline } from "./default_passes.ts";
  */
 export const builtIns: readonly Plugin[] = [
   gcn(),
+  llvm(),
   irReader(),
   ...new Set([...loweringPipeline, ...fullPipeline]),
   linearize,

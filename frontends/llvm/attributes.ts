@@ -1,0 +1,187 @@
+/** Reads attributes, linkage and calling conventions, and respells what LLVM 22 would not accept. */
+import type { Attributes } from "../../ir/general/detail.ts";
+import { printType } from "../../ir/general/print/types.ts";
+import { Type } from "../../ir/types.ts";
+import { Role } from "./lexer/keywords.ts";
+import { type Lexer, quoted } from "./lexer/lexer.ts";
+import { Token } from "./lexer/tokens.ts";
+import { maxAttributes } from "./limits.ts";
+import { readAlignment } from "./operations.ts";
+import type { TypeReader, Undeclared } from "./types.ts";
+
+/** The attributes of a parameter that has none. */
+export const noAttributes: Attributes = { text: "", byval: Type.void, byref: Type.void, align: 0 };
+
+/** Two runs of words as one. */
+export function join(first: string, second: string): string {
+  return first === "" ? second : second === "" ? first : `${first} ${second}`;
+}
+
+/** Function attributes by key, and the groups that they name. */
+export class AttributeSet {
+  readonly own = new Map<string, string>();
+  readonly groups: number[] = [];
+}
+
+/** The attributes that always have arguments in parentheses. */
+const withArguments: ReadonlySet<string> = new Set(
+  "allockind allocsize captures dereferenceable dereferenceable_or_null initializes memory nofpclass range vscale_range"
+    .split(" "),
+);
+
+/** The conventions whose names LLVM has dropped, by their numbers. */
+const droppedConventions: ReadonlyMap<string, string> = new Map([["webkit_jscc", "cc 12"]]);
+
+/** The attributes of one module. */
+export class AttributeReader {
+  /** The `attributes #0 = { ... }` lines. */
+  readonly lines: string[] = [];
+  private readonly lexer: Lexer;
+  private readonly types: TypeReader;
+  /** The groups that an earlier reading found to be undefined, which this one leaves out. */
+  private readonly missing: ReadonlySet<number>;
+  private readonly groups = new Map<number, Map<string, string>>();
+  /** Where each group is first named. */
+  private readonly uses = new Map<number, number>();
+
+  constructor(lexer: Lexer, types: TypeReader, missing: ReadonlySet<number>) {
+    this.lexer = lexer;
+    this.types = types;
+    this.missing = missing;
+  }
+
+  /** The groups that are named but not defined, by number. */
+  undeclared(): Map<number, Undeclared> {
+    const uses = [...this.uses].filter(([group]) => !this.groups.has(group));
+    return new Map(uses.map(([group, offset]) => [group, { shown: quoted(`#${group}`), offset }]));
+  }
+
+  /** Reads linkage, visibility and the like. */
+  linkage(): string {
+    const { lexer } = this, { start } = lexer;
+    if (!lexer.atRole(Role.linkage)) return "";
+    while (lexer.atRole(Role.linkage)) {
+      if (lexer.take() === "thread_local" && lexer.at(Token.open)) lexer.skipParentheses();
+    }
+    return lexer.since(start);
+  }
+
+  /** Reads a calling convention; empty for C's. The two of kernels are named even if they are given by number. */
+  convention(): string {
+    const { lexer } = this, { start } = lexer;
+    if (!lexer.atRole(Role.convention)) return "";
+    const word = lexer.take();
+    if (word === "riscv_vls_cc" && lexer.at(Token.open)) {
+      lexer.skipParentheses();
+      return lexer.since(start);
+    }
+    if (!/^cc\d*$/.test(word)) return word === "ccc" ? "" : droppedConventions.get(word) ?? word;
+    const number = word === "cc" ? lexer.unsigned("a convention's number", 1023) : Number(word.slice(2));
+    return number === 0 ? "" : number === 71 ? "ptx_kernel" : number === 91 ? "amdgpu_kernel" : `cc ${number}`;
+  }
+
+  /** Reads the attributes of a parameter or an argument whose type starts at an offset, or with -1 of a result. */
+  parameter(typeOffset: number): Attributes {
+    const { lexer } = this;
+    if (!lexer.atRole(Role.parameter) && !lexer.at(Token.string)) return noAttributes;
+    let text = "", from = lexer.start, byval: Type = Type.void, byref: Type = Type.void, align = 0;
+    for (let count = 1; lexer.atRole(Role.parameter) || lexer.at(Token.string); count++) {
+      this.checkCount(count);
+      if (lexer.at(Token.string)) this.pair(null);
+      else if (lexer.acceptWord("align")) align = readAlignment(lexer);
+      else if (!lexer.atRole(Role.typed)) this.keyword();
+      else {
+        if (from < lexer.start) text = join(text, lexer.since(from));
+        const word = lexer.word.text, type = this.typeArgument(typeOffset);
+        if (word === "byval") byval = type;
+        if (word === "byref") byref = type;
+        text = join(text, `${word}(${printType(type)})`);
+        from = lexer.start;
+      }
+    }
+    return { text: from < lexer.start ? join(text, lexer.since(from)) : text, byval, byref, align };
+  }
+
+  /** Reads the attributes of a function, a call or a variable, and adds them to a set if one is given. */
+  function(set: AttributeSet | null): string {
+    const { lexer } = this;
+    let text = "";
+    for (let count = 1;; count++) {
+      const { start } = lexer;
+      this.checkCount(count);
+      if (lexer.at(Token.group)) {
+        const group = lexer.number;
+        lexer.next();
+        if (this.missing.has(group)) continue;
+        if (!this.uses.has(group)) this.uses.set(group, start);
+        set?.groups.push(group);
+      } else if (lexer.at(Token.string)) this.pair(set);
+      else if (lexer.atWord("preallocated")) {
+        text = join(text, `preallocated(${printType(this.typeArgument(-1))})`);
+        continue;
+      } else if (lexer.atRole(Role.function)) {
+        this.keyword();
+        set?.own.set(lexer.since(start), "");
+      } else return text;
+      text = join(text, lexer.since(start));
+    }
+  }
+
+  /** Reads `attributes #0 = { ... }`. As in LLVM, a second definition adds to the first. */
+  definition(): void {
+    const { lexer } = this, set = new AttributeSet();
+    lexer.next();
+    if (!lexer.at(Token.group)) lexer.expected("a group's number, such as `#0`");
+    const group = lexer.number;
+    lexer.next();
+    lexer.expect(Token.equals);
+    lexer.expect(Token.openBrace);
+    const { start } = lexer, text = this.function(set);
+    if (set.groups.length > 0) lexer.fail("an attribute group cannot name another", start);
+    if (!lexer.accept(Token.closeBrace)) lexer.expected("an attribute or `}`");
+    if (text !== "") this.lines.push(`attributes #${group} = { ${text} }`);
+    const earlier = this.groups.get(group);
+    if (earlier === undefined) this.groups.set(group, set.own);
+    else for (const [key, value] of set.own) earlier.set(key, value);
+    this.checkCount(earlier?.size ?? 0);
+  }
+
+  /** A set's attributes with those of its groups. */
+  resolve({ own, groups }: AttributeSet): ReadonlyMap<string, string> {
+    if (own.size === 0 && groups.length === 1) return this.groups.get(groups[0]) ?? own;
+    return new Map([...[...new Set(groups)].flatMap((group) => [...this.groups.get(group) ?? []]), ...own]);
+  }
+
+  private checkCount(count: number): void {
+    if (count > maxAttributes) this.lexer.fail(`there are more than ${maxAttributes} attributes here`);
+  }
+
+  /** Reads `"key"` or `"key"="value"`. */
+  private pair(set: AttributeSet | null): void {
+    const { lexer } = this, key = lexer.string(), value = lexer.accept(Token.equals) ? lexer.string() : "";
+    set?.own.set(key, value);
+  }
+
+  /** Reads an attribute with its arguments. */
+  private keyword(): void {
+    const { lexer } = this, word = lexer.take();
+    if (word === "align" || word === "alignstack") {
+      lexer.accept(Token.equals);
+      readAlignment(lexer);
+    } else if (lexer.at(Token.open) || withArguments.has(word)) lexer.skipParentheses();
+  }
+
+  /** Reads an attribute such as `byval(T)`. Until LLVM 12 or 13 it could leave its type to the pointer's. */
+  private typeArgument(typeOffset: number): Type {
+    const { lexer, types } = this, { start } = lexer, word = lexer.take();
+    if (!lexer.accept(Token.open)) {
+      const pointee = typeOffset < 0 ? Type.void : types.pointeeAt(typeOffset);
+      return pointee === Type.void
+        ? lexer.fail(`${quoted(word)} needs a type, as in \`${word}(i32)\``, start)
+        : pointee;
+    }
+    const type = types.any();
+    lexer.expect(Token.close);
+    return type;
+  }
+}

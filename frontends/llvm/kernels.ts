@@ -1,0 +1,85 @@
+/** Finds which functions are kernels, and what they say of their waves and workgroups. */
+import { type Kernel, kernel } from "../../ir/kernel.ts";
+import type { Name } from "../../ir/general/detail.ts";
+import type { WrittenFunction } from "./functions.ts";
+import type { TupleOperand } from "./metadata.ts";
+import type { Reader } from "./reader.ts";
+
+type Size = readonly [number, number, number];
+
+/** The most threads in a workgroup, on every AMD and NVIDIA GPU. */
+const mostThreads = 1024;
+
+/** The intrinsics that AMD's processors have only in waves of 32, or only since they have such waves. */
+const ofNarrowWaves = /^llvm\.amdgcn\.(?:(?:inverse\.)?ballot\.i32|[if]cmp\.i32|permlanex?16|mov\.dpp8)\b/;
+
+/** The number in an operand of metadata. */
+export function integerIn(operand: TupleOperand | undefined): number | undefined {
+  if (typeof operand !== "object" || operand === null) return undefined;
+  return operand.kind === "bits" ? Number(operand.bits) : operand.kind === "zero" ? 0 : undefined;
+}
+
+/** A workgroup's size from up to three numbers; null if there is none, or they are no size. */
+function sizeOf(numbers: readonly (number | undefined)[]): Size | null {
+  const [x = 1, y = 1, z = 1] = numbers;
+  const valid = [x, y, z].every((count) => Number.isInteger(count) && count > 0) && x * y * z < 2 ** 31;
+  return valid && numbers.some((count) => count !== undefined) ? [x, y, z] : null;
+}
+
+/** What a whole module says about its kernels. */
+export class KernelFinder {
+  private readonly reader: Reader;
+  private readonly triple: string;
+  private readonly arch: string;
+  /** What `nvvm.annotations` says of each function. */
+  private readonly annotations = new Map<Name, Map<string, number | undefined>>();
+  private readonly suggestsNarrowWaves: boolean;
+
+  /** `arch` is the processor to assume for a function that names none; it may be empty. */
+  constructor(reader: Reader, triple: string, arch: string) {
+    const { metadata, symbols } = reader;
+    this.reader = reader;
+    this.triple = triple;
+    this.arch = arch;
+    for (const node of new Set(metadata.namedTuple("nvvm.annotations"))) this.annotate(metadata.tuple(node));
+    const names = symbols.all.map(({ name }) => String(name));
+    this.suggestsNarrowWaves = names.some((name) => ofNarrowWaves.test(name)) &&
+      !names.includes("llvm.amdgcn.ballot.i64");
+  }
+
+  private annotate([subject, ...pairs]: readonly TupleOperand[]): void {
+    if (typeof subject !== "object" || subject?.kind !== "global") return;
+    const known = this.annotations.get(subject.name) ?? new Map();
+    this.annotations.set(subject.name, known);
+    for (let i = 0; i < pairs.length; i += 2) known.set(pairs[i], integerIn(pairs[i + 1]));
+  }
+
+  /** A function's kernel record, if it is a kernel. Its arguments and memory are for the lowering to fill in. */
+  kernelOf(written: WrittenFunction, attributes: ReadonlyMap<string, string>): Kernel | null {
+    const { fn, symbol, convention, attachments } = written, annotations = this.annotations.get(symbol.name);
+    const forAmd = convention === "amdgpu_kernel";
+    if (fn.blocks.length === 0 || !(forAmd || convention === "ptx_kernel" || annotations?.get("kernel") === 1)) {
+      return null;
+    }
+    const nvvmSize = (key: string): Size | null =>
+      sizeOf(
+        attributes.get(`nvvm.${key}`)?.split(",").map(Number) ?? [..."xyz"].map((axis) => annotations?.get(key + axis)),
+      );
+    const required = attachments.find(({ kind }) => kind === "reqd_work_group_size");
+    const block = required ? sizeOf(this.reader.metadata.tuple(required.node).map(integerIn)) : nvvmSize("reqntid");
+    const flat = attributes.get("amdgpu-flat-work-group-size")?.split(",").slice(1).map(Number) ?? [];
+    const [x, y, z] = block ?? sizeOf(flat) ?? nvvmSize("maxntid") ?? [mostThreads, 1, 1];
+    const waveSize = forAmd && !this.triple.startsWith("nvptx") ? this.amdWaveSize(attributes) : 32;
+    return kernel({ waveSize, maxThreads: x * y * z, block });
+  }
+
+  /** As in LLVM, the features decide, then the processor, and with neither a wave has 64 lanes. */
+  private amdWaveSize(attributes: ReadonlyMap<string, string>): number {
+    const features = attributes.get("target-features")?.split(",") ?? [];
+    const chosen = features.findLast((feature) => /^\+wavefrontsize(?:32|64)$/.test(feature));
+    if (chosen !== undefined) return Number(chosen.slice(-2));
+    const named = attributes.get("target-cpu") ?? "", processor = /^(?:generic.*)?$/.test(named) ? this.arch : named;
+    if (processor === "") return this.suggestsNarrowWaves ? 32 : 64;
+    return /^gfx1\d(?:[\da-f]{2}|-)/.test(processor) && !features.includes("-wavefrontsize32") ? 32 : 64;
+  }
+}
