@@ -19,14 +19,20 @@ const Control = {
   shiftLeft: 0x100,
   shiftRight: 0x110,
   rotate: 0x120,
+  waveShiftLeft: 0x130,
+  waveRotateLeft: 0x134,
+  waveShiftRight: 0x138,
+  waveRotateRight: 0x13c,
   mirror: 0x140,
   halfMirror: 0x141,
+  broadcast15: 0x142,
+  broadcast31: 0x143,
   share: 0x150,
   xor: 0x160,
 } as const;
 
 /** The lane at `place` in this lane's aligned group of `size`. */
-function inGroup(m: Wave, size: number, place: Inst): Inst {
+export function inGroup(m: Wave, size: number, place: Inst): Inst {
   return m.b.or(m.b.and(m.laneId(), -size), m.b.and(place, size - 1));
 }
 
@@ -51,12 +57,17 @@ export function pickedLane(m: Wave, bits: number, low: Inst, high: Inst = low): 
   return inGroup(m, size, b.lshr(table, b.mul(b.and(lane, Math.min(size, 8) - 1), bits)));
 }
 
-/** The lane that DPP16 reads. A shift wraps round its row here, and `isInRow` tells when. */
+/** The lane that DPP16 reads. A shift wraps round its row or its wave here, and `isInRow` tells when. */
 export function dppLane(m: Wave, control: number): Inst {
   const { b } = m, lane = m.laneId(), amount = control & 15;
   if (control < Control.shiftLeft) return pickedLane(m, 2, b.i32(control));
   if (control === Control.mirror) return b.xor(lane, 15);
   if (control === Control.halfMirror) return b.xor(lane, 7);
+  if (control === Control.waveShiftLeft || control === Control.waveRotateLeft) return inGroup(m, 64, b.add(lane, 1));
+  if (control === Control.waveShiftRight || control === Control.waveRotateRight) return inGroup(m, 64, b.sub(lane, 1));
+  // The rows that have no row before them to hear from read their own lanes.
+  if (control === Control.broadcast15) return b.select(b.ult(lane, 16), lane, b.sub(b.and(lane, 48), 1));
+  if (control === Control.broadcast31) return b.binary(Op.umin, lane, 31);
   switch (control - amount) {
     case Control.shiftLeft:
       return inGroup(m, 16, b.add(lane, amount));
@@ -77,7 +88,8 @@ export function isInRow(m: Wave, control: number): Inst {
   const { b } = m, amount = control & 15;
   if (control - amount === Control.shiftLeft) return b.ult(b.and(m.laneId(), 15), 16 - amount);
   if (control - amount === Control.shiftRight) return b.binary(Op.ule, b.i32(amount), b.and(m.laneId(), 15));
-  return b.fn.true;
+  if (control === Control.waveShiftLeft) return b.ne(m.laneId(), 63);
+  return control === Control.waveShiftRight ? b.ne(m.laneId(), 0) : b.fn.true;
 }
 
 /** Whether DPP16's masks let this lane be written. A row is 16 lanes, and a bank is the same quad of every row. */
