@@ -17,6 +17,7 @@ import { possibleTargets } from "./flow/targets.ts";
 import { type Fault, type IndirectJump, Lifting } from "./lift.ts";
 import { Flow, meaningsOf } from "./meanings.ts";
 import { placeOf, wordsAt } from "./places.ts";
+import { ModeFlow } from "./state/mode_flow.ts";
 
 /** Each round finds the jumps that the last one's new targets lead to. */
 const maxRounds = 64;
@@ -53,7 +54,9 @@ class Reader {
       }
       const fatal = search.faults.find(({ from }) => from === null);
       if (fatal !== undefined) throw new Refusal(fatal.message);
-      const lifting = new Lifting(search, meanings, entry);
+      const modes = new ModeFlow();
+      let lifting: Lifting;
+      do lifting = new Lifting(search, meanings, entry, modes); while (!modes.settle());
       if (this.learnFrom(lifting, search)) continue;
       if (scout && lifting.jumps.some(({ exit }) => exit.blind)) {
         // What lies past such a jump may not be code, and its faults are not to be reported.

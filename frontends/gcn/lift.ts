@@ -13,9 +13,10 @@ import type { Exit, Search } from "./flow/discover.ts";
 import { buildSkeleton, type Piece } from "./flow/skeleton.ts";
 import { Machine } from "./machine.ts";
 import { Flow, type Meaning } from "./meanings.ts";
+import { inEachMode } from "./mode_register.ts";
 import { start } from "./start.ts";
 import { LoopRegisters, merge } from "./state/merge.ts";
-import { unknownMode } from "./state/mode.ts";
+import type { ModeFlow } from "./state/mode_flow.ts";
 
 /** An instruction that could not be lifted. */
 export interface Fault {
@@ -44,7 +45,12 @@ export class Lifting {
   /** By block id, the address that an indirect jump is being dispatched on. */
   private readonly dispatched: Inst[] = [];
 
-  constructor(private readonly search: Search, private readonly meanings: readonly Meaning[], entry: EntryPoint) {
+  constructor(
+    private readonly search: Search,
+    private readonly meanings: readonly Meaning[],
+    entry: EntryPoint,
+    modes: ModeFlow,
+  ) {
     const fn = this.fn = new Fn(entry.name, entry.kernel), { instructions } = search;
     const pieces = this.pieces = buildSkeleton(fn, search, meanings), forest = loops(fn);
     let vgprCount = Math.max(entry.vgprCount, entry.workitemIds);
@@ -58,7 +64,6 @@ export class Lifting {
       meanings,
       ({ id }) => instructions.slice(pieces[id].start, pieces[id].end),
     );
-    const modesIn: number[] = [], modesOut: number[] = [];
 
     m.b.origin = entry.address;
     start(m, entry);
@@ -77,21 +82,13 @@ export class Lifting {
             entry.waveSize,
           ),
         );
-        m.mode = before.every(({ id }) => modesOut[id] === modesOut[before[0].id])
-          ? modesOut[before[0].id]
-          : unknownMode;
       }
-      modesIn[block.id] = m.mode;
+      m.modes = modes.enter(block, m.modes);
       m.transfer = null;
       for (let index = piece.start; index < piece.end; index++) this.liftInstruction(instructions[index]);
       this.endBlock(block, piece);
       exits[block.id] = m.cells;
-      modesOut[block.id] = m.mode;
-      // A loop's header was lifted on the assumption that the mode comes round unchanged.
-      if (block.successors.some(({ id }) => (modesIn[id] ?? unknownMode) !== unknownMode && modesIn[id] !== m.mode)) {
-        const instruction = instructions[Math.max(piece.end - 1, 0)];
-        this.faults.push({ instruction, message: "the loop comes round with another float mode than it started with" });
-      }
+      modes.leave(block, m.modes);
     }
     m.views.finish();
   }
@@ -106,7 +103,8 @@ export class Lifting {
       return void this.faults.push({ instruction, message });
     }
     try {
-      semantics(m, instruction);
+      if (m.modes.length === 1) semantics(m, instruction);
+      else inEachMode(m, semantics, instruction);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.faults.push({ instruction, message: error.message });

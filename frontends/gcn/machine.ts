@@ -6,7 +6,7 @@
  */
 import type { Block } from "../../ir/block.ts";
 import { Builder } from "../../ir/builder.ts";
-import { Flush } from "../../ir/evaluate/float.ts";
+import { Flush, Round } from "../../ir/evaluate/float.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Aperture } from "../../ir/memory.ts";
@@ -18,7 +18,7 @@ import type { Instruction, WaveSize } from "../../isa/amd/instruction.ts";
 import * as Code from "../../isa/amd/operand.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import { Cell, Kind, Mask, placeMask } from "./state/cell.ts";
-import { ModeBit, unknownMode } from "./state/mode.ts";
+import { ModeBit, ModeQuestion, type Modes } from "./state/mode.ts";
 import { firstVectorSlot, sccSlot } from "./state/slot.ts";
 import { Views } from "./state/views.ts";
 
@@ -36,8 +36,10 @@ export class Machine {
   readonly vgprCount: number;
   /** The registers, by slot. */
   cells: Cell[];
-  /** The MODE register, or `unknownMode`. */
-  mode = unknownMode;
+  /** The values that the MODE register may have. */
+  modes: Modes = [];
+  /** By id, the possible values of what `s_getreg` has read from it. */
+  readonly savedModes = new Map<number, Modes>();
   /** The literal of the instruction being lifted. */
   literal = 0;
   /** Set by a conditional branch to whether it is taken, and by an indirect one to the low word of its target. */
@@ -281,10 +283,11 @@ export class Machine {
 
   // The float mode.
 
-  /** Some bits of the MODE register, from `ModeBit`. */
+  /** Some bits of the MODE register, from `ModeBit`. If they vary, the semantics are run again for each setting. */
   modeBits(first: number, count: number): number {
-    if (this.mode === unknownMode) this.refuse("the float mode is not the same constant on every path to here");
-    return this.mode >>> first & (1 << count) - 1;
+    const { modes } = this, mask = (1 << count) - 1 << first;
+    for (let i = 1; i < modes.length; i++) if ((modes[i] ^ modes[0]) & mask) throw new ModeQuestion(mask);
+    return (modes[0] & mask) >>> first;
   }
 
   /** The `Flush` that the mode gives an op on this float type. */
@@ -293,11 +296,13 @@ export class Machine {
     return Flush.both ^ this.modeBits(ModeBit.denormals + (type === Type.f32 ? 0 : 2), 2);
   }
 
-  /** The same for an op that rounds, which is refused unless the mode rounds to nearest even. */
+  /** The `Round` that the mode gives an op on this float type. The two have their members in the same order. */
+  direction(type: Type): number {
+    return this.modeBits(ModeBit.round + (type === Type.f32 ? 0 : 2), 2) * Round.up;
+  }
+
+  /** Both together, for an op that rounds. */
   rounding(type: Type): number {
-    if (this.modeBits(ModeBit.round + (type === Type.f32 ? 0 : 2), 2) !== 0) {
-      this.refuse("rounding modes other than to nearest even are not supported");
-    }
-    return this.flush(type);
+    return this.flush(type) | this.direction(type);
   }
 }

@@ -6,6 +6,7 @@ import { Type } from "../../ir/types.ts";
 import { EXEC_HI, EXEC_LO, VGPR0 } from "../../isa/amd/operand.ts";
 import type { EntryPoint } from "./entry_point.ts";
 import type { Machine } from "./machine.ts";
+import { startInMode } from "./mode_register.ts";
 
 /** The number of waves, this wave's number in the two places where chips put it, and a flag for the first wave. */
 function workgroupInfo({ b, waveSize }: Machine): Inst {
@@ -18,7 +19,7 @@ function workgroupInfo({ b, waveSize }: Machine): Inst {
 /** Sets up a machine that stands in the entry block. All other registers are undefined. */
 export function start(m: Machine, entry: EntryPoint): void {
   const { b } = m, always = b.fn.true, block = b.nullary(Op.arguments);
-  m.mode = entry.mode;
+  startInMode(m, entry.mode);
 
   let next = 0;
   for (const data of entry.userData) {

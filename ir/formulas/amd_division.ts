@@ -5,7 +5,7 @@
  *     div_fixup(div_fmas(e, r, q), d, n)
  */
 import type { Builder } from "../builder.ts";
-import { Flush } from "../evaluate/float.ts";
+import { Flush, Round, roundOf } from "../evaluate/float.ts";
 import type { Inst } from "../instruction.ts";
 import { Op } from "../ops.ts";
 import { Type } from "../types.ts";
@@ -69,8 +69,9 @@ export function fusedScale(m: FloatMode, e: Inst, r: Inst, q: Inst, flagged: Ins
   if (flagged.isZero) return sum;
   const small = b.ult(magnitude(b, q), bias + 1 << exponentShift);
   const factor = b.select(flagged, b.select(small, b.constant(type, 1 / step), step), 1);
-  const scaled = b.binary(Op.fmul, sum, factor, flush & Flush.result ? flush : Flush.none);
-  if (flush & Flush.result) return scaled;
+  const scaled = b.binary(Op.fmul, sum, factor, flush & Flush.result ? flush : roundOf(flush));
+  // Rounding twice in one direction is the same as rounding once.
+  if (flush & Flush.result || roundOf(flush) !== Round.nearest) return scaled;
   // A denormal result has now been rounded twice. That is wrong only if the first rounding made a tie, and the second
   // broke it away from the exact value. `q - sum` is exact because the two are close.
   const firstError = b.emit(Op.fma, type, e, r, b.binary(Op.fsub, q, sum));

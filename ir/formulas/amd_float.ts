@@ -1,12 +1,12 @@
 /** AMD's float operations that its instructions and LLVM's intrinsics for them share. */
 import type { Builder } from "../builder.ts";
-import { Flush } from "../evaluate/float.ts";
+import { Flush, roundOf } from "../evaluate/float.ts";
 import type { Inst } from "../instruction.ts";
 import { Op } from "../ops.ts";
 import { Type } from "../types.ts";
 import { magnitude } from "./float_class.ts";
 import { bitsOf, layoutOf } from "./float_format.ts";
-import { type FloatMode, innerFlush } from "./float_mode.ts";
+import { countsAsZero, type FloatMode, innerFlush, toIntegral } from "./float_mode.ts";
 
 /** The larger of the two that are left when the first source equal to the largest is dropped; with a NaN, `least`. */
 export function floatMedian(m: FloatMode, x: Inst, y: Inst, z: Inst, least: Inst): Inst {
@@ -19,7 +19,8 @@ export function floatMedian(m: FloatMode, x: Inst, y: Inst, z: Inst, least: Inst
 
 /** `x - floor(x)`, but below 1 where the difference for a tiny negative source would round up to 1. */
 export function fraction(m: FloatMode, x: Inst): Inst {
-  const { b } = m, flush = m.rounding(x.type), difference = b.binary(Op.fsub, x, b.unary(Op.floor, x, flush), flush);
+  const { b } = m, flush = m.flush(x.type);
+  const difference = b.binary(Op.fsub, x, b.unary(Op.floor, x, flush), m.rounding(x.type));
   return b.select(b.binary(Op.feq, difference, 1, flush), 1 - 2 ** -(layoutOf(x.type).fractionBits + 1), difference);
 }
 
@@ -46,9 +47,16 @@ export function halfTowardZero(m: FloatMode, x: Inst): Inst {
   return b.or(result, b.and(b.lshr(bitsOf(b, x), 16), 0x8000));
 }
 
-/** Rounds to nearest even and saturates, then replaces one byte of `word`. */
+/** Rounds as the mode says and saturates, then replaces one byte of `word`. */
 export function insertByte(m: FloatMode, x: Inst, byte: Inst, word: Inst): Inst {
   const { b } = m, offset = b.shl(byte, 3);
-  const value = b.binary(Op.umin, b.emit(Op.ftou, Type.i32, b.unary(Op.rint, x, m.rounding(x.type))), 0xff);
+  const whole = b.unary(toIntegral(roundOf(m.rounding(x.type))), x, m.flush(x.type));
+  const value = b.binary(Op.umin, b.emit(Op.ftou, Type.i32, whole), 0xff);
   return b.or(b.and(word, b.not(b.shl(b.i32(0xff), offset))), b.shl(value, offset));
+}
+
+/** Factors for Direct3D 9's rule: zero times anything, even infinity or a NaN, is +0. */
+export function legacyFactors(m: FloatMode, x: Inst, y: Inst): [Inst, Inst] {
+  const { b } = m, zero = countsAsZero(m, x.type, b.binary(Op.umin, magnitude(b, x), magnitude(b, y)));
+  return [b.select(zero, 0, x), b.select(zero, 0, y)];
 }

@@ -1,7 +1,9 @@
 /** What flushing denormals means for formulas that work on bits. */
 import type { Builder } from "../builder.ts";
-import { Flush } from "../evaluate/float.ts";
+import { Flush, Round } from "../evaluate/float.ts";
 import type { Inst } from "../instruction.ts";
+import type { OpInfo } from "../op_info.ts";
+import { Op } from "../ops.ts";
 import { bitWidth, type Type } from "../types.ts";
 import { magnitude } from "./float_class.ts";
 import { bitsOf, layoutOf } from "./float_format.ts";
@@ -13,6 +15,11 @@ export interface FloatMode {
   flush(type: Type): number;
   /** The same with the member of `Round`, for an op that rounds. */
   rounding(type: Type): number;
+}
+
+/** The op that rounds a float to an integer in the way that a member of `Round` names. */
+export function toIntegral(round: number): OpInfo {
+  return round === Round.nearest ? Op.rint : round === Round.up ? Op.ceil : round === Round.down ? Op.floor : Op.ftrunc;
 }
 
 /** Whether a source of this type and `magnitude` counts as zero, which a flushed denormal does. */

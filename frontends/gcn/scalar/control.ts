@@ -6,7 +6,8 @@ import { Type } from "../../../ir/types.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
 import { EXEC_HI, EXEC_LO, VCC_LO } from "../../../isa/amd/operand.ts";
 import type { Machine, Semantics } from "../machine.ts";
-import { ModeBit, unknownMode } from "../state/mode.ts";
+import { readMode, writeMode } from "../mode_register.ts";
+import { ModeBit } from "../state/mode.ts";
 
 const nothing: Semantics = () => {};
 const branchIf = (condition: (m: Machine) => Inst): Semantics => (m) => void (m.transfer = condition(m));
@@ -21,8 +22,6 @@ function link(m: Machine, i: Instruction): void {
 const abortTrap = 2;
 
 const HardwareRegister = { mode: 1, memoryBases: 15, flatScratchLow: 20, flatScratchHigh: 21 } as const;
-/** The bits of MODE that `ModeBit` describes. The others enable exceptions and debugging. */
-const floatModeBits = 0x3ff | 1 << ModeBit.fp16Overflow;
 
 /** The register, first bit and mask that `s_getreg` and `s_setreg` name. */
 function hardwareField({ simm16 }: Instruction): [register: number, first: number, mask: number] {
@@ -30,17 +29,10 @@ function hardwareField({ simm16 }: Instruction): [register: number, first: numbe
   return [simm16 & 63, first, -1 >>> 31 - (simm16 >> 11 & 31) << first];
 }
 
-function setMode(m: Machine, bits: number, mask: number): void {
-  if (bits & mask & ~floatModeBits) m.refuse("this enables exceptions or debugging, which are not supported");
-  if (m.mode !== unknownMode) m.mode = m.mode & ~mask | bits & mask;
-  else if ((floatModeBits & ~mask) === 0) m.mode = bits & mask;
-}
-
 const setRegister: Semantics = (m, i) => {
   const [register, first, mask] = hardwareField(i), value = m.scalar(i.src0);
   if (register === HardwareRegister.mode) {
-    if (value.isConstant) setMode(m, value.imm << first, mask);
-    else m.mode = unknownMode;
+    writeMode(m, value, first, mask);
   } else if (register !== HardwareRegister.flatScratchLow && register !== HardwareRegister.flatScratchHigh) {
     m.refuse("writing this hardware register is not supported");
   } else if (!value.isZero && m.b.fn.kernel!.privateBytes > 0) {
@@ -51,9 +43,8 @@ const setRegister: Semantics = (m, i) => {
 
 const getRegister: Semantics = (m, i) => {
   const [register, first, mask] = hardwareField(i);
-  const bits = register === HardwareRegister.mode
-    ? m.modeBits(0, 30)
-    : register === HardwareRegister.memoryBases
+  if (register === HardwareRegister.mode) return m.setScalar(i.dst, readMode(m, first, mask));
+  const bits = register === HardwareRegister.memoryBases
     ? Aperture.shared | Aperture.private >>> 16
     : register === HardwareRegister.flatScratchLow || register === HardwareRegister.flatScratchHigh
     ? 0
@@ -115,8 +106,8 @@ export const scalarControl: Readonly<Record<string, Semantics>> = {
   s_getreg_b32: getRegister,
   s_setreg_b32: setRegister,
   s_setreg_imm32_b32: setRegister,
-  s_round_mode: (m, i) => setMode(m, i.simm16 << ModeBit.round, 15 << ModeBit.round),
-  s_denorm_mode: (m, i) => setMode(m, i.simm16 << ModeBit.denormals, 15 << ModeBit.denormals),
+  s_round_mode: (m, i) => writeMode(m, m.b.i32(i.simm16), ModeBit.round, 15 << ModeBit.round),
+  s_denorm_mode: (m, i) => writeMode(m, m.b.i32(i.simm16), ModeBit.denormals, 15 << ModeBit.denormals),
 
   // These change when things happen, not what: every IR op is complete before the next.
   s_nop: nothing,

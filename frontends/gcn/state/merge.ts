@@ -5,7 +5,7 @@ import type { Instruction } from "../../../isa/amd/instruction.ts";
 import { EXEC_HI, EXEC_LO, NULL, VGPR0 } from "../../../isa/amd/operand.ts";
 import { type Meaning, Writes } from "../meanings.ts";
 import { Cell, isWhole, Kind, Mask, placeMask } from "./cell.ts";
-import { firstVectorSlot, sccSlot } from "./slot.ts";
+import { firstVectorSlot, modeSlot, sccSlot } from "./slot.ts";
 
 /** By slot, whether a loop may write the register. */
 type Written = Uint8Array;
@@ -28,7 +28,7 @@ function writtenInLoops(
     const loop = forest.loopOf[block.id];
     if (loop === null) continue;
     const written = all[loop.id];
-    written[sccSlot] = 1;
+    written[sccSlot] = written[modeSlot] = 1;
     for (const instruction of instructionsOf(block)) {
       mark(written, instruction.dst, instruction.dstDwords);
       mark(written, instruction.sdst, instruction.sdstDwords);

@@ -4,5 +4,8 @@ import { EXEC_HI } from "../../../isa/amd/operand.ts";
 /** The place of SCC. */
 export const sccSlot: number = EXEC_HI + 1;
 
+/** The place of MODE, which is read only where it may have several values. */
+export const modeSlot: number = sccSlot + 1;
+
 /** The place of v0. */
-export const firstVectorSlot: number = sccSlot + 1;
+export const firstVectorSlot: number = modeSlot + 1;

@@ -26,10 +26,9 @@ function toInteger(op: OpInfo): Row {
 
 function fromInteger(op: OpInfo): Row {
   return alu((m, x, _y, _z, i) => {
-    const type = resultType(i);
-    // Every word is exact as an f64. The other forms round, which only some modes can do.
-    if (type !== Type.f64) m.rounding(type);
-    return limitOverflow(m, m.b.emit(op, type, x));
+    // Every word is exact as an f64.
+    const type = resultType(i), direction = type === Type.f64 ? 0 : m.direction(type);
+    return limitOverflow(m, m.b.emit(op, type, x, null, null, direction));
   });
 }
 

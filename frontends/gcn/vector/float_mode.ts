@@ -27,9 +27,12 @@ export function limitOverflow(m: Machine, result: Inst, x?: Inst, y?: Inst, z?: 
   return b.select(overflowed, b.select(isNegative(b, result), b.unary(Op.fneg, largest), largest), result);
 }
 
-/** A float as another float type. Only the narrower type can hold a denormal that matters, so its mode decides. */
+/**
+ * A float as another float type. Only the narrower type can hold a denormal that matters, so its mode decides. The
+ * direction is that of f16 and f64 even from f64 to f32, which is the field that LLVM sets for that conversion.
+ */
 export function convertFloat(m: Machine, x: Inst, type: Type): Inst {
   if (x.type === type) return x;
-  const flush = bitWidth(type) < bitWidth(x.type) ? m.rounding(type) : m.flush(x.type);
-  return limitOverflow(m, m.b.emit(Op.fconvert, type, x, null, null, flush), x);
+  const imm = bitWidth(type) < bitWidth(x.type) ? m.flush(type) | m.direction(Type.f64) : m.flush(x.type);
+  return limitOverflow(m, m.b.emit(Op.fconvert, type, x, null, null, imm), x);
 }

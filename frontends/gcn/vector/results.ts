@@ -26,8 +26,8 @@ export function modifyFloat(m: Machine, i: Instruction, value: Inst): Inst {
   const { b } = m, { type } = value;
   // The hardware skips omod in IEEE mode and where denormal results are kept. Where it applies, -0 becomes +0.
   if (i.omod !== 0 && !isIeee(m) && m.flush(type) & Flush.result) {
-    const flush = m.rounding(type), scaled = b.binary(Op.fmul, value, outputScales[i.omod], flush);
-    value = b.binary(Op.fadd, limitOverflow(m, scaled, value), 0, flush);
+    const scaled = b.binary(Op.fmul, value, outputScales[i.omod], m.rounding(type));
+    value = b.binary(Op.fadd, limitOverflow(m, scaled, value), 0, m.flush(type));
   }
   if (!i.clamp) return value;
   const flush = innerFlush(m, type);

@@ -99,10 +99,6 @@ describeWith(["llvm-mc-22"], "control instructions", () => {
   });
 
   test.each([
-    ["s_round_mode 1\nv_add_f32 v1, v0, v0", /rounding/],
-    ["s_setreg_b32 hwreg(HW_REG_MODE, 4, 2), s6\nv_add_f32 v1, v0, v0", /float mode/],
-    ["s_cbranch_execz over\ns_denorm_mode 0\nover:\nv_add_f32 v1, v0, v0", /float mode/],
-    ["again:\nv_add_f32 v1, v0, v0\ns_denorm_mode 0\ns_cbranch_execz again", /float mode/],
     ["s_setreg_imm32_b32 hwreg(HW_REG_MODE, 12, 1), 1", /exceptions/],
     ["s_setreg_b32 hwreg(HW_REG_TRAPSTS), s6", /hardware register/],
     ["s_setreg_b32 hwreg(HW_REG_FLAT_SCR_LO), s6", /flat scratch/],
