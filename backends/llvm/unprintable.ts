@@ -1,10 +1,43 @@
 /** Finds what a general module holds that LLVM 22 has no words for. */
-import { droppedOp } from "../../ir/general/print/expansion.ts";
+import type { Constant } from "../../ir/general/detail.ts";
+import { General } from "../../ir/general/ops.ts";
 import { isLlvmOp } from "../../ir/general/print/instruction.ts";
 import { spellName } from "../../ir/general/print/names.ts";
 import type { Module } from "../../ir/module.ts";
+import type { OpInfo } from "../../ir/op_info.ts";
 import { ops } from "../../ir/ops.ts";
 import type { Problem } from "../../pipeline/refusal.ts";
+
+/** The constant expressions of LLVM 22. In a function, the front end has turned the others into instructions. */
+const kept: ReadonlySet<OpInfo> = new Set(
+  ([
+    "add",
+    "sub",
+    "xor",
+    "trunc",
+    "ptrtoint",
+    "ptrtoaddr",
+    "inttoptr",
+    "bitcast",
+    "addrspacecast",
+    "getelementptr",
+    "extractelement",
+    "insertelement",
+    "shufflevector",
+  ] as const).map((name) => General[name]),
+);
+
+/** An op in a constant that LLVM 22 has no expression for, if there is one. */
+function droppedOp(constant: Constant): OpInfo | null {
+  if (constant.kind === "splat") return droppedOp(constant.element);
+  if (constant.kind !== "expression" && constant.kind !== "aggregate") return null;
+  if (constant.kind === "expression" && !kept.has(constant.op)) return constant.op;
+  for (const part of constant.kind === "expression" ? constant.operands : constant.elements) {
+    const op = droppedOp(part);
+    if (op !== null) return op;
+  }
+  return null;
+}
 
 const foreignOps = ops.filter((op) => !isLlvmOp(op));
 

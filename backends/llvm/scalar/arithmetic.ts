@@ -2,12 +2,12 @@
  * The ops that compute from their operands alone. LLVM leaves many results open that the op table defines, so a shift
  * masks its count, a division avoids zero and overflow, and a conversion saturates. No instruction gets a flag.
  */
-import { Flush } from "../../../ir/evaluate/float.ts";
-import { printType } from "../../../ir/general/print/types.ts";
+import { Flush, Round, roundOf } from "../../../ir/evaluate/float.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
 import { byOp } from "../../../ir/ops.ts";
 import { bitWidth, isFloat, Type, typeNames } from "../../../ir/types.ts";
+import { Refusal } from "../../../pipeline/refusal.ts";
 import { integer, Value, type Writer, zero } from "./writer.ts";
 
 const { i1, i32, i64, f16, f32 } = Type;
@@ -59,11 +59,17 @@ const zeros = (name: string): Formula => (w, { a }) => w.resize(overloaded(w, na
 const saturating = (name: string): Formula => (w, { a, type }) =>
   w.intrinsic(`${name}.sat.${typeNames[type]}.${typeNames[a.type]}`, type, a);
 
+/** LLVM 22 makes an f32 product and its conversion to f16 one `a * b + 0`, which loses the sign of a zero. */
+function convert(w: Writer, a: Value, type: Type): Value {
+  if (bitWidth(type) > bitWidth(a.type)) return w.cast("fpext", a, type);
+  return w.cast("fptrunc", type === f16 ? overloaded(w, "arithmetic.fence", a) : a, type);
+}
+
 /** For f16, computes in f32, which has enough digits for a quotient or a root to be rounded twice. */
 const widened = (formula: Formula): Formula => (w, x) => {
   if (x.type !== f16) return formula(w, x);
   const a = w.cast("fpext", x.a, f32), b = x.b === x.a ? a : w.cast("fpext", x.b, f32);
-  return w.cast("fptrunc", formula(w, { ...x, type: f32, a, b, flushes: false }), f16);
+  return convert(w, formula(w, { ...x, type: f32, a, b, flushes: false }), f16);
 };
 
 const reciprocal = (w: Writer, a: Value): Value => w.binary("fdiv", new Value(a.type, "1.0"), a);
@@ -145,8 +151,7 @@ const formulas = byOp<Formula>({
   flt: fcmp("olt"),
   fle: fcmp("ole"),
   unordered: fcmp("uno"),
-  fconvert: (w, { a, type }) =>
-    w.op(type, `${bitWidth(type) > bitWidth(a.type) ? "fpext" : "fptrunc"} ${a} to ${printType(type)}`),
+  fconvert: (w, { a, type }) => convert(w, a, type),
   ftos: saturating("fptosi"),
   ftou: saturating("fptoui"),
   stof: cast("sitofp"),
@@ -164,11 +169,14 @@ function flush(w: Writer, x: Value): Value {
   return w.select(tiny, overloaded(w, "copysign", zero(x.type), x), x);
 }
 
-const flushOf = ({ op, imm }: Inst): number => op.attribute === "flush" ? imm : Flush.none;
+const flushOf = ({ op, imm }: Inst): number => op.attribute === "flush" ? imm & Flush.both : Flush.none;
 
 /** Prints an instruction whose op has an evaluator. */
 export function printComputation(w: Writer, inst: Inst): Value {
   const { op, type, operandCount } = inst, mode = flushOf(inst);
+  if (op.rounds && roundOf(inst.imm) !== Round.nearest) {
+    throw new Refusal({ message: "LLVM rounds only to nearest", inst, help: "run the pass `lower-floats`" });
+  }
   const operand = (source: Inst): Value =>
     mode & Flush.operands && isFloat(source.type) && !(flushOf(source) & Flush.result)
       ? flush(w, w.value(source))

@@ -118,24 +118,14 @@ class Parts {
 
 type Form = (parts: Parts) => string;
 
-/** Arithmetic and compares, which come first in the op table, do not repeat the type for their second operand. */
-const sharesType = (op: OpInfo): boolean => op.id <= General.fcmp.id && op !== General.fneg;
-
-/** An op that computes, from its operands with their types, and the second one without. */
-export function printComputation(
-  op: OpInfo,
-  type: Type,
-  detail: Detail,
-  typed: readonly string[],
-  second: string,
-): string {
-  const operands = listOperands(op, type, sharesType(op) ? [typed[0], second] : typed, detail);
-  return `${op.name}${spaced(detail.flags)}${spaced(detail.predicate)} ${operands}`;
+/** Arithmetic and compares, which come first in the op table, state only their first operand's type. */
+function sharingType(op: OpInfo): boolean {
+  return op.id <= General.fcmp.id;
 }
 
 const computation: Form = (p) => {
-  const { op, type } = p.inst, shared = sharesType(op);
-  return printComputation(op, type, p.detail, shared ? [p.typed(0)] : p.range(), shared ? p.bare(1) : "");
+  const { op, type } = p.inst, operands = sharingType(op) && op !== General.fneg ? [p.typed(0), p.bare(1)] : p.range();
+  return `${op.name}${p.flags}${spaced(p.detail.predicate)} ${listOperands(op, type, operands, p.detail)}`;
 };
 
 const load: Form = (p) => `load${p.access} ${printType(p.inst.type)}, ${p.typed(0)}${p.ending}`;

@@ -64,7 +64,7 @@ export class Locals {
   }
 
   /** A name that nothing else in the function has: this one, or it with a suffix. */
-  fresh(stem: string): string {
+  private fresh(stem: string): string {
     let name = stem;
     while (this.taken.has(name)) {
       const suffix = (this.suffixes.get(stem) ?? 0) + 1;

@@ -5,7 +5,6 @@ import type { Module } from "../../module.ts";
 import type { Global, ModuleDetail, Name } from "../detail.ts";
 import { shapeOf } from "../types.ts";
 import { printConstant, type Relabel, spaced } from "./constants.ts";
-import { Expansion } from "./expansion.ts";
 import { type Context, printGeneralInst } from "./instruction.ts";
 import { Locals } from "./locals.ts";
 import { quote, spellName } from "./names.ts";
@@ -70,21 +69,20 @@ function printHeader(fn: Fn, locals: Locals): string {
 function printFunction(fn: Fn, module: Module, relabel: Relabel): string {
   const locals = new Locals(fn), header = printHeader(fn, locals);
   if (fn.blocks.length === 0) return `\n${header}`;
-  const expansion = new Expansion(locals, relabel), lines: string[] = [];
+  const lines = [`\n${header} {`];
   const context: Context = {
     module,
     value: (value) => locals.value(value),
     label: (block) => locals.label(block),
-    constant: (constant) => expansion.print(constant),
+    constant: (constant) => printConstant(constant, relabel),
     edges: edgeCounter(fn),
   };
-  const labelLine = (block: Block): string => `${locals.label(block).slice(1)}:`;
   locals.bodies.forEach((body, id) => {
-    if (id > 0) lines.push("", labelLine(fn.blocks[id]));
+    if (id > 0) lines.push("");
+    if (id > 0 || !locals.implicitEntry) lines.push(`${locals.label(fn.blocks[id]).slice(1)}:`);
     for (const inst of body) lines.push(`  ${printGeneralInst(inst, context)}`);
   });
-  const opening = [`\n${header} {`, ...locals.implicitEntry ? [] : [labelLine(fn.entry)]];
-  return opening.concat(expansion.lines, lines, "}").join("\n");
+  return `${lines.join("\n")}\n}`;
 }
 
 function printGlobal({ name, kind, prefix, type, value, suffix }: Global, relabel: Relabel): string {
