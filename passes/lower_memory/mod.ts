@@ -22,6 +22,8 @@ import { mayLose } from "../../pipeline/invariants/host_floats.ts";
 import { noGeneric } from "../../pipeline/invariants/no_generic.ts";
 import { hostHasUpdate, plainMemory } from "../../pipeline/invariants/plain_memory.ts";
 import { scalar } from "../../pipeline/invariants/scalar.ts";
+import { uniformFlow } from "../../pipeline/invariants/uniform_flow.ts";
+import { waveFlow } from "../../pipeline/invariants/wave_flow.ts";
 import { definePass } from "../../pipeline/plugin.ts";
 import { type Problem, Refusal } from "../../pipeline/refusal.ts";
 import { buildIf } from "./control.ts";
@@ -35,6 +37,7 @@ export const lowerMemory = definePass({
   summary: "Turns guards into branches, and accesses into aligned ones of the widths and kinds that the host has.",
   requires: [noGeneric, scalar],
   establishes: [plainMemory],
+  breaks: [uniformFlow, waveFlow],
   run(fn, { host, denormals }) {
     const b = new Builder(fn), exact = denormals === "exact";
     let accesses = collectAccesses(fn);
