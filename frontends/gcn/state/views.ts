@@ -196,9 +196,8 @@ export class Views {
       const cell = this.openWords.pop();
       if (cell !== undefined) {
         const phi = cell.word!;
-        for (const from of cell.block.predecessors) {
-          phi.list!.push(this.wordAs(this.incoming(cell, from), phi.type));
-        }
+        // An array that grows by `push` keeps room for 17 operands.
+        phi.list = cell.block.predecessors.map((from) => this.wordAs(this.incoming(cell, from), phi.type));
         continue;
       }
       const { block, origin, bit, low, high } = this.openBits.pop()!;
