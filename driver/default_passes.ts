@@ -85,7 +85,7 @@ const order: readonly Step[] = [
   [sweep, "always"],
 ];
 
-function passesFor(...purposes: readonly (Purpose | false)[]): readonly Pass[] {
+function passesFor(...purposes: readonly Purpose[]): readonly Pass[] {
   return order.filter(([, purpose]) => purposes.includes(purpose)).map(([pass]) => pass);
 }
 
@@ -103,17 +103,21 @@ const fitting = passesFor("fitting").filter((pass) => !optimizingPipeline.includ
 
 /**
  * The passes between a front end, by default one that gives scalar code, and a back end. General functions are left as
- * they are for a back end that takes them. Otherwise the code is lowered as far as it needs to be, and optimised.
+ * they are for a back end that takes them. Otherwise the code is lowered as far as it needs to be, optimised, and
+ * given what the back end prefers.
  *
  * @param fitted Whether to fit the code to the host too. The default is to, if the back end requires that.
  */
 export function defaultPasses(
-  { requires }: Pick<Backend, "requires">,
+  { requires, prefers = [] }: Pick<Backend, "requires" | "prefers">,
   frontend?: Frontend,
   fitted: boolean = requires.some((needed) => fitting.some((pass) => names(pass.establishes, needed))),
 ): readonly Pass[] {
   const held = frontend === undefined ? [scalarValues, scalar] : heldAfter(frontend);
   const general = !names(held, scalarValues);
   if (general && requires.every((needed) => names(held, needed))) return [];
-  return passesFor("always", general && "general", !names(held, scalar) && "slots", fitted && "fitting");
+  const needed = { always: true, general, slots: !names(held, scalar), fitting: fitted };
+  const preferred = (pass: Pass): boolean => prefers.some((invariant) => names(pass.establishes, invariant));
+  return order.filter(([pass, purpose]) => needed[purpose] || (purpose === "fitting" && preferred(pass)))
+    .map(([pass]) => pass);
 }

@@ -1,4 +1,5 @@
 /** From the user's list of passes to a checked pipeline. */
+import { dominance } from "../pipeline/invariants/dominance.ts";
 import { scalarValues } from "../pipeline/invariants/scalar.ts";
 import { type Consumer, heldAfter, names, type Plan, plan } from "../pipeline/plan.ts";
 import type { Frontend, Pass } from "../pipeline/plugin.ts";
@@ -8,13 +9,8 @@ import type { PluginSet } from "./plugin_set.ts";
 /** What stands for the default passes in a list. */
 export const defaultWord = "default";
 
-/** Whether a pass only makes the input what its front end expects of any. */
-function mendsInput({ establishes }: Pass, frontend: Frontend): boolean {
-  return establishes.length > 0 && establishes.every((invariant) => names(heldAfter(frontend), invariant));
-}
-
 /**
- * Plans the listed passes, or the default ones. A list that only mends the input, for a consumer that needs more than
+ * Plans the listed passes, or the default ones. A list that only repairs dominance, for a consumer that needs more than
  * sound input, has the default passes after it.
  */
 export function planPasses<Output>(
@@ -27,7 +23,9 @@ export function planPasses<Output>(
   if (list === undefined) return plan(frontend, defaults, consumer, plugins.passes);
   const passes = list.flatMap((name) => name === defaultWord ? defaults : plugins.pass(name));
   const held = heldAfter(frontend, [consumer]), needsMore = consumer.requires.some((needed) => !names(held, needed));
-  if (needsMore && passes.length > 0 && passes.every((pass) => mendsInput(pass, frontend))) passes.push(...defaults);
+  if (needsMore && passes.length > 0 && passes.every((pass) => names(pass.establishes, dominance))) {
+    passes.push(...defaults);
+  }
   const lowering = loweringPipeline.map(({ name }) => name).join(",");
   return plan(frontend, passes, consumer, plugins.passes, [
     ...names(held, scalarValues) ? [] : [`\`${frontend.name}\` input is lowered by \`${lowering}\``],

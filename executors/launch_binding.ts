@@ -19,10 +19,11 @@ export interface Addresses {
 export function chooseKernel(names: readonly string[], launch: Pick<Launch, "kernel">): string {
   const name = launch.kernel ?? (names.length === 1 ? names[0] : undefined);
   if (name !== undefined && names.includes(name)) return name;
+  if (names.length === 0) throw new LaunchError("kernel", "the input has no kernel to launch");
   const listed = names.slice(0, 20).map((known) => JSON.stringify(known)).join(", ") +
     (names.length > 20 ? ", ..." : "");
   const fault = name === undefined ? "the launch must name its kernel" : `there is no kernel ${JSON.stringify(name)}`;
-  throw new LaunchError("kernel", `${fault}; the input has ${listed || "none"}`);
+  throw new LaunchError("kernel", `${fault}; the input has ${listed}`);
 }
 
 /** The threads in each workgroup of a launch. */

@@ -1,7 +1,7 @@
 /**
  * Removes what cannot affect the result: unused values (cycles of phis too), blocks that cannot be reached, and branches
  * whose sides do nothing. What has an effect comes from the op table, and stays whether or not its result is used. Loops
- * stay too, since one may never end.
+ * stay too, since one may never end. A general function keeps its empty branches.
  *
  *     %old = atomic add global %p, 1       %old = atomic add global %p, 1
  *     %c = eq %old, 0                 →    jump ^join
@@ -14,27 +14,29 @@ import { meetingPoints } from "../ir/analyses/meeting_points.ts";
 import type { Block } from "../ir/block.ts";
 import { Builder } from "../ir/builder.ts";
 import type { Fn } from "../ir/function.ts";
+import { hasAddressedBlock } from "../ir/general/labels.ts";
 import { Op } from "../ir/ops.ts";
 import { Type } from "../ir/types.ts";
 import { dominance } from "../pipeline/invariants/dominance.ts";
 import { effectsPreserved } from "../pipeline/invariants/effects_preserved.ts";
-import { scalarValues } from "../pipeline/invariants/scalar.ts";
 import { structured } from "../pipeline/invariants/structured.ts";
 import { definePass, type Pass } from "../pipeline/plugin.ts";
 
 /** The pass `dce`. */
-export const dce: Pass<"dominance" | "scalar-values", never, "structured"> = definePass({
+export const dce: Pass<"dominance", never, "structured"> = definePass({
   name: "dce",
   summary: "Removes unused values, unreachable blocks and empty branches.",
-  requires: [dominance, scalarValues],
+  requires: [dominance],
   breaks: [structured],
   promises: [effectsPreserved],
-  run(fn) {
+  run(fn, { module }) {
+    if (hasAddressedBlock(fn, module)) return LiveValues.sweep(fn);
     for (const block of fn.blocks) {
       const { op } = block.last!;
       if (op === Op.branch && block.last!.a.isConstant) jumpInstead(block, block.successors[1 - block.last!.a.imm]);
     }
     removeUnreachable(fn);
+    if (fn.detail !== null) return LiveValues.sweep(fn);
 
     const points = meetingPoints(fn), live = findLive(fn, points);
     live.removeRest();

@@ -8,23 +8,24 @@
  */
 import { loops } from "../ir/analyses/loops.ts";
 import type { Block } from "../ir/block.ts";
+import { hasAddressedBlock } from "../ir/general/labels.ts";
 import { Op } from "../ir/ops.ts";
 import { dominance } from "../pipeline/invariants/dominance.ts";
-import { scalarValues } from "../pipeline/invariants/scalar.ts";
 import { structured } from "../pipeline/invariants/structured.ts";
 import { uniqueBallots } from "../pipeline/invariants/unique_ballots.ts";
 import { definePass, type Pass } from "../pipeline/plugin.ts";
 
 /** The pass `merge-blocks`. */
-export const mergeBlocks: Pass<"dominance" | "scalar-values", never, "structured" | "unique-ballots"> = definePass({
+export const mergeBlocks: Pass<"dominance", never, "structured" | "unique-ballots"> = definePass({
   name: "merge-blocks",
   summary: "Joins straight-line blocks and bypasses empty ones.",
-  requires: [dominance, scalarValues],
+  requires: [dominance],
   breaks: [structured, uniqueBallots],
-  run(fn) {
+  run(fn, { module }) {
+    if (hasAddressedBlock(fn, module)) return;
     const { order, loopOf } = loops(fn);
     for (const block of order) {
-      while (block.successors.length === 1 && block.successors[0].predecessors.length === 1) absorb(block);
+      while (block.last?.op === Op.jump && block.successors[0].predecessors.length === 1) absorb(block);
     }
     // A header stays even when empty: without it, its loop could become one with the next.
     for (let at = order.length - 1; at > 0; at--) {

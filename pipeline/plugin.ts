@@ -119,6 +119,8 @@ export interface Backend<Requires extends string = string, Output extends Artifa
   /** Whether its code is bytes, not text. */
   readonly binary: boolean;
   readonly requires: readonly Invariant<Requires>[];
+  /** What it can do without, but would have the default passes establish in scalar code. */
+  readonly prefers?: readonly Invariant[];
   emit(module: Module, context: ModuleContext): Output;
 }
 
@@ -170,6 +172,7 @@ export function defineBackend<Output extends Artifact, Requires extends string =
   definition: Pick<Backend<string, Output>, "name" | "extension" | "emit"> & {
     readonly summary?: string;
     readonly requires?: readonly Invariant<Requires>[];
+    readonly prefers?: readonly Invariant[];
     readonly binary?: boolean;
   },
 ): Backend<NoInfer<Requires>, Output> {

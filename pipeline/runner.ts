@@ -135,16 +135,16 @@ class Trip {
     this.stopClock("verify");
   }
 
-  /** Every violation of these invariants. In IR that is not well formed, only that is reported. */
+  /** Every violation of these invariants. In a function that is not well formed, only that is reported. */
   survey(invariants: readonly Invariant[]): Violation[] {
-    const violations: Violation[] = [];
+    const violations: Violation[] = [], malformed = new Set<Fn>();
     for (const invariant of invariants) {
       for (const fn of this.functions) {
-        for (const problem of this.problemsOf(invariant, fn)) {
+        for (const problem of malformed.has(fn) ? [] : this.problemsOf(invariant, fn)) {
+          if (invariant === wellFormed) malformed.add(fn);
           violations.push({ invariant: invariant.name, ...locate(problem, this.scene()), help: problem.help });
         }
       }
-      if (invariant === wellFormed && violations.length > 0) break;
     }
     return violations;
   }

@@ -4,6 +4,7 @@ import { printGeneralModule } from "../../ir/general/print/module.ts";
 import type { Kernel } from "../../ir/kernel.ts";
 import type { Module } from "../../ir/module.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
+import { structured } from "../../pipeline/invariants/structured.ts";
 import { wellFormed } from "../../pipeline/invariants/well_formed.ts";
 import { type Artifact, type Backend, defineBackend } from "../../pipeline/plugin.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
@@ -43,6 +44,8 @@ export function llvmText({ processor }: LlvmOptions = {}): Backend<"well-formed"
     summary: "Writes LLVM IR as text.",
     extension: ".ll",
     requires: [wellFormed, dominance],
+    // LLVM has its own idea of where lanes meet again in unstructured flow, and miscompiles irreducible loops.
+    prefers: [structured],
     emit: (module, context) =>
       module.detail !== undefined
         ? emitGeneral(module)

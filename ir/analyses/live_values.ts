@@ -1,9 +1,11 @@
 /** Which instructions matter: those with effects, and whatever they use. */
 import type { Fn } from "../function.ts";
+import { General, generalOps } from "../general/ops.ts";
 import type { Inst } from "../instruction.ts";
 import { ops } from "../ops.ts";
 
 const effectOps = ops.filter((op) => op.effect);
+const generalEffectOps = [...effectOps, ...generalOps.filter((op) => op.effect)];
 
 /** A growing set of live instructions. */
 export class LiveValues {
@@ -35,7 +37,8 @@ export class LiveValues {
 
   /** Adds every effect that can happen, and the terminators too if asked. */
   addEffects(terminators: boolean): void {
-    for (const inst of this.fn.find(...effectOps)) if (!(inst.op.guarded && inst.a.isZero)) this.add(inst);
+    const effects = this.fn.find(...this.fn.detail === null ? effectOps : generalEffectOps);
+    for (const inst of effects) if (!(inst.op.guarded && inst.a.isZero)) this.add(inst);
     if (terminators) { for (const block of this.fn.blocks) this.add(block.last!); }
   }
 
@@ -48,11 +51,11 @@ export class LiveValues {
     }
   }
 
-  /** Removes every other instruction but the terminators. */
+  /** Removes every other instruction but the terminators and the debug records. */
   removeRest(): void {
     for (const block of this.fn.blocks) {
       for (let inst = block.first!; inst !== block.last; inst = inst.next!) {
-        if (this.marks[inst.id] === 0) this.fn.remove(inst);
+        if (this.marks[inst.id] === 0 && inst.op !== General.debug) this.fn.remove(inst);
       }
     }
   }

@@ -29,18 +29,35 @@ export function copyOf(b: Builder, value: Inst, operands: Inst[]): Inst {
   return b.general(op, type, operands, own);
 }
 
+function maker(b: Builder): (op: OpInfo, type: Type, operands: Inst[], detail?: Partial<Detail>) => Inst {
+  return (op, type, operands, detail) => b.general(op, type, operands, Object.assign(new Detail(), detail));
+}
+
+/** An address to load a `loaded` from: `address` if that lies within an `alloca`, and else the start of it. */
+export function within(b: Builder, slot: Inst, address: Inst, loaded: Type): Inst {
+  const { type } = address, make = maker(b), { elementType } = slot.detail!;
+  const start = slot.type === type ? slot : make(General.addrspacecast, type, [slot]);
+  const count = slot.operandCount > 0 ? slot.operand(0) : b.i32(1);
+  const end = make(General.getelementptr, type, [start, count], { elementType });
+  const last = make(General.getelementptr, type, [end, b.i32(-1)], { elementType: loaded });
+  address = make(General.freeze, type, [address]);
+  const low = make(General.icmp, Type.i1, [address, start], { predicate: "uge" });
+  const high = make(General.icmp, Type.i1, [address, last], { predicate: "ule" });
+  return make(General.select, type, [make(General.and, Type.i1, [low, high]), address, start]);
+}
+
 /** The operands of a division, with the divisor 1 where the division would be undefined and might trap. */
 function harmless(b: Builder, [dividend, divisor]: Inst[], signed: boolean): Inst[] {
   if (divisor.isConstant && !divisor.isZero && !(signed && divisor.isAllOnes)) return [dividend, divisor];
   const { type } = divisor, shape = shapeOf(type), width = bitsOf(type);
   const truth = shape.kind === "vector" ? typeOf({ ...shape, element: Type.i1 }) : Type.i1;
-  const make = (op: OpInfo, result: Type, operands: Inst[], predicate = ""): Inst =>
-    b.general(op, result, operands, Object.assign(new Detail(), { predicate }));
+  const make = maker(b);
   function constant(bits: bigint): Inst {
     const element: Constant = { type: elementOf(type), kind: "bits", bits: BigInt.asUintN(width, bits) };
     return b.fn.generalConstant(shape.kind === "vector" ? { type, kind: "splat", element } : element);
   }
-  const equals = (value: Inst, bits: bigint): Inst => make(General.icmp, truth, [value, constant(bits)], "eq");
+  const equals = (value: Inst, bits: bigint): Inst =>
+    make(General.icmp, truth, [value, constant(bits)], { predicate: "eq" });
 
   divisor = make(General.freeze, type, [divisor]);
   let traps = equals(divisor, 0n);

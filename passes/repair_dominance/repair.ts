@@ -12,7 +12,7 @@ import { General } from "../../ir/general/ops.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { isVolatile, Space, spaceOf } from "../../ir/memory.ts";
 import { Op } from "../../ir/ops.ts";
-import { copyOf } from "./copy.ts";
+import { copyOf, within } from "./copy.ts";
 import { Merge } from "./merge.ts";
 import { type Report, whyUnrepeatable } from "./report.ts";
 import { Slots } from "./slots.ts";
@@ -147,16 +147,23 @@ export class Repair {
         else operands.push(standIn);
         continue;
       }
-      this.spend(1, position);
-      this.b.before(position).origin = value.origin;
-      const inst = copyOf(this.b, value, operands.map((operand) => operand.inst)), treatment = this.treatmentOf(value);
-      const reads = value.op === General.load || value.op === Op.load;
+      const inst = this.copy(value, operands.map((operand) => operand.inst), position);
+      const treatment = this.treatmentOf(value), reads = value.op === General.load || value.op === Op.load;
       treatment.copy = { inst, position, lasting: !reads && operands.every(({ lasting }) => lasting) };
       treatment.copiedFor.push(use);
       path.pop();
       if (path.length === 0) return inst;
       path[path.length - 1].operands.push(treatment.copy);
     }
+  }
+
+  private copy(value: Inst, operands: Inst[], position: Inst): Inst {
+    const { b, fn } = this, { idLimit } = fn;
+    b.before(position).origin = value.origin;
+    const slot = value.op === General.load ? this.slots.indexedBy(value.operand(0)) : null;
+    const copy = copyOf(b, value, slot === null ? operands : [within(b, slot, operands[0], value.type)]);
+    this.spend(fn.idLimit - idLimit, position);
+    return copy;
   }
 
   /** What stands for an operand of `user` where a use needs it; null if a copy has yet to be made. */

@@ -6,12 +6,19 @@ import { calleeName } from "./pure_calls.ts";
 
 const derivations = [General.getelementptr, General.bitcast, General.addrspacecast];
 
+function hasVariableIndex(step: Inst): boolean {
+  for (let i = 1; i < step.operandCount; i++) if (!step.operand(i).isConstant) return true;
+  return false;
+}
+
 /** Follows the addresses of one function, as it was at the start, each once. */
 export class Slots {
   private readonly known: (Inst | null | undefined)[];
+  private readonly indexed: Uint8Array;
 
   constructor(fn: Fn) {
     this.known = new Array(fn.idLimit);
+    this.indexed = new Uint8Array(fn.idLimit);
   }
 
   /** The `alloca` that an address is, or is an offset or a cast of; else null. */
@@ -23,8 +30,17 @@ export class Slots {
       chain.push(address);
     }
     const slot = address.op === General.alloca ? address : known[address.id] ?? null;
-    for (const { id } of chain) known[id] = slot;
+    for (const step of chain.reverse()) {
+      known[step.id] = slot;
+      this.indexed[step.id] = this.indexed[step.operand(0).id] | +hasVariableIndex(step);
+    }
     return slot;
+  }
+
+  /** The same, but only if the offset is not a constant. */
+  indexedBy(address: Inst): Inst | null {
+    const slot = this.of(address);
+    return this.indexed[address.id] === 0 ? null : slot;
   }
 
   /** The slot whose lifetime a call starts or ends; else null. */

@@ -14,21 +14,9 @@ import {
 import { tmpdir } from "node:os";
 import process from "node:process";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
-import { parseCommandLine } from "../../cli/arguments.ts";
-import { execute } from "../../cli/execute.ts";
 import { commands, flags } from "../../cli/grammar.ts";
 import { root, saxpy, saxpyLaunchPath, storingKernel } from "../saxpy.ts";
-
-async function crosslane(line: string) {
-  const request = parseCommandLine(line.split(" ").filter((word) => word));
-  let stdout = "", stderr = "";
-  const terminal = { out: (text: string) => stdout += text, err: (text: string) => stderr += text };
-  if (!("command" in request)) terminal[request.status === 0 ? "out" : "err"](request.text);
-  const status = "command" in request ? await execute(request, terminal) : request.status;
-  expect(stderr).not.toMatch(/^\s+at |had to stop/m);
-  const records = line.includes("--json") ? stdout.split("\n").slice(0, -1).map((each) => JSON.parse(each)) : [];
-  return { status, stdout, stderr, records };
-}
+import { crosslane } from "./in_process.ts";
 
 const listing = (folder = ".") => readdirSync(folder).sort();
 /** `s_endpgm` */
@@ -78,7 +66,7 @@ describe("usage", () => {
     ["compile k.hsaco --kernel --to ir", "needs a value"],
     ["compile k.hsaco --to ir --fast", "no flag `--fast`"],
     ["compile k.hsaco --to ir --time-passes=yes", "takes no value"],
-    ["compile absent --to msl", "choose from `spirv`, `ir`"],
+    ["compile absent --to msl", "choose from `spirv`, `llvm`, `ir`"],
     ["compile k.hsaco --to spirv", "binary"],
     ["compile k.hsaco --to spirv -o .", "give `-o ./`"],
     ["compile k.hsaco --to spirv --passes dce -o out/", "`structurize`"],

@@ -43,8 +43,29 @@ test("the default passes depend on the back end, and `passes` replaces them", ()
   expect(stepsOf({ to: "spirv" })).toEqual(expect.arrayContaining(["dce", "structurize", "fit-wave"]));
   expect(stepsOf({ to: "ir" })).toContain("dce");
   expect(stepsOf({ to: "ir" })).not.toContain("structurize");
+  expect(stepsOf({ to: "llvm" })).toContain("structurize");
+  expect(stepsOf({ to: "llvm" })).not.toContain("fit-wave");
   expect(stepsOf({ to: "ir", passes: ["cse", "dce"] })).toEqual(["gcn", "cse", "dce", "ir"]);
   expect(stepsOf({ to: "ir", passes: [] })).toEqual(["gcn", "ir"]);
+});
+
+test("`default` stands for the default passes, which follow a mere repair only where they are needed", () => {
+  const defaults = stepsOf({ to: "spirv" }).slice(1);
+  expect(defaults).not.toContain("promote-slots");
+  expect(stepsOf({ to: "spirv", passes: ["cse", "default"] })).toEqual(["gcn", "cse", ...defaults]);
+  expect(stepsOf({ to: "spirv", passes: ["repair-dominance"] })).toEqual(["gcn", "repair-dominance", ...defaults]);
+  expect(stepsOf({ to: "ir", passes: ["repair-dominance"] })).toEqual(["gcn", "repair-dominance", "ir"]);
+});
+
+test("IR with a stack slot is sound, and is at fault only before a step that needs its address", () => {
+  const source = irSource(
+    "kernel @k {\n%t = threadIndex\n%s = slot 64 align=4\n%p = add %s, %t\nstore private %p, 1:i8\nreturn\n}",
+  );
+  expect(check(source).violations).toEqual([]);
+  expect(compile(source, { to: "ir", passes: ["cse"] })).toMatchObject([{ code: expect.stringContaining("slot 64") }]);
+  expect(compile(source, { to: "spirv" })).toMatchObject([{ ok: true }]);
+  expect(compile(source, { to: "ir", passes: ["lower-generic"] }))
+    .toMatchObject([{ error: { fault: "input", message: expect.stringContaining("`place-slots`") } }]);
 });
 
 test("both forms of IR are recognised by their content", () => {
@@ -81,7 +102,7 @@ describe("wrong options are refused before anything runs", () => {
     [{ passes: ["structurize", "merge-blocks"] }, /`structured`, which `merge-blocks` breaks/],
     [{ passes: ["dec"] }, /no pass named `dec`.*`dce`/s],
     [{ to: "msl" }, /no back end named `msl`.*`spirv`, `llvm`, `ir`/s],
-    [{ from: "llvm" }, /no front end named `llvm`.*`gcn`, `ir`/s],
+    [{ from: "cobol" }, /no front end named `cobol`.*`gcn`, `llvm`, `ir`/s],
     [{ subgroupSize: 48 }, /^the subgroup size must be one of: 4, 8, 16, 32, 64, 128$/],
     [{ denormals: "fast" }, /denormals mode must be one of: host, exact/],
     [{ verify: "never" }, /each, ends/],
@@ -135,6 +156,13 @@ describe("check", () => {
     const { violations } = check(irSource(`kernel @k {\n${early}kernel @l {\n${early}function @f() {\n${early}`));
     expect(violations.map(({ invariant, within }) => `${invariant} in ${within}`))
       .toEqual(["dominance in kernel k", "dominance in kernel l", "dominance in function f"]);
+  });
+
+  test("a malformed function hides its own other faults, and no other's", () => {
+    const early = "%x = add %y, 1\n%y = threadId x\nreturn\n}\n";
+    const { violations } = check(irSource(`kernel @k {\nfadd 1, 2\n${early}kernel @l {\n${early}`));
+    expect(violations.map(({ invariant, within }) => `${invariant} in ${within}`))
+      .toEqual(["well-formed in kernel k", "dominance in kernel l"]);
   });
 
   test("takes the user's invariants", () => {
