@@ -10,7 +10,7 @@ import type { Inst } from "../instruction.ts";
 import { Op } from "../ops.ts";
 import { Type } from "../types.ts";
 import { isBetween, isNegative, magnitude } from "./float_class.ts";
-import { bitsOf, layoutOf } from "./float_format.ts";
+import { bitsOf, layoutOf, sizeOf } from "./float_format.ts";
 import { countsAsZero, type FloatMode, flushed } from "./float_mode.ts";
 
 /** The factor by which operands are moved away from the ends of the range. */
@@ -69,7 +69,13 @@ export function fusedScale(m: FloatMode, e: Inst, r: Inst, q: Inst, flagged: Ins
   if (flagged.isZero) return sum;
   const small = b.ult(magnitude(b, q), bias + 1 << exponentShift);
   const factor = b.select(flagged, b.select(small, b.constant(type, 1 / step), step), 1);
-  const scaled = b.binary(Op.fmul, sum, factor, flush & Flush.result ? flush : roundOf(flush));
+  // One sum rounds up to the smallest normal number, and a host that flushes may take it for a denormal first.
+  const edge = bitsOf(b, b.constant(type, step * 2 ** (1 - bias) * (1 - 2 ** -(fractionBits + 1))));
+  const atEdge = roundOf(flush) === Round.nearest
+    ? b.and(b.and(flagged, small), b.eq(sizeOf(b, sum), edge))
+    : b.fn.false;
+  const raised = b.bitcast(b.add(bitsOf(b, sum), b.resize(atEdge, edge.type)), type);
+  const scaled = b.binary(Op.fmul, raised, factor, flush & Flush.result ? flush : roundOf(flush));
   // Rounding twice in one direction is the same as rounding once.
   if (flush & Flush.result || roundOf(flush) !== Round.nearest) return scaled;
   // A denormal result has now been rounded twice. That is wrong only if the first rounding made a tie, and the second
