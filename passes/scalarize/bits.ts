@@ -2,7 +2,7 @@
 import type { Builder } from "../../ir/builder.ts";
 import { shapeOf, typeOf } from "../../ir/general/types.ts";
 import type { Inst } from "../../ir/instruction.ts";
-import { bitWidth, intType, Type } from "../../ir/types.ts";
+import { bitWidth, intType, isFloat, Type } from "../../ir/types.ts";
 import type { Lowering } from "./lowering.ts";
 import { carrierOf, elementOf, limbCount, type Pieces, type Value } from "./pieces.ts";
 
@@ -20,7 +20,7 @@ export function regroup(b: Builder, pieces: Pieces, from: readonly number[], to:
   const integers = pieces.map((piece) => b.bitcast(piece, intType(bitWidth(piece.type))));
   let index = 0, taken = 0;
   const take = (bits: number): Inst => {
-    if (taken === 0 && from[index] === bits) return integers[index++];
+    if (taken === 0 && from[index] === bits) return b.resize(integers[index++], carrierOf(bits));
     if (bits > 32) return b.pack(take(32), b.resize(take(bits - 32), Type.i32));
     let word = b.i32(0);
     for (let filled = 0; filled < bits && index < from.length;) {
@@ -37,10 +37,10 @@ export function regroup(b: Builder, pieces: Pieces, from: readonly number[], to:
   return to.map(take);
 }
 
-/** Gives integers the types of a value's pieces, some of which may be floats. */
+/** Gives integers the types of a value's pieces, which may be floats, or limbs with room to spare. */
 export function retype(cx: Lowering, integers: Pieces, type: Type): Pieces {
   const types = cx.piecesOf(type);
-  return integers.map((piece, i) => cx.b.bitcast(piece, types[i]));
+  return integers.map((piece, i) => isFloat(types[i]) ? cx.b.bitcast(piece, types[i]) : cx.b.resize(piece, types[i]));
 }
 
 /** The same bits as another number, vector or pointer. A pointer's are those of its address, with zeros above. */

@@ -4,11 +4,12 @@ import { spellName } from "../../ir/general/print/names.ts";
 import { shapeOf } from "../../ir/general/types.ts";
 import type { Data, Relocation, Segment } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
-import { bitWidth, Type } from "../../ir/types.ts";
+import { bitWidth } from "../../ir/types.ts";
 import { regroup, widthsOf } from "./bits.ts";
 import { lowerConstant } from "./constants.ts";
 import type { Lowering } from "./lowering.ts";
 import { chunksOf } from "./memory.ts";
+import { offsetInData } from "./pointers.ts";
 
 /** A segment for each variable. */
 export class DataImage {
@@ -60,11 +61,11 @@ export class DataImage {
         for (let i = 0; i < bitWidth(type) / 8; i++) bytes[offset + i] = (i < 4 ? value.imm : value.aux) >> i % 4 * 8;
         return true;
       }
-      const base = value.op === Op.add ? value.a : value;
-      const distance = value.op === Op.add ? value.b : cx.b.fn.constant(Type.i64, 0);
+      const distance = offsetInData(cx, value);
+      if (distance === null) return false;
       const target = distance.aux * 2 ** 32 + (distance.imm >>> 0);
       this.relocations.push({ offset: start + offset, target });
-      return base.op === Op.data && distance.isConstant && Number.isSafeInteger(target);
+      return Number.isSafeInteger(target);
     });
   }
 

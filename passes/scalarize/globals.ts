@@ -25,12 +25,16 @@ const functionAlignment = 16;
 /** An atomic update of a byte works on the whole word round it. */
 const word = 4;
 
+/** The names of the barriers that count threads, for which a kernel needs a word of shared memory. */
+const countingBarrier = /^llvm\.nvvm\.barrier(0\.(and|or|popc)|\.cta\.red\.)/;
+
 /** The addresses of a module's globals. */
 export class Globals {
   /** The current kernel's static shared memory, up to where its dynamic shared memory starts. */
   sharedBytes = 0;
+  /** The shared address of the word in which its barriers count threads, if any does. */
+  counter = 0;
   private readonly byName: ReadonlyMap<Name, Global>;
-  private readonly anyShared: boolean;
   private readonly shared = new Map<Name, number>();
   private readonly offsets = new Map<Name, number>();
   private readonly functions = new Map<Name, number>();
@@ -41,7 +45,6 @@ export class Globals {
 
   constructor({ globals }: ModuleDetail) {
     this.byName = new Map(globals.map((global) => [global.name, global]));
-    this.anyShared = globals.some(({ space }) => space === 3);
   }
 
   /** The data of the kernels so far. */
@@ -52,10 +55,11 @@ export class Globals {
   /** Lays out the shared variables that a kernel reaches. Those of no fixed size all start at the end. */
   startKernel(cx: Lowering): void {
     const dynamic: Name[] = [];
-    let end = 0, endAlignment = word;
+    let end = 0, endAlignment = word, counts = false;
     this.shared.clear();
     const references = new References(this.byName, (name) => {
       const variable = this.byName.get(name);
+      counts ||= countingBarrier.test(String(name));
       if (variable === undefined || variable.kind === "alias" || cx.target.spaceOf(variable.space) !== Space.shared) {
         return;
       }
@@ -63,7 +67,8 @@ export class Globals {
       if (value !== null && value.kind !== "undef" && value.kind !== "poison" && size > 0) {
         const message = `@${spellName(name)} has an initialiser, but shared memory starts undefined`;
         // NVPTX's own back end lets zeros pass, and stores none.
-        if (value.kind !== "zero") cx.refuse(message, "store its first value in the kernel");
+        const isZero = value.kind === "zero" || (value.kind === "bits" && value.bits === 0n);
+        if (!isZero) cx.refuse(message, "store its first value in the kernel");
         cx.warn(message);
       }
       if (value === null && (size === 0 || cx.target.family === "nvptx")) {
@@ -75,8 +80,9 @@ export class Globals {
       }
       if (Math.max(end, endAlignment) > maxBytes) cx.refuse(`the shared variables have over ${maxBytes} bytes`);
     });
-    if (this.anyShared) cx.source.forEach((inst) => references.searchOperands(cx.current = inst));
-    this.sharedBytes = alignUp(end, endAlignment);
+    cx.source.forEach((inst) => references.searchOperands(cx.current = inst));
+    this.counter = alignUp(end, word);
+    this.sharedBytes = alignUp(counts ? this.counter + word : end, endAlignment);
     for (const name of dynamic) this.shared.set(name, this.sharedBytes);
   }
 
@@ -88,6 +94,11 @@ export class Globals {
       this.image.write(cx, next.variable, this.offsets.get(next.variable.name)!);
     }
     this.initializing = false;
+  }
+
+  /** The first contents of a variable. */
+  initializer(name: Name): Constant | null {
+    return this.byName.get(name)?.value ?? null;
   }
 
   /** What a name stands for, if it is an alias. */

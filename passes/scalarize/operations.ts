@@ -10,7 +10,7 @@ import { bitcast } from "./bits.ts";
 import { approximateQuotient, bfloat, floatToInt, intToFloat, narrow, remainder, widen } from "./floats.ts";
 import type { Lowering } from "./lowering.ts";
 import { elementOf, type Pieces, type Value } from "./pieces.ts";
-import { castPointer, elementAddress } from "./pointers.ts";
+import { castPointer, distanceInData, elementAddress } from "./pointers.ts";
 
 /** Gives the pieces of a result of `type`. */
 export type Operation = (cx: Lowering, type: Type, operands: readonly Value[], detail: Detail) => Pieces;
@@ -28,7 +28,7 @@ function elementwise(operation: Operation): Operation {
   };
 }
 
-function integer(name: "add" | "sub" | "mul" | "udiv" | "sdiv" | "urem" | "srem" | "and" | "or" | "xor"): Operation {
+function integer(name: "add" | "mul" | "udiv" | "sdiv" | "urem" | "srem" | "and" | "or" | "xor"): Operation {
   return elementwise((cx, _type, [x, y]) => cx.ints[name](cx.int(x), cx.int(y)).pieces);
 }
 
@@ -107,7 +107,7 @@ function startOf(cx: Lowering, type: Type, indices: readonly number[]): number {
 /** By op id. */
 export const operations: readonly (Operation | undefined)[] = byGeneralOp<Operation>({
   add: integer("add"),
-  sub: integer("sub"),
+  sub: elementwise((cx, _type, [x, y]) => distanceInData(cx, x, y) ?? cx.ints.sub(cx.int(x), cx.int(y)).pieces),
   mul: integer("mul"),
   udiv: integer("udiv"),
   sdiv: integer("sdiv"),

@@ -6,7 +6,7 @@ import { addressType, Aperture, Space } from "../../ir/memory.ts";
 import { Op } from "../../ir/ops.ts";
 import { bitWidth, Type } from "../../ir/types.ts";
 import type { Lowering } from "./lowering.ts";
-import type { Value } from "./pieces.ts";
+import type { Pieces, Value } from "./pieces.ts";
 
 /** Where a pointer points. */
 export interface Location {
@@ -64,6 +64,18 @@ export function castPointer(cx: Lowering, pointer: Value, type: Type): Inst {
   const known = locate(cx, pointer);
   if (known.space === to) return known.address;
   return keepsNull ? b.select(b.eq(address, 0), segmentNull, b.low(address)) : b.low(address);
+}
+
+/** An i64 as a constant offset from the start of the module's data, if it is one. */
+export function offsetInData(cx: Lowering, address: Inst): Inst | null {
+  if (address.op === Op.data) return cx.b.fn.constant(Type.i64, 0);
+  return address.op === Op.add && address.a.op === Op.data && address.b.isConstant ? address.b : null;
+}
+
+/** The difference of two addresses in the module's data is a constant, and so can stand in an initialiser. */
+export function distanceInData(cx: Lowering, x: Value, y: Value): Pieces | null {
+  const to = offsetInData(cx, x.pieces[0]), from = to && offsetInData(cx, y.pieces[0]);
+  return from === null || x.type !== Type.i64 ? null : [cx.b.sub(to!, from)];
 }
 
 /** `getelementptr` on one pointer. Its constant part is added last, where an access can take it as an offset. */

@@ -33,6 +33,16 @@ export const builds = ["gfx1030.hsaco", "gfx1030-w64.hsaco"].flatMap((file) => [
   { path: `control/sound/${file}`, launches: [miscompiled] },
 ]);
 
+/** Every file of LLVM IR, with the paths of its launches. */
+export const llvmBuilds = families.flatMap((family) =>
+  ["amdgcn.ll", "amdgcn-O0.ll", "nvptx64.ll"].map((file) => ({
+    path: `${family}/${file}`,
+    launches: readdirSync(new URL(`${family}/`, root)).filter((name) => name.endsWith(".json")).map((name) =>
+      `${family}/${name}`
+    ),
+  }))
+);
+
 /** Expects each launch to have given its recorded result. */
 export function expectAllPassed(results: readonly LaunchResult[], launches: readonly string[]): void {
   expect(results.map((result) => result.ok ? result.launch : result.error.message)).toEqual(launches);

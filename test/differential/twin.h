@@ -1,5 +1,5 @@
-// Lets one source build for gfx1030 and for the CPU. The CPU's program runs each kernel and prints its launch file, with
-// what it computed as `expect`, on a line of its own.
+// Lets one source build for gfx1030, for NVPTX and for the CPU. The CPU's program runs each kernel and prints its launch
+// file, with what it computed as `expect`, on a line of its own.
 typedef signed char i8;
 typedef unsigned char u8;
 typedef short i16;
@@ -40,6 +40,15 @@ static DEVICE void barrier() {
   __builtin_amdgcn_s_barrier();
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 }
+#elif defined(__NVPTX__)
+#define DEVICE __attribute__((device))
+#define SHARED __attribute__((shared))
+#define KERNEL(name, ...) extern "C" __attribute__((global)) void name PARAMETERS
+#define THREAD(axis) (u32) __nvvm_read_ptx_sreg_tid_##axis()
+#define SIZE(axis) (u32) __nvvm_read_ptx_sreg_ntid_##axis()
+#define GROUP (u32) __nvvm_read_ptx_sreg_ctaid_x()
+
+static DEVICE void barrier() { __syncthreads(); }
 #else
 #include <stdio.h>
 #include <ucontext.h>

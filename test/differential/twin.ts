@@ -39,8 +39,16 @@ export function codeObjectOf(source: string, flags: readonly string[]): Uint8Arr
   return build(source, [...hip, "-nogpuinc", "-nogpulib", ...flags], (path) => new Uint8Array(readFileSync(path)));
 }
 
+/** The source's LLVM IR. */
+export function llvmOf(source: string, target: "amdgcn" | "nvptx64", flags: readonly string[]): Uint8Array {
+  const language = target === "amdgcn" ? ["hip", "--offload-arch=gfx1030"] : ["cuda", "--offload-arch=sm_75"];
+  const device = ["-x", ...language, "--cuda-device-only", "-nogpuinc", "-nogpulib", "-S", "-emit-llvm"];
+  const exactHalves = ["-Xclang", "-ffloat16-excess-precision=none"];
+  return build(source, [...device, ...exactHalves, ...flags], (path) => new Uint8Array(readFileSync(path)));
+}
+
 /** What went wrong in each launch that failed. */
 export async function failures(bytes: Uint8Array, launches: readonly LaunchSource[], options: RunOptions) {
-  const results = await run({ name: "twin.hsaco", bytes }, launches, { onWarning() {}, ...options });
+  const results = await run({ name: "twin", bytes }, launches, { onWarning() {}, ...options });
   return results.flatMap((result) => result.ok ? [] : [`${result.launch}: ${result.error.message}`]);
 }
