@@ -28,7 +28,7 @@ export function frexpExponent(m: FloatMode, source: Inst): Inst {
 
 // deno-fmt-ignore
 /** The 1201 bits after the point of 2/π that AMD's hardware holds. */
-const twoOverPi = [
+export const twoOverPi = [
   0xa2f9836e, 0x4e441529, 0xfc2757d1, 0xf534ddc0, 0xdb629599, 0x3c439041, 0xfe5163ab, 0xdebbc561, 0xb7246e3a,
   0x424dd2e0, 0x06492eea, 0x09d1921c, 0xfe1deb1c, 0xb129a73e, 0xe88235f5, 0x2ebb4484, 0xe99c7026, 0xb45f7e41,
   0x3991d639, 0x835339f4, 0x9c845f8b, 0xbdf9283b, 0x1ff897ff, 0xde05980f, 0xef2f118b, 0x5a0a6d1f, 0x6d367ecf,

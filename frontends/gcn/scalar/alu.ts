@@ -1,5 +1,6 @@
 /** Scalar arithmetic, shifts, bit fields and compares. They run whatever EXEC is. */
 import type { Builder } from "../../../ir/builder.ts";
+import { quadMask, quads, replicateBits } from "../../../ir/formulas/quads.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
 import { Op } from "../../../ir/ops.ts";
@@ -88,24 +89,6 @@ function extract(signed: boolean): Semantics {
   });
 }
 
-/** For each group of four bits, whether any is set, in its lowest bit. */
-function quads(b: Builder, x: Inst): Inst {
-  const pairs = b.or(x, b.lshr(x, 1));
-  return b.and(b.or(pairs, b.lshr(pairs, 2)), b.fn.constant(x.type, 0x11111111, 0x11111111));
-}
-
-function quadMask(b: Builder, x: Inst): Inst {
-  if (x.type === Type.i64) return b.pack(b.or(quadMask(b, b.low(x)), b.shl(quadMask(b, b.high(x)), 8)), 0);
-  const steps = [[3, 0x03030303], [6, 0x000f000f], [12, 0xff]];
-  return steps.reduce((bits, [count, keep]) => b.and(b.or(bits, b.lshr(bits, count)), keep), quads(b, x));
-}
-
-/** Each of 16 bits twice. */
-function doubled(b: Builder, half: Inst): Inst {
-  const steps = [[8, 0x00ff00ff], [4, 0x0f0f0f0f], [2, 0x33333333], [1, 0x55555555]];
-  return b.mul(steps.reduce((bits, [count, keep]) => b.and(b.or(bits, b.shl(bits, count)), keep), half), 3);
-}
-
 const setBit = (value: boolean): Semantics => (m, i) => {
   const { b } = m, old = source(m, i.dst, i.opcode.dst), bit = bitAt(b, old.type, m.scalar(i.src0));
   m.setScalar(i.dst, value ? b.or(old, bit) : b.and(old, b.not(bit)));
@@ -190,6 +173,6 @@ export const scalarAlu: Readonly<Record<string, Semantics>> = bothWidths({
   "s_bitcmp1_b#": testBit(Op.ne),
   "s_wqm_b#": tested((b, x) => b.mul(quads(b, x), 15)),
   "s_quadmask_b#": tested(quadMask),
-  s_bitreplicate_b64_b32: plain((b, x) => b.pack(doubled(b, b.and(x, 0xffff)), doubled(b, b.lshr(x, 16)))),
+  s_bitreplicate_b64_b32: plain(replicateBits),
   ...compares(),
 });

@@ -1,7 +1,7 @@
 /** Float arithmetic, rounding, minima and maxima, the approximate functions, and the graphics helpers. */
 import { Flush } from "../../../ir/evaluate/float.ts";
 import { reciprocalForDivision } from "../../../ir/formulas/amd_division.ts";
-import { floatMedian, fraction } from "../../../ir/formulas/amd_float.ts";
+import { floatMedian, fraction, legacyFactors } from "../../../ir/formulas/amd_float.ts";
 import { isSignalling, magnitude } from "../../../ir/formulas/float_class.ts";
 import { countsAsZero } from "../../../ir/formulas/float_mode.ts";
 import type { Inst } from "../../../ir/instruction.ts";
@@ -21,12 +21,7 @@ function rounded(op: OpInfo): Formula {
 const multiply = rounded(Op.fmul);
 const fma: Formula = (m, x, y, z) => limitOverflow(m, m.b.emit(Op.fma, x.type, x, y, z, m.rounding(x.type)), x, y, z);
 
-/** Direct3D 9's rule: zero times anything, even infinity or a NaN, is +0. */
-const legacy = (formula: Formula): Formula => (m, x, y, z, i) => {
-  const { b } = m, zero = countsAsZero(m, x.type, b.binary(Op.umin, magnitude(b, x), magnitude(b, y)));
-  return formula(m, b.select(zero, 0, x), b.select(zero, 0, y), z, i);
-};
-
+const legacy = (formula: Formula): Formula => (m, x, y, z, i) => formula(m, ...legacyFactors(m, x, y), z, i);
 const legacyMultiply = legacy(multiply);
 
 /** A NaN loses to a number, except that in IEEE mode a signalling NaN wins. */

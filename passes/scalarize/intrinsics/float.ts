@@ -14,22 +14,10 @@ import { Type } from "../../../ir/types.ts";
 import { repeat, type Turn } from "../control.ts";
 import { floatToInt, narrow, widen } from "../floats.ts";
 import { elementOf, type Pieces } from "../pieces.ts";
-import {
-  binary,
-  type Call,
-  floats,
-  type Formula,
-  fused,
-  identity,
-  named,
-  type Row,
-  type Rows,
-  scalar,
-  unary,
-} from "./row.ts";
+import { binary, type Call, floats, type Formula, fused, identity, type Row, type Rows, scalar, unary } from "./row.ts";
 
 /** To the nearest integer, with ties away from zero. The fraction is exact, where `x + 0.5` is not. */
-export const roundAway: Formula = (c, x) => {
+const roundAway: Formula = (c, x) => {
   const { b } = c, flush = c.flush(x.type), size = b.unary(Op.fabs, x), whole = b.unary(Op.floor, size, flush);
   const up = b.binary(Op.fle, b.constant(x.type, 0.5), b.binary(Op.fsub, size, whole, flush), flush);
   return copySign(b, b.select(up, b.binary(Op.fadd, whole, 1, flush), whole), x);
@@ -40,7 +28,7 @@ export const propagating = (op: OpInfo): Formula => (c, x, y) =>
   c.b.select(c.b.binary(Op.unordered, x, y), NaN, binary(op)(c, x, y));
 
 /** An integer operand as an i32 that scales a float just as far. */
-export function asExponent(b: Builder, power: Inst): Inst {
+function asExponent(b: Builder, power: Inst): Inst {
   return power.type === Type.i64 ? saturate(b, power, Type.i32, true) : power;
 }
 
@@ -74,9 +62,9 @@ const integerPower: Formula = (c, x, power) => {
 };
 
 /** A float, rounded by a formula, as an integer of the result's width. */
-const toInteger = (round: Formula): Row => (c) =>
+export const toInteger = (round: Formula, signed = true): Row => (c) =>
   c.columns(1).flatMap(([x]) =>
-    floatToInt(c.cx, round(c, widen(c.cx, x)), c.cx.flattener.bitsOf(c.element), true).pieces
+    floatToInt(c.cx, round(c, widen(c.cx, x)), c.cx.flattener.bitsOf(c.element), signed).pieces
   );
 
 const saturating = (signed: boolean): Row => (c) =>
@@ -119,21 +107,28 @@ export const floatRows: Rows = {
   canonicalize: floats((c, x) => c.b.select(c.b.binary(Op.unordered, x, x), NaN, flushed(c, x, Flush.both))),
   "arithmetic.fence": identity,
   sqrt: floats(squareRoot),
-  ...named("fma fmuladd", floats(fused)),
+  fma: floats(fused),
+  fmuladd: floats(fused),
   powi: floats(integerPower),
 
   floor: floats(unary(Op.floor)),
   ceil: floats(unary(Op.ceil)),
   trunc: floats(unary(Op.ftrunc)),
-  ...named("rint nearbyint roundeven", floats(unary(Op.rint))),
+  rint: floats(unary(Op.rint)),
+  nearbyint: floats(unary(Op.rint)),
+  roundeven: floats(unary(Op.rint)),
   round: floats(roundAway),
-  ...named("lrint llrint", toInteger(unary(Op.rint))),
-  ...named("lround llround", toInteger(roundAway)),
+  lrint: toInteger(unary(Op.rint)),
+  llrint: toInteger(unary(Op.rint)),
+  lround: toInteger(roundAway),
+  llround: toInteger(roundAway),
   "fptosi.sat": saturating(true),
   "fptoui.sat": saturating(false),
 
-  ...named("minnum minimumnum", floats(binary(Op.fmin))),
-  ...named("maxnum maximumnum", floats(binary(Op.fmax))),
+  minnum: floats(binary(Op.fmin)),
+  minimumnum: floats(binary(Op.fmin)),
+  maxnum: floats(binary(Op.fmax)),
+  maximumnum: floats(binary(Op.fmax)),
   minimum: floats(propagating(Op.fmin)),
   maximum: floats(propagating(Op.fmax)),
 

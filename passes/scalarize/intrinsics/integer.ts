@@ -133,6 +133,13 @@ export const integerRows: Rows = {
   cttz: integers((n, x) => n.resize(n.of(n.ctz(x)), x.bits)),
   bitreverse: reversal((b, word) => b.unary(Op.bitreverse, word)),
   bswap: reversal((b, word) => permute(b, word, word, b.i32(0x00010203))),
+  clmul: integers((n, x, y) => {
+    let product = n.constant(x.bits, 0);
+    for (let bit = 0; bit < x.bits; bit++) {
+      product = n.select(n.resize(n.lshr(y, bit), 1).pieces[0], n.xor(product, n.shl(x, bit)), product);
+    }
+    return product;
+  }),
   fshl: funnel(true),
   fshr: funnel(false),
   scmp: threeWay("slt"),

@@ -8,18 +8,53 @@
 import type { Inst } from "../../../ir/instruction.ts";
 import type { Lowering } from "../lowering.ts";
 import type { Pieces } from "../pieces.ts";
+import { amdBufferRows } from "./amd_buffers.ts";
+import { amdLaneRows } from "./amd_lanes.ts";
+import { amdLaunchRows, mesaRows } from "./amd_launch.ts";
+import { amdMathRows } from "./amd_math.ts";
+import { amdMemoryRows } from "./amd_memory.ts";
+import { elementaryRows } from "./elementary.ts";
 import { floatRows } from "./float.ts";
 import { hintRows } from "./hints.ts";
 import { integerRows } from "./integer.ts";
+import { libdeviceRows, ocklRows, ocmlRows } from "./libraries.ts";
+import { nvvmFloatRows } from "./nvvm_floats.ts";
+import { nvvmIntegerRows } from "./nvvm_integers.ts";
+import { nvvmLaneRows } from "./nvvm_lanes.ts";
+import { nvvmLaunchRows, reflect } from "./nvvm_launch.ts";
+import { roundingRows } from "./rounding.ts";
 import { Call, type Row, type Rows } from "./row.ts";
 import { vectorRows } from "./vector.ts";
 
-const prefixed = (prefix: string, ...tables: Rows[]): [string, Row][] =>
-  tables.flatMap((table) => Object.entries(table).map(([name, row]): [string, Row] => [prefix + name, row]));
+/** Each prefix of names, with its tables. */
+const families: Readonly<Record<string, readonly Rows[]>> = {
+  "llvm.amdgcn.": [amdLaunchRows, amdLaneRows, amdMathRows, amdMemoryRows, amdBufferRows],
+  "llvm.r600.": [mesaRows],
+  "llvm.nvvm.": [nvvmLaunchRows, nvvmLaneRows, nvvmFloatRows, nvvmIntegerRows],
+  "llvm.": [integerRows, floatRows, roundingRows, elementaryRows, vectorRows, hintRows],
+  __nv_: [libdeviceRows],
+  __nvvm_: [{ "reflect{,_ocl}": reflect }],
+  __ocml_: [ocmlRows],
+  __ockl_: [ocklRows],
+};
 
-const rows = new Map([
-  ...prefixed("llvm.", integerRows, floatRows, vectorRows, hintRows),
-]);
+/** The names that a row's key stands for. */
+function expand(key: string): string[] {
+  const match = /^(.*)\{([^{}]*)\}(.*)$/.exec(key);
+  return match === null ? [key] : match[2].split(",").flatMap((choice) => expand(match[1] + choice + match[3]));
+}
+
+const tables = new Map<string, Map<string, Row>>();
+
+/** The rows of a name's family, by their whole names. */
+function tableFor(name: string): Map<string, Row> | undefined {
+  const prefix = Object.keys(families).find((start) => name.startsWith(start));
+  if (prefix !== undefined && !tables.has(prefix)) {
+    const entries = families[prefix].flatMap(Object.entries);
+    tables.set(prefix, new Map(entries.flatMap(([key, row]) => expand(prefix + key).map((each) => [each, row]))));
+  }
+  return tables.get(prefix ?? "");
+}
 
 /** The last part of an overloaded name, if it spells a type: `.i32`, `.v4f16`, `.p1`, or with typed pointers `.p1i8`. */
 const typeSuffix = /\.(v\d+)?(i\d+|b?f\d+|ppcf128|p\d+\w*|a\d+\w+|sl_\w+)$/;
@@ -28,6 +63,7 @@ const typeSuffix = /\.(v\d+)?(i\d+|b?f\d+|ppcf128|p\d+\w*|a\d+\w+|sl_\w+)$/;
 const structSuffix = /\.(v\d+)?(p\d+|a\d+)*s_.*$/s;
 
 function rowOf(name: string): Row | undefined {
+  const rows = tableFor(name)!;
   for (let stem = name.replace(structSuffix, "");; stem = stem.replace(typeSuffix, "")) {
     if (rows.has(stem) || !typeSuffix.test(stem)) return rows.get(stem);
   }
@@ -43,5 +79,5 @@ export function lowerIntrinsic(cx: Lowering, name: string, call: Inst): Pieces {
 
 /** Whether a function that has no body is one that `lowerIntrinsic` answers for. */
 export function isIntrinsic(name: string): boolean {
-  return name.startsWith("llvm.") || rows.has(name);
+  return name.startsWith("llvm.") || tableFor(name)?.has(name) === true;
 }

@@ -1,17 +1,23 @@
 /** The vocabulary of the intrinsics' tables: a call, and the ways in which a formula becomes a row. */
 import type { Builder } from "../../../ir/builder.ts";
-import { Flush } from "../../../ir/evaluate/float.ts";
+import { Round } from "../../../ir/evaluate/float.ts";
 import type { Wave } from "../../../ir/formulas/amd_lanes.ts";
+import { bitsOf } from "../../../ir/formulas/float_format.ts";
 import type { FloatMode } from "../../../ir/formulas/float_mode.ts";
+import { Detail, type ModuleDetail } from "../../../ir/general/detail.ts";
+import { General } from "../../../ir/general/ops.ts";
 import { shapeOf } from "../../../ir/general/types.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
 import { Op } from "../../../ir/ops.ts";
-import { bitWidth, intType, isFloat, Type } from "../../../ir/types.ts";
-import { narrow, widen } from "../floats.ts";
+import { isFloat, Type } from "../../../ir/types.ts";
+import { bfloat, narrow, widen } from "../floats.ts";
 import type { Int, Integers } from "../integers.ts";
 import type { Lowering } from "../lowering.ts";
+import { operations } from "../operations.ts";
 import { elementOf, type Pieces, type Value } from "../pieces.ts";
+
+const moduleFlags = new WeakMap<ModuleDetail, Map<string, number>>();
 
 /** One call of an intrinsic. Formulas take it as their float mode and their wave. */
 export class Call implements FloatMode, Wave {
@@ -20,8 +26,10 @@ export class Call implements FloatMode, Wave {
   readonly name: string;
   /** The call in the general function. */
   readonly inst: Inst;
-  /** Whether the intrinsic flushes denormals whatever the kernel's mode. */
-  flushes = false;
+  /** The member of `Flush`, if the intrinsic has its own whatever the kernel's mode. */
+  flushes: number | null = null;
+  /** The member of `Round`. */
+  round: number = Round.nearest;
 
   constructor(cx: Lowering, name: string, inst: Inst) {
     this.cx = cx;
@@ -50,11 +58,39 @@ export class Call implements FloatMode, Wave {
   }
 
   flush(type: Type): number {
-    return this.flushes ? Flush.both : this.cx.flush(type);
+    return this.flushes ?? this.cx.flush(type);
   }
 
   rounding(type: Type): number {
-    return this.flush(type);
+    return this.flush(type) | this.round;
+  }
+
+  /** The kernel's `target-cpu`; empty if it names none. */
+  get processor(): string {
+    return this.cx.source.detail!.attributes.get("target-cpu") ?? "";
+  }
+
+  /** Whether a word is one of the parts of the intrinsic's name. */
+  has(word: string): boolean {
+    return `${this.name}.`.includes(`.${word}.`);
+  }
+
+  /** Whether the call's fast-math flags allow an approximate function. */
+  get mayApproximate(): boolean {
+    return /\b(afn|fast)\b/.test(this.inst.detail!.flags);
+  }
+
+  /** The number that the module's flag of this name has. */
+  moduleFlag(name: string): number | undefined {
+    const { module } = this.cx;
+    if (!moduleFlags.has(module)) {
+      const matches = module.trailer.map((line) => /^!\d+ = !\{i32 \d, !"([\w-]+)", i32 (\d+)\}/.exec(line));
+      moduleFlags.set(
+        module,
+        new Map(matches.flatMap((match) => match === null ? [] : [[match[1], Number(match[2])]])),
+      );
+    }
+    return moduleFlags.get(module)!.get(name);
   }
 
   refuse(reason: string): never {
@@ -71,6 +107,11 @@ export class Call implements FloatMode, Wave {
   scalar(index: number): Inst {
     const { pieces } = this.value(index);
     return pieces.length === 1 ? pieces[0] : this.refuse(`argument ${index + 1} must be a scalar`);
+  }
+
+  /** A scalar for a formula on floats: a bfloat as an f32. */
+  float(value: Value): Inst {
+    return shapeOf(value.type).kind === "float" ? widen(this.cx, value) : this.refuse("it takes floats");
   }
 
   /** An argument that must be a constant. */
@@ -90,7 +131,10 @@ export class Call implements FloatMode, Wave {
 /** Gives the pieces of a call's result. */
 export type Row = (c: Call) => Pieces;
 
-/** Rows by name, without `llvm.` and without the types that an overloaded name ends in. */
+/**
+ * Rows by name, without its family's prefix and without the types that an overloaded name ends in. Braces list
+ * alternatives, as in a shell: `"min{,.ftz}"`.
+ */
 export type Rows = Readonly<Record<string, Row>>;
 
 /** A formula on scalars. It reads as many arguments as it has parameters. */
@@ -99,11 +143,6 @@ export type Formula = (c: Call, ...operands: Inst[]) => Inst;
 /** A row for each of some keys. */
 export function rowsFor<T>(keys: Readonly<Record<string, T>>, make: (name: string, value: T) => Rows): Rows {
   return Object.assign({}, ...Object.entries(keys).map(([name, value]) => make(name, value)));
-}
-
-/** The same row under each of the names, which spaces part. */
-export function named(names: string, row: Row): Rows {
-  return Object.fromEntries(names.split(" ").map((name) => [name, row]));
 }
 
 /** An intrinsic with no result and no effect. */
@@ -126,37 +165,50 @@ export function integers(formula: (n: Integers, ...operands: Int[]) => Int): Row
     c.columns(formula.length - 1).flatMap((column) => formula(c.cx.ints, ...column.map((x) => c.cx.int(x))).pieces);
 }
 
-/** An operand for a formula on floats: a bfloat as an f32, and an integer as a signed i32 at the least. */
-export function numberOf(c: Call, value: Value): Inst {
-  if (shapeOf(value.type).kind === "float") return widen(c.cx, value);
+/** An integer beside a float, such as an exponent, as a signed i32 or i64. */
+function nativeInteger(c: Call, value: Value): Inst {
   const x = c.cx.int(value);
   return x.bits > 64 ? c.refuse("its integer is too wide") : c.cx.ints.resize(x, x.bits > 32 ? 64 : 32, true).pieces[0];
 }
 
 /** An intrinsic on floats, or on vectors of them. A float that the formula gives is rounded to the result's type. */
-export function floats(formula: Formula): Row {
+export function floats(formula: Formula, count = formula.length - 1): Row {
   return (c) =>
-    c.columns(formula.length - 1).map((column) => {
-      const result = formula(c, ...column.map((value) => numberOf(c, value)));
+    c.columns(count).map((column) => {
+      const operands = column.map((x, i) => i > 0 && shapeOf(x.type).kind === "int" ? nativeInteger(c, x) : c.float(x));
+      const result = formula(c, ...operands);
       return isFloat(result.type) ? narrow(c.cx, result, c.element) : result;
     });
 }
 
 /** The formula that is one float op, in the kernel's mode. */
-export const unary = (op: OpInfo): Formula => (c, x) => c.b.unary(op, x, c.flush(x.type));
+export const unary = (op: OpInfo): Formula => (c, x) => c.b.unary(op, x, c.rounding(x.type));
 
 /** The same with two operands. */
-export const binary = (op: OpInfo): Formula => (c, x, y) => c.b.binary(op, x, y, c.flush(x.type));
+export const binary = (op: OpInfo): Formula => (c, x, y) => c.b.binary(op, x, y, c.rounding(x.type));
 
-/** `x * y + z`, rounded once. */
-export const fused: Formula = (c, x, y, z) => c.b.emit(Op.fma, x.type, x, y, z, c.flush(x.type));
+/** `x * y + z`, rounded once. For a bfloat it is an f32 rounded to odd, which can be rounded again with no harm. */
+export const fused: Formula = (c, x, y, z) => {
+  const { b } = c, toward = (round: number): Inst => b.emit(Op.fma, x.type, x, y, z, c.flush(x.type) | round);
+  if (c.element !== bfloat || c.round !== Round.nearest) return toward(c.round);
+  const inexact = b.binary(Op.fne, toward(Round.up), toward(Round.down));
+  return b.bitcast(b.or(bitsOf(b, toward(Round.zero)), b.resize(inexact, Type.i32)), x.type);
+};
 
-/** An intrinsic that moves its first argument between lanes, a word at a time. `old` is that word of another argument. */
-export function wordwise(c: Call, index: number, move: (word: Inst, old: Inst) => Inst, oldIndex = index): Pieces {
-  const { b } = c, others = c.value(oldIndex).pieces;
-  return c.value(index).pieces.map((piece, place) => {
-    const type = intType(bitWidth(piece.type)), x = b.bitcast(piece, type), old = b.bitcast(others[place], type);
-    const low = move(b.resize(x, Type.i32), b.resize(old, Type.i32));
-    return b.bitcast(type === Type.i64 ? b.pack(low, move(b.high(x), b.high(old))) : b.resize(low, type), piece.type);
-  });
+/** The nearest number from 0 to 1; 0 for a NaN. */
+export const unitInterval: Formula = (c, x) =>
+  c.b.binary(Op.fmin, c.b.binary(Op.fmax, x, 0, c.flush(x.type)), 1, c.flush(x.type));
+
+/** An `icmp` or an `fcmp` of two scalars. */
+export function compared(c: Call, op: OpInfo, predicate: string | undefined, x: Value, y: Value): Inst {
+  const detail = new Detail();
+  detail.predicate = predicatesOf(op).find((known) => known === predicate) ??
+    c.refuse("the predicate is not one of LLVM's");
+  return operations[op.id]!(c.cx, Type.i1, [x, y], detail)[0];
+}
+
+/** The predicates of `icmp` or `fcmp`, in the order of LLVM's numbers for them. */
+export function predicatesOf(op: OpInfo): string[] {
+  const ofFloats = "false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une true";
+  return (op === General.fcmp ? ofFloats : "eq ne ugt uge ult ule sgt sge slt sle").split(" ");
 }

@@ -1,13 +1,15 @@
 /** LLVM's intrinsics across the elements of a vector: reductions, and masked accesses. */
+import { subtractUnsigned } from "../../../ir/formulas/saturation.ts";
 import { shapeOf } from "../../../ir/general/types.ts";
 import { Op } from "../../../ir/ops.ts";
 import { choose } from "../control.ts";
 import { narrow, widen } from "../floats.ts";
 import type { Int } from "../integers.ts";
 import { load, store } from "../memory.ts";
+import type { Pieces } from "../pieces.ts";
 import { propagating } from "./float.ts";
 import { extrema } from "./integer.ts";
-import { binary, type Call, type Formula, named, type Row, type Rows, rowsFor } from "./row.ts";
+import { binary, type Call, type Formula, type Row, type Rows, rowsFor } from "./row.ts";
 
 const reduceIntegers = (combine: (c: Call, x: Int, y: Int) => Int): Row => (c) =>
   c.cx.elements(c.value(0)).map((x) => c.cx.int(x)).reduce((x, y) => combine(c, x, y)).pieces;
@@ -62,16 +64,49 @@ const masked = (stores: boolean, packed = false): Row => (c) => {
 
 const reverse: Row = (c) => c.cx.elements(c.value(0)).reverse().flatMap(({ pieces }) => pieces);
 
+const elementsOf = (c: Call, index: number): Pieces[] => c.cx.elements(c.value(index)).map(({ pieces }) => pieces);
+
+const interleave: Row = (c) => c.columns(c.count).flat().flatMap(({ pieces }) => pieces);
+
+const deinterleave: Row = (c) => {
+  const elements = elementsOf(c, 0), ways = Number(/\d/.exec(c.name));
+  return Array.from({ length: ways }, (_, way) => elements.filter((_, place) => place % ways === way)).flat(2);
+};
+
+/** One vector's worth of two in a row. A negative start counts back from the end of the first. */
+const splice = (sign: number): Row => (c) => {
+  const first = elementsOf(c, 0), offset = sign * c.immediate(2);
+  const start = offset < 0 || sign < 0 ? first.length + offset : offset;
+  return [...first, ...elementsOf(c, 1)].slice(start, start + first.length).flat();
+};
+
+/** How many pieces come before the element whose index is the last argument. */
+const piecesBefore = (c: Call): number => c.immediate(c.count - 1) * c.cx.piecesOf(c.element).length;
+
 /** The rows of this family. */
 export const vectorRows: Rows = {
   ...rowsFor(
     reductions,
-    (name, row) =>
-      named(`vector.reduce.${name} experimental.vector.reduce.${name} experimental.vector.reduce.v2.${name}`, row),
+    (name, row) => ({ [`{vector.reduce,experimental.vector.reduce{,.v2}}.${name}`]: row }),
   ),
-  ...named("vector.reverse experimental.vector.reverse", reverse),
-  ...named("masked.load masked.gather", masked(false)),
-  ...named("masked.store masked.scatter", masked(true)),
+  "{vector.reverse,experimental.vector.reverse}": reverse,
+  "{masked.load,masked.gather}": masked(false),
+  "{masked.store,masked.scatter}": masked(true),
+  "{,experimental.}vector.interleave{2,3,4,5,6,7,8}": interleave,
+  "{,experimental.}vector.deinterleave{2,3,4,5,6,7,8}": deinterleave,
+  "{,experimental.}vector.splice{,.left}": splice(1),
+  "vector.splice.right": splice(-1),
+  "{,experimental.}vector.extract": (c) =>
+    c.value(0).pieces.slice(piecesBefore(c)).slice(0, c.cx.piecesOf(c.inst.type).length),
+  "{,experimental.}vector.insert"(c) {
+    const whole = c.value(0).pieces, part = c.value(1).pieces, start = piecesBefore(c);
+    return whole.map((piece, place) => part[place - start] ?? piece);
+  },
+  "{,experimental.}stepvector": (c) => c.cx.piecesOf(c.inst.type).map((type, place) => c.b.constant(type, place)),
+  "get.active.lane.mask"(c) {
+    const { b } = c, base = c.scalar(0), left = subtractUnsigned(b, c.scalar(1), base);
+    return c.cx.piecesOf(c.inst.type).map((_, place) => b.ult(b.constant(base.type, place), left));
+  },
   "masked.expandload": masked(false, true),
   "masked.compressstore": masked(true, true),
 };
