@@ -10,7 +10,7 @@ import { inferSpaces } from "../passes/infer_spaces.ts";
 import { inline } from "../passes/inline.ts";
 import { linearizeWide } from "../passes/linearize/mod.ts";
 import { lowerCalls } from "../passes/lower_calls/mod.ts";
-import { lowerFloats } from "../passes/lower_floats/mod.ts";
+import { lowerFloats, lowerRounding } from "../passes/lower_floats/mod.ts";
 import { lowerGeneric } from "../passes/lower_generic.ts";
 import { lowerMemory } from "../passes/lower_memory/mod.ts";
 import { lowerSwitch } from "../passes/lower_switch.ts";
@@ -76,6 +76,8 @@ const order: readonly Step[] = [
   // After fit-wave, so that the branches and loops that these two add need not be turned into masks.
   [lowerFloats, "fitting"],
   [lowerMemory, "fitting"],
+  // After lower-floats, which leaves it nothing to do, and would emulate denormals in its output.
+  [lowerRounding, "fitting"],
   // After the lowerings, which emit general code and leave the special cases to these two.
   [fold, "fitting"],
   [cse, "fitting"],

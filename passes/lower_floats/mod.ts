@@ -17,6 +17,7 @@ import { Op } from "../../ir/ops.ts";
 import { isFloat, Type } from "../../ir/types.ts";
 import type { Host } from "../../pipeline/host.ts";
 import { computesFloats, floatFault, hostFloats, mayLose } from "../../pipeline/invariants/host_floats.ts";
+import { findDirected, nearestRounding } from "../../pipeline/invariants/nearest_rounding.ts";
 import { scalar } from "../../pipeline/invariants/scalar.ts";
 import { definePass } from "../../pipeline/plugin.ts";
 import { typeAtRisk, warnOfDenormals } from "./denormals.ts";
@@ -38,10 +39,21 @@ export const lowerFloats = definePass({
     fn.forEach((inst) => {
       if (!computesFloats(inst)) return;
       // The invariant cannot see the range of an operand, so it passes these.
-      const keeps = exact && typeAtRisk(inst, host) !== Type.void || meetsDenormals(inst, host);
+      const keeps = (exact && typeAtRisk(inst, host) !== Type.void) || meetsDenormals(inst, host);
       const outOfRange = inst.op === Op.sin || (inst.op === Op.rsqrt && inst.type === Type.f64);
       if (keeps || outOfRange || floatFault(inst, host) !== null) lowering.lower(inst, keeps);
     });
+  },
+});
+
+/** The part of `lower-floats` that is left to do for a back end whose float ops are exact, but only to nearest. */
+export const lowerRounding = definePass({
+  name: "lower-rounding",
+  summary: "Emulates the float ops that round up, down or toward zero.",
+  requires: [scalar],
+  establishes: [nearestRounding],
+  run(fn, { host }) {
+    for (const inst of findDirected(fn)) new Lowering(fn, host).lower(inst, false);
   },
 });
 

@@ -19,4 +19,19 @@ describeWith(["lavapipe"], "the corpus on lavapipe", () => {
       );
     }, 300_000);
   });
+
+  const files = ["gfx1030.hsaco", "amdgcn.ll", "nvptx64.ll"];
+  test.each([
+    ...files.map((file) =>
+      [`float/${file}`, ["float/f32_denormals.json", "float/f16_convert_denormals.json"]] as const
+    ),
+    ...files.map((file) => [`double/${file}`, ["double/f64_div_sqrt_denormals.json"]] as const),
+  ])("with exact denormals: %s", async (path, launches) => {
+    vi.stubEnv("VK_DRIVER_FILES", lavapipe);
+    vi.stubEnv("LP_NATIVE_VECTOR_WIDTH", "256");
+    expectAllPassed(
+      await run(corpusFile(path), launches.map(corpusLaunch), { on: "vulkan", denormals: "exact" }),
+      launches,
+    );
+  }, 300_000);
 });

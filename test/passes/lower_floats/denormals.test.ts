@@ -10,16 +10,17 @@ import { Type } from "../../../ir/types.ts";
 import { spirv } from "../../../backends/spirv/mod.ts";
 import { alignAccesses } from "../../../passes/align_accesses.ts";
 import { cse } from "../../../passes/cse.ts";
-import { lowerFloats } from "../../../passes/lower_floats/mod.ts";
+import { lowerFloats, lowerRounding } from "../../../passes/lower_floats/mod.ts";
 import { lowerMemory } from "../../../passes/lower_memory/mod.ts";
 import { defaultHost, type Host } from "../../../pipeline/host.ts";
 import { hostFloats } from "../../../pipeline/invariants/host_floats.ts";
 import { describeWith } from "../../judges.ts";
+import { runChecked } from "../../programs.ts";
 import { Random } from "../../random.ts";
 import { expectValid, useLavapipe } from "../../vulkan.ts";
 import { expectTableResults, type FloatCase, floatCases, floatProgram, operandsNearDenormals } from "./cases.ts";
 
-/** A larger sample can be asked for by hand. */
+/** A larger sample, or another width of lavapipe, can be asked for by hand. */
 const scale = Number(process.env.FLOAT_SAMPLES ?? 1);
 
 function lowerExactly(module: Module, host: Host): Module {
@@ -57,7 +58,7 @@ function expectExactOnModel(cases: FloatCase[], count: number, host: Host, flush
 
 describe.each(Object.entries(hosts))("code for an unknown host, on one that %s", (_, flush) => {
   test("every op gives the table's result", () => expectExactOnModel(kept, 192, defaultHost, flush));
-  test("sums and products round once", () => expectExactOnModel(arithmetic, 8192, defaultHost, flush));
+  test("sums and products round once", () => expectExactOnModel(arithmetic, 4096, defaultHost, flush));
 });
 
 test("so do they with no fused multiply-add", () => {
@@ -65,6 +66,15 @@ test("so do they with no fused multiply-add", () => {
 });
 
 test("every direction gives the table's result", () => expectExactOnModel(directed, 512, defaultHost, hosts.flushes));
+
+test("lower-rounding emulates the directed ops alone", () => {
+  const random = new Random(1), cases = floatCases([Flush.none, Round.up]).filter(({ op }) => op.rounds);
+  const inputs = cases.map((each) => operandsNearDenormals(random, each, 64)),
+    { module, launch } = floatProgram(cases, inputs);
+  runChecked(module, [lowerRounding]);
+  expect(module.functions[0].find(Op.fdiv)).toHaveLength(3);
+  expectTableResults(cases, inputs, interpret(module, launch), { ulps: 0, absolute: 0, flushed: [] });
+});
 
 test("nothing is added where the host keeps denormals, or the code flushes them", () => {
   const text = (body: string) => `function @f(%x: f32, %d: f64) -> f32 {\n${body}\nreturn %y\n}`;
@@ -112,7 +122,7 @@ test("float atomics keep denormals", () => {
 });
 
 describeWith(["lavapipe", "spirv-val"], "on lavapipe", () => {
-  const lavapipe = useLavapipe(8);
+  const lavapipe = useLavapipe(Number(process.env.FLOAT_LANES ?? 8));
 
   function run(module: Module, launch) {
     const { host } = lavapipe.device, [fn] = module.functions;

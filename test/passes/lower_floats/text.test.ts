@@ -58,6 +58,7 @@ test.each([
 
 test.each([
   ["%y = fneg %h", "computes on f16"],
+  ["%y = fmul %x, %x round=zero", "rounds in a direction that the host cannot be given"],
   ["%y = cos %x", "has no exact counterpart on the host"],
   ["%y = fma %x, %x, %x", "would be rounded twice by the host"],
   ["%y: f32 = utof %n", "converts from 64 bits, which a host may round twice"],
