@@ -8,7 +8,7 @@ import { Type } from "../../ir/types.ts";
 import { isIntrinsic, lowerIntrinsic } from "./intrinsics/mod.ts";
 import type { Lowering } from "./lowering.ts";
 import type { Pieces } from "./pieces.ts";
-import { lowerTransfer } from "./transfers.ts";
+import { compareMemory, lowerTransfer } from "./transfers.ts";
 
 /** What C and C++ call when an assertion fails. */
 const failures = new Set(["abort", "__assertfail", "__assert_fail", "__cxa_pure_virtual", "__cxa_deleted_virtual"]);
@@ -25,6 +25,7 @@ export function lowerCall(cx: Lowering, call: Inst): Pieces {
   }
   const name = String(callee.name);
   if (lowerTransfer(cx, name, call)) return [];
+  if (name === "memcmp" || name === "bcmp") return [compareMemory(cx, call)];
   if (isIntrinsic(name)) return lowerIntrinsic(cx, name, call);
   const panics = rustCore.test(name) && call.next!.op === General.unreachable;
   if (call.type !== Type.void || !(panics || failures.has(name))) {

@@ -4,6 +4,7 @@ import { byGeneralOp } from "../../ir/general/ops.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import type { Type } from "../../ir/types.ts";
 import { compareExchange, expectAtomic, fence, readModifyWrite } from "./atomics.ts";
+import { updateThrough } from "./buffer_pointers.ts";
 import { lowerCall } from "./calls.ts";
 import type { Lowering } from "./lowering.ts";
 import { type AccessOptions, load, noteVolatile, store } from "./memory.ts";
@@ -49,12 +50,18 @@ export const effects: readonly (Effect | undefined)[] = byGeneralOp<Effect>({
   atomicrmw(cx, inst) {
     const pointer = operand(cx, inst, 0), value = operand(cx, inst, 1);
     begin(cx, inst.detail!, value.type, pointer);
-    return end(cx, inst.detail!, readModifyWrite(cx, inst.detail!.predicate, pointer, value));
+    const update = (at: Value): Pieces => readModifyWrite(cx, inst.detail!.predicate, at, value);
+    return end(cx, inst.detail!, updateThrough(cx, pointer, value.type, update));
   },
   cmpxchg(cx, inst) {
     const pointer = operand(cx, inst, 0), expected = operand(cx, inst, 1);
     begin(cx, inst.detail!, expected.type, pointer);
-    return end(cx, inst.detail!, compareExchange(cx, pointer, expected, operand(cx, inst, 2)));
+    const exchange = (at: Value): Pieces => compareExchange(cx, at, expected, operand(cx, inst, 2));
+    const outside = (zero: Pieces): Pieces => [
+      ...zero,
+      cx.ints.compare("eq", cx.int({ ...expected, pieces: zero }), cx.int(expected)),
+    ];
+    return end(cx, inst.detail!, updateThrough(cx, pointer, expected.type, exchange, outside));
   },
   fence(cx, inst) {
     fence(cx, inst.detail!.scope);

@@ -5,6 +5,7 @@ import { access, Space } from "../../ir/memory.ts";
 import { Op } from "../../ir/ops.ts";
 import { bitWidth, intType, Type } from "../../ir/types.ts";
 import { regroup, retype, widthsOf } from "./bits.ts";
+import { isFatPointer, type Locator, locatorOf } from "./buffer_pointers.ts";
 import type { Lowering } from "./lowering.ts";
 import type { Pieces, Value } from "./pieces.ts";
 import { locate, type Location } from "./pointers.ts";
@@ -23,12 +24,12 @@ const maxDisplacement = 2 ** 30;
 
 /** The accesses at constant offsets from one address. */
 export class Window {
-  private readonly cx: Lowering;
+  protected readonly cx: Lowering;
   private readonly space: Space;
   private readonly base: Inst;
   private readonly displacement: number = 0;
   private readonly align: number;
-  private readonly volatile: boolean;
+  protected readonly volatile: boolean;
 
   constructor(cx: Lowering, { space, address }: Location, align: number, volatile = false) {
     this.cx = cx;
@@ -82,7 +83,7 @@ export class Window {
     });
   }
 
-  private accessAt(offset: number): number {
+  protected accessAt(offset: number): number {
     const either = this.align | offset;
     return access(this.space, either & -either, this.volatile);
   }
@@ -125,8 +126,45 @@ function forEachLeaf(cx: Lowering, type: Type, offset: number, visit: (leaf: Typ
   }
 }
 
-function windowAt(cx: Lowering, type: Type, pointer: Value, { align, volatile }: AccessOptions): Window {
-  return new Window(cx, locate(cx, pointer), align || cx.target.layout.of(type).align, volatile);
+/** The accesses through a buffer descriptor, which checks each dword against its bounds. A volatile one stays whole. */
+class BufferWindow extends Window {
+  private readonly placeOf: Locator;
+
+  constructor(cx: Lowering, pointer: Value, align: number, volatile = false) {
+    super(
+      cx,
+      { space: Space.global, address: cx.b.fn.constant(Type.i64, 0) },
+      Math.min(align, volatile ? 8 : 4),
+      volatile,
+    );
+    this.placeOf = locatorOf(cx, pointer);
+  }
+
+  override read(type: Type, offset: number): Inst {
+    const { b } = this.cx, bytes = bitWidth(type) / 8;
+    if (bytes === 8 && !this.volatile) {
+      return b.bitcast(b.pack(this.read(Type.i32, offset), this.read(Type.i32, offset + 4)), type);
+    }
+    const { inside, address } = this.placeOf(offset, bytes);
+    return b.load(type, inside, address, 0, this.accessAt(offset));
+  }
+
+  override write(value: Inst, offset: number): void {
+    const { b } = this.cx, bytes = bitWidth(value.type) / 8;
+    if (bytes === 8 && !this.volatile) {
+      const bits = b.bitcast(value, Type.i64);
+      return [b.low(bits), b.high(bits)].forEach((word, i) => this.write(word, offset + 4 * i));
+    }
+    const { inside, address } = this.placeOf(offset, bytes);
+    b.store(inside, address, 0, value, this.accessAt(offset));
+  }
+}
+
+function windowAt(cx: Lowering, type: Type, pointer: Value, options: AccessOptions): Window {
+  const align = options.align || cx.target.layout.of(type).align;
+  return isFatPointer(cx, pointer.type)
+    ? new BufferWindow(cx, pointer, align, options.volatile)
+    : new Window(cx, locate(cx, pointer), align, options.volatile);
 }
 
 /** Loads a value through a pointer of any address space. */
@@ -141,6 +179,6 @@ export function store(cx: Lowering, value: Value, pointer: Value, options: Acces
 
 /** Notes a volatile access, which is how source code counts on a wave running in step through shared memory. */
 export function noteVolatile(cx: Lowering, pointer: Value): void {
-  const { space } = locate(cx, pointer);
+  const space = isFatPointer(cx, pointer.type) ? Space.global : locate(cx, pointer).space;
   if (space === Space.shared || space === Space.generic) cx.lockstep = true;
 }

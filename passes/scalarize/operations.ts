@@ -7,6 +7,7 @@ import type { OpInfo } from "../../ir/op_info.ts";
 import { Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
 import { bitcast } from "./bits.ts";
+import { castDescriptor } from "./buffer_pointers.ts";
 import { approximateQuotient, bfloat, floatToInt, intToFloat, narrow, remainder, widen } from "./floats.ts";
 import type { Lowering } from "./lowering.ts";
 import { elementOf, type Pieces, type Value } from "./pieces.ts";
@@ -150,9 +151,10 @@ export const operations: readonly (Operation | undefined)[] = byGeneralOp<Operat
   uitofp: fromInteger(false),
   sitofp: fromInteger(true),
   bitcast: (cx, type, [x]) => bitcast(cx, x, type),
-  addrspacecast: elementwise((cx, type, [x]) => [castPointer(cx, x, type)]),
+  addrspacecast: elementwise((cx, type, [x]) => castDescriptor(cx, x, type) ?? [castPointer(cx, x, type)]),
   getelementptr: elementwise((cx, _type, operands, { elementType }) => [
     elementAddress(cx, elementType, operands[0], operands.slice(1)),
+    ...operands[0].pieces.slice(1),
   ]),
 
   select: (cx, type, operands, detail) =>

@@ -5,6 +5,7 @@ import type { Inst } from "../../ir/instruction.ts";
 import { addressType, Aperture, Space } from "../../ir/memory.ts";
 import { Op } from "../../ir/ops.ts";
 import { bitWidth, Type } from "../../ir/types.ts";
+import { isFatPointer } from "./buffer_pointers.ts";
 import type { Lowering } from "./lowering.ts";
 import type { Pieces, Value } from "./pieces.ts";
 
@@ -78,11 +79,11 @@ export function distanceInData(cx: Lowering, x: Value, y: Value): Pieces | null 
   return from === null || x.type !== Type.i64 ? null : [cx.b.sub(to!, from)];
 }
 
-/** `getelementptr` on one pointer. Its constant part is added last, where an access can take it as an offset. */
+/** `getelementptr` on one pointer: its first piece. The constant part is added last, where an access can take it as an offset. */
 export function elementAddress(cx: Lowering, type: Type, pointer: Value, indices: readonly Value[]): Inst {
   const { b, ints } = cx, { layout } = cx.target;
   let [address] = pointer.pieces, offset = b.fn.constant(address.type, 0);
-  if (pointer.pieces.length > 1) spaceOfPointer(cx, pointer.type);
+  if (pointer.pieces.length > 1 && !isFatPointer(cx, pointer.type)) spaceOfPointer(cx, pointer.type);
   for (let i = 0; i < indices.length; i++) {
     const shape = shapeOf(type), [index] = ints.resize(cx.int(indices[i]), bitWidth(address.type), true).pieces;
     if (i > 0 && shape.kind === "struct") {

@@ -57,6 +57,25 @@ export function copyMemory(cx: Lowering, to: End, from: End, length: Inst, overl
   loop(cx, length, unit, (offset) => step(b.select(backward, b.sub(last, offset), offset), unit, unit));
 }
 
+/** C's `memcmp`, which compilers call of their own accord. */
+export function compareMemory(cx: Lowering, call: Inst): Inst {
+  const { b } = cx;
+  if (call.operandCount !== 4 || call.type !== Type.i32) cx.refuse("the call's types are not those of `memcmp`");
+  const ends = [1, 2].map((index) => ({ ...locate(cx, cx.value(call.operand(index))), align: 1 }));
+  const [length] = cx.ints.resize(cx.int(cx.value(call.operand(3))), 64).pieces;
+  return choose(
+    b,
+    b.eq(length, 0),
+    () => [b.i32(0)],
+    () =>
+      repeat(b, [b.i32(0), b.fn.constant(Type.i64, 0)], ([, offset]) => {
+        const [x, y] = ends.map((end) => b.resize(windowOf(cx, end, offset, 1).read(Type.i8, 0), Type.i32));
+        const next = b.add(offset, 1);
+        return { next: [b.sub(x, y), next], again: b.and(b.eq(x, y), b.ult(next, length)) };
+      }).slice(0, 1),
+  )[0];
+}
+
 function fillMemory(cx: Lowering, to: End, byte: Inst, length: Inst): void {
   const { b } = cx, word = b.mul(b.resize(byte, Type.i32), 0x01010101);
   cover(cx, length, to.align, (offset, granule, bytes) => {

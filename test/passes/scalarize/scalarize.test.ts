@@ -218,6 +218,46 @@ describe("pointers", () => {
     ));
 });
 
+test("a buffer pointer reaches only what its descriptor covers", async () => {
+  const text = kernel(
+    "ptr addrspace(1) %out",
+    `
+    %base = ptrtoint ptr addrspace(1) %out to i128
+    %bits = or i128 %base, u0x00027000000000140000000000000000
+    %descriptor = inttoptr i128 %bits to ptr addrspace(8)
+    %start = addrspacecast ptr addrspace(8) %descriptor to ptr addrspace(7)
+    %fourth = getelementptr i32, ptr addrspace(7) %start, i32 3
+    %past = getelementptr i32, ptr addrspace(7) %fourth, i64 3
+    %beyond = getelementptr i32, ptr addrspace(1) %out, i32 6
+    store i32 9, ptr addrspace(1) %beyond
+    store <3 x i32> <i32 4, i32 5, i32 6>, ptr addrspace(7) %fourth, align 4
+    %a = atomicrmw add ptr addrspace(7) %fourth, i32 10 monotonic
+    %b = atomicrmw add ptr addrspace(7) %past, i32 10 monotonic
+    %pair = cmpxchg ptr addrspace(7) %past, i32 9, i32 1 monotonic monotonic
+    %swapped = extractvalue { i32, i1 } %pair, 1
+    %c = select i1 %swapped, i32 100, i32 %b
+    %sum = add i32 %a, %c
+    %loaded = load <4 x i32>, ptr addrspace(7) %fourth, align 4
+    %kept = shufflevector <4 x i32> %loaded, <4 x i32> poison, <3 x i32> <i32 0, i32 1, i32 3>
+    %all = insertelement <3 x i32> %kept, i32 %sum, i32 0
+    store <3 x i32> %all, ptr addrspace(7) %start, align 4`,
+  );
+  expect(await wordsLeft(text, 7)).toEqual([4, 5, 0, 14, 5, 0, 9]);
+});
+
+test("`memcmp` needs no definition", () =>
+  expectResults(
+    `@x = constant [4 x i8] c"ab\\FFa"
+    @y = constant [4 x i8] c"ab\\01z"
+    declare i32 @memcmp(ptr, ptr, i64)
+    ${
+      perThread(`%length = zext i32 %t to i64
+      %order = call i32 @memcmp(ptr @x, ptr @y, i64 %length)
+      %result = call i32 @llvm.scmp.i32.i32(i32 %order, i32 0)`)
+    }`,
+    [0, 0, 0, 1, 1],
+  ));
+
 test("`freeze` gives one value to all its uses", () =>
   expectResults(
     perThread(`%frozen = freeze i32 undef
