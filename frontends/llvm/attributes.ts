@@ -5,7 +5,7 @@ import { Type } from "../../ir/types.ts";
 import { Role } from "./lexer/keywords.ts";
 import { type Lexer, quoted } from "./lexer/lexer.ts";
 import { Token } from "./lexer/tokens.ts";
-import { maxAttributes } from "./limits.ts";
+import { maxArgumentLength, maxAttributes } from "./limits.ts";
 import { readAlignment } from "./operations.ts";
 import type { TypeReader, Undeclared } from "./types.ts";
 
@@ -23,10 +23,26 @@ export class AttributeSet {
   readonly groups: number[] = [];
 }
 
-/** The attributes that always have arguments in parentheses. */
-const withArguments: ReadonlySet<string> = new Set(
-  "allockind allocsize captures dereferenceable dereferenceable_or_null initializes memory nofpclass range vscale_range"
-    .split(" "),
+const listOf = (item: string): string => `${item}(?:,${item})*`;
+const integer = String.raw`(?:-?\d+|[us]0x[\da-fA-F]+)`;
+const floatClass = "(?:all|[sq]?nan|[np]?(?:inf|norm|sub|zero))";
+const argumentPatterns = {
+  allockind: `"${listOf("(?:alloc|realloc|free|uninitialized|zeroed|aligned)")}"`,
+  allocsize: String.raw`\d+(?:,\d+)?`,
+  captures: listOf("(?:ret:)?(?:none|address(?:_is_null)?|(?:read_)?provenance)"),
+  dereferenceable: integer,
+  dereferenceable_or_null: integer,
+  initializes: listOf(String.raw`\(${integer},${integer}\)`),
+  memory: listOf(String.raw`(?:\w+:)?(?:none|read|write|readwrite)`),
+  nofpclass: String.raw`${floatClass}+|\d+`,
+  range: String.raw`i\d+-?\w*,${integer}`,
+  uwtable: "a?sync",
+  vscale_range: String.raw`\d+(?:,\d+)?`,
+};
+
+/** What each attribute that has arguments takes between its parentheses, without spaces. */
+const argumentForms: ReadonlyMap<string, RegExp> = new Map(
+  Object.entries(argumentPatterns).map(([word, pattern]) => [word, new RegExp(String.raw`^\((?:${pattern})\)$`)]),
 );
 
 /** The conventions whose names LLVM has dropped, by their numbers. */
@@ -168,7 +184,13 @@ export class AttributeReader {
     if (word === "align" || word === "alignstack") {
       lexer.accept(Token.equals);
       readAlignment(lexer);
-    } else if (lexer.at(Token.open) || withArguments.has(word)) lexer.skipParentheses();
+    } else if (argumentForms.has(word) && (word !== "uwtable" || lexer.at(Token.open))) {
+      const { start } = lexer;
+      lexer.skipParentheses();
+      const text = lexer.since(start),
+        valid = text.length < maxArgumentLength && argumentForms.get(word)!.test(text.replaceAll(" ", ""));
+      if (!valid) lexer.fail(`${quoted(word)} cannot take ${quoted(text)}`, start);
+    }
   }
 
   /** Reads an attribute such as `byval(T)`. Until LLVM 12 or 13 it could leave its type to the pointer's. */

@@ -77,7 +77,13 @@ function readSuffix(reader: Reader, symbol: GlobalSymbol, set: AttributeSet, off
   if (lexer.acceptWord("align")) text = join(text, `align ${readAlignment(lexer)}`);
   text = join(text, readStringProperty(reader, "gc"));
   for (const word of ["prefix", "prologue", "personality"]) {
-    if (lexer.acceptWord(word)) text = join(text, `${word} ${spellTyped(reader.constants.typed())}`);
+    if (!lexer.acceptWord(word)) continue;
+    const constant = reader.constants.typed(), target = reader.symbols.mentions.at(-1);
+    // A personality is called, though by no instruction.
+    if (word === "personality" && constant.kind === "global" && target?.calledAs === Type.void) {
+      target.calledAs = types.signature(Type.i32, [], true);
+    }
+    text = join(text, `${word} ${spellTyped(constant)}`);
   }
   return text;
 }

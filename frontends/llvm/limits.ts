@@ -13,6 +13,9 @@ export const maxIntegerBits = 1 << 23;
 /** The attributes in one list or group. */
 export const maxAttributes = 1000;
 
+/** The characters in one attribute's arguments. */
+export const maxArgumentLength = 100_000;
+
 /** How many of each thing a module may have. A wide constant counts as one item for every 512 bits. */
 export const maxCounts = {
   "instructions": maxTextInstructions,

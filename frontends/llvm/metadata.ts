@@ -19,6 +19,14 @@ export interface Attachment {
   readonly node: number;
 }
 
+const nodeKinds: ReadonlySet<string> = new Set(
+  `GenericDINode DIArgList DIAssignID DIBasicType DICommonBlock DICompileUnit DICompositeType DIDerivedType DIEnumerator
+  DIExpression DIFile DIFixedPointType DIGenericSubrange DIGlobalVariable DIGlobalVariableExpression DIImportedEntity
+  DILabel DILexicalBlock DILexicalBlockFile DILocalVariable DILocation DIMacro DIMacroFile DIModule DINamespace
+  DIObjCProperty DIStringType DISubprogram DISubrange DISubrangeType DISubroutineType DITemplateTypeParameter
+  DITemplateValueParameter`.split(/\s+/),
+);
+
 /** The metadata of one module. */
 export class MetadataReader {
   /** Whether anything read since this was cleared names a node that is not defined. */
@@ -41,6 +49,8 @@ export class MetadataReader {
   /** The missing nodes that are needed all the same, and so become empty tuples. */
   private readonly madeUp = new Set<number>();
   private readonly countNodes: (amount: number) => void;
+  /** Where a missing node was last named. */
+  private lastMissing = 0;
   private spelled: readonly string[] | null = null;
   /** While text is being made: what is done of it, and where the rest starts in the source; else -1. */
   private done = "";
@@ -71,7 +81,7 @@ export class MetadataReader {
   definition(): void {
     const { lexer, symbols } = this, { start, token, number, word } = lexer;
     this.countNodes(1);
-    if (symbols.mentions.length > 0 || this.definitions.length === 0) symbols.mentions = [];
+    symbols.mentions = [];
     lexer.next();
     lexer.expect(Token.equals);
     if (token === Token.metadataName) {
@@ -80,15 +90,13 @@ export class MetadataReader {
       this.named.get(word.text)!.push(lexer.start);
     } else if (this.bodies[number] === undefined) this.bodies[number] = lexer.start;
     else lexer.fail(`${quoted(`!${number}`)} is defined twice`, start);
-    const { length } = symbols.mentions;
+
     this.namedMissing = false;
     this.node();
     if (this.namedMissing) lexer.fail("this names a metadata node that is not defined", this.lastMissing);
-    if (symbols.mentions.length > length) this.mentioning.push([this.definitions.length, symbols.mentions]);
+    if (symbols.mentions.length > 0) this.mentioning.push([this.definitions.length, symbols.mentions]);
     this.definitions.push(start);
   }
-
-  private lastMissing = 0;
 
   /** Reads any metadata that is not a local value, and spells it. */
   operand(): string {
@@ -206,7 +214,7 @@ export class MetadataReader {
     const { lexer } = this;
     lexer.acceptWord("distinct");
     if (lexer.accept(Token.bang)) return this.elements();
-    if (!lexer.at(Token.metadataName) || !/^(?:Generic)?DI/.test(lexer.word.text)) lexer.expected("a metadata node");
+    if (!lexer.at(Token.metadataName) || !nodeKinds.has(lexer.word.text)) lexer.expected("a metadata node");
     lexer.next();
     lexer.enter();
     lexer.expect(Token.open);
@@ -233,6 +241,8 @@ export class MetadataReader {
     const isWord = lexer.at(Token.word) && !lexer.atWord("distinct") && !this.types.atType;
     if (!isWord && !lexer.at(Token.integer)) return this.any();
     lexer.next();
+    // AMD's clang writes operations such as `DIOpDeref(i32)`.
+    if (lexer.at(Token.open)) lexer.skipParentheses();
     while (lexer.accept(Token.bar)) {
       if (!lexer.accept(Token.word) && !lexer.accept(Token.integer)) lexer.expected("a flag");
     }
@@ -244,6 +254,7 @@ export class MetadataReader {
       gap = lexer.start > lexer.previousEnd;
     const type = this.types.value();
     if (type <= Type.i64 && lexer.accept(Token.integer)) return;
+    if (lexer.at(Token.local)) lexer.fail("only a debug record or intrinsic can take a local value as metadata");
     if (kept !== null) symbols.mentions = [];
     const constant = this.constants.of(type);
     if (!spelling) return;

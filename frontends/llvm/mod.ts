@@ -15,9 +15,9 @@ const name = String.raw`(?:[-\w$.\\]+|"[^"\n]*")`;
 /** A line that only LLVM IR has. */
 const declaration = new RegExp(
   String
-    .raw`^[ \t]*(?:; ModuleID = |(?:define|declare)\s[^@\n]*@|(?:source_filename|target\s+(?:triple|datalayout))\s*=|` +
+    .raw`^[ \t]*(?:; ModuleID = |(?:define|declare)\s.*@|(?:source_filename|target\s+(?:triple|datalayout))\s*=|` +
     String.raw`module\s+asm\s*"|attributes\s+#\d|%${name}\s*=\s*type\b|\$${name}\s*=\s*comdat\b|` +
-    String.raw`!${name}\s*=\s*(?:!|distinct)|@${name}\s*=[^\n]*?\b(?:global|constant|alias|ifunc)\b)`,
+    String.raw`!${name}\s*=\s*(?:!|distinct)|@${name}\s*=.*?\b(?:global|constant|alias|ifunc)\b)`,
   "m",
 );
 

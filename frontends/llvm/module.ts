@@ -56,6 +56,7 @@ export class WrittenModule {
     for (lexer.next(); !lexer.at(Token.end);) this.readEntity();
     lexer.counting = false;
     symbols.settled = true;
+    symbols.mentions = [];
     this.declareTheRest();
   }
 
@@ -98,7 +99,7 @@ export class WrittenModule {
         lexer.accept(Token.label);
         return lexer.skip();
       default:
-        lexer.expected("a definition or a declaration");
+        lexer.expected("a definition or a declaration", "a line that is not IR must start with `;`");
     }
   }
 

@@ -39,6 +39,13 @@ function narrow(bits: bigint, exponentBits: number, fractionBits: number): bigin
   return (bits >> 63n << BigInt(exponentBits) | BigInt(exponent)) << BigInt(fractionBits) | fraction >> BigInt(dropped);
 }
 
+/** A wide literal is two numbers: the high 16 bits of 80 and then the rest, or the low word of 128 and then the high. */
+function wideBits(width: number, digits: string): bigint {
+  const split = width === 80 ? 4 : digits.length < 16 ? 0 : 16;
+  const first = BigInt(`0x0${digits.slice(0, split)}`), second = BigInt(`0x0${digits.slice(split)}`);
+  return width === 80 ? first << 64n | second : second << 64n | first;
+}
+
 function floatBits(lexer: Lexer, format: Shape & { kind: "float" }): bigint | null {
   const { text } = lexer, hexadecimal = /^0x([HRKLM]?)([\da-fA-F]{1,32})$/.exec(text);
   if (hexadecimal === null) {
@@ -46,12 +53,9 @@ function floatBits(lexer: Lexer, format: Shape & { kind: "float" }): bigint | nu
     double[0] = Number(text);
   } else {
     const [, letter, digits] = hexadecimal, bits = BigInt(`0x${digits}`);
-    if (bits >> BigInt(letter === "" ? 64 : format.bits) !== 0n) return null;
+    if (letter === "" ? bits >> 64n !== 0n : digits.length * 4 > format.bits) return null;
     if (letter !== "" && formatLetters[letter] !== format.name) return null;
-    // A literal of 128 bits has its low word first.
-    if (format.bits === 128 && letter !== "") {
-      return digits.length < 32 ? null : bits >> 64n | BigInt.asUintN(64, bits) << 64n;
-    }
+    if (format.bits > 64 && letter !== "") return wideBits(format.bits, digits);
     if (letter !== "") return bits;
     doubleBits[0] = bits;
   }

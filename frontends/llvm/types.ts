@@ -88,6 +88,8 @@ export class TypeReader {
   private lastSuffix = -1;
   private stop = Infinity;
   private readonly depths = new Map<Type, number>();
+  /** How many types each is written with. Aliases can make that grow exponentially. */
+  private readonly lengths = new Map<Type, number>();
   private readonly pointers = new Map<number, Type>();
   private readonly arrays = new Map<Type, Map<number, Type>>();
   private readonly vectors = new Map<Type, Map<number, Type>>();
@@ -216,6 +218,12 @@ export class TypeReader {
     if (this.depths.has(type)) return type;
     const depth = 1 + parts.reduce((deepest, part) => Math.max(deepest, this.depths.get(part) ?? 0), 0);
     if (depth > maxNesting) this.lexer.tooDeep(this.lexer.previousEnd - 1);
+    const named = shape.kind === "struct" && shape.name !== null;
+    const length = named ? 1 : parts.reduce((sum, part) => sum + (this.lengths.get(part) ?? 1), 1);
+    if (length > this.lexer.bytes.length) {
+      this.lexer.fail("this type is too large to write out", this.lexer.previousEnd - 1);
+    }
+    this.lengths.set(type, length);
     this.countTypes(1);
     this.depths.set(type, depth);
     return type;
@@ -412,9 +420,9 @@ export class TypeReader {
   }
 
   private nameStruct(named: Named, fields: readonly Type[] | null, packed: boolean): void {
-    this.structs.add(
-      named.type = this.make({ kind: "struct", name: String(named.name), fields, packed }, fields ?? []),
-    );
+    // The name is copied, because a type outlives its module and a slice would keep the whole source alive.
+    const name = [...String(named.name)].join("");
+    this.structs.add(named.type = this.make({ kind: "struct", name, fields, packed }, fields ?? []));
   }
 }
 

@@ -103,6 +103,11 @@ export function readDebugCall(body: Body): void {
   lexer.expect(Token.open);
   for (let index = 0; index < counts.get(kind)!; index++) {
     if (index > 0) lexer.expect(Token.comma);
+    // The oldest `llvm.dbg.value` had an offset, which LLVM still reads if it is 0.
+    if (index === 1 && lexer.acceptWord("i64")) {
+      lexer.unsigned("an offset", 0);
+      lexer.expect(Token.comma);
+    }
     lexer.expectWord("metadata");
     if (name === "llvm.dbg.addr" && index === 2) record.text += dereferenced(metadata.operand());
     else record.read();

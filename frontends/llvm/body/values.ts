@@ -5,6 +5,7 @@ import { printConstant } from "../../../ir/general/print/constants.ts";
 import { shapeOf } from "../../../ir/general/types.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
+import { Type } from "../../../ir/types.ts";
 import { showName } from "../lexer/lexer.ts";
 import { Token } from "../lexer/tokens.ts";
 import { fastMath, type Operation, readFlags, readPredicate, resultType, unknownMember } from "../operations.ts";
@@ -50,11 +51,20 @@ function untypedMember(body: Body, { op }: Operation, operands: Inst[], detail: 
   return inst;
 }
 
+/** The start of a struct is the same whatever its fields, so a pasted function's `getelementptr` of it needs none. */
+function avoidLayout(operands: Inst[], detail: Detail): void {
+  const shape = shapeOf(detail.elementType);
+  if (shape.kind !== "struct" || shape.fields !== null || !operands.slice(1).every((index) => index.isZero)) return;
+  detail.elementType = Type.i8;
+  operands.length = 2;
+}
+
 /** The syntax of an op that only computes. */
 export const computing = (operation: Operation): Syntax => (body, detail) => {
   const { lexer } = body, { op, form, flags } = operation;
   detail.flags = readFlags(lexer, flags);
   const operands = readOperands(body, operation, detail);
+  if (form === "address" && operands.length > 1) avoidLayout(operands, detail);
   if (form === "cast") lexer.expectWord("to");
   const type = form === "cast" ? body.types.value() : resultType(body, op, operands, detail, body.origin);
   return type === unknownMember

@@ -9,7 +9,7 @@ import { Class, classes, nesting, Token, unescape } from "./tokens.ts";
 import { byteString, hashSeed, hashStep, Word, Words } from "./words.ts";
 
 const { space, punctuation, sigil, digit, letter } = Class;
-const quoteMark = 0x22, semicolon = 0x3b, colon = 0x3a, minus = 0x2d, zero = 0x30, newline = 10;
+const quoteMark = 0x22, semicolon = 0x3b, colon = 0x3a, minus = 0x2d, zero = 0x30, newline = 10, carriageReturn = 13;
 
 /** The digits that a double always holds exactly. */
 const exactDigits = 15;
@@ -77,7 +77,7 @@ export class Lexer {
     for (; at < length; at++) {
       byte = bytes[at];
       if (byte === semicolon) {
-        while (at + 1 < length && bytes[at + 1] !== newline) at++;
+        while (at + 1 < length && bytes[at + 1] !== newline && bytes[at + 1] !== carriageReturn) at++;
       } else if (byte === 0x2f && bytes[at + 1] === 0x2a) at = this.endOfComment(at);
       else if (classes[byte] !== space) break;
     }
@@ -112,20 +112,26 @@ export class Lexer {
       if (classes[byte] < digit) break;
       hash = hashStep(hash, byte);
     }
-    this.setWord(bytes, start, at, hash);
+    this.setWord(bytes, this.source, start, at, hash);
     return at;
   }
 
-  private setWord(bytes: Uint8Array, start: number, end: number, hash: number): void {
-    this.word = this.words.intern(bytes, start, end, hash);
+  private setWord(bytes: Uint8Array, source: string, start: number, end: number, hash: number): void {
+    this.word = this.words.intern(bytes, source, start, end, hash);
     if (this.word.id >= maxCounts["distinct names"]) this.tooMany("distinct names");
   }
 
   /** Sets `word` to the name between these offsets, which may have escapes. */
   private setEscapedWord(start: number, end: number): void {
-    const name = unescape(this.bytes.subarray(start, end));
+    const { bytes } = this;
+    let at = start, hash = hashSeed;
+    for (; at < end && bytes[at] >= 0x20 && bytes[at] < 0x7f && bytes[at] !== 0x5c; at++) {
+      hash = hashStep(hash, bytes[at]);
+    }
+    if (at === end && end > start) return this.setWord(bytes, this.source, start, end, hash);
+    const name = unescape(bytes.subarray(start, end));
     if (name.length === 0 || name.includes(0)) this.fail("a name may not be empty, or hold a zero byte");
-    this.setWord(name, 0, name.length, name.reduce(hashStep, hashSeed));
+    this.setWord(name, byteString(name), 0, name.length, name.reduce(hashStep, hashSeed));
   }
 
   /** Sets `number` to the digits that start here, and gives their end. */
@@ -189,8 +195,11 @@ export class Lexer {
       if (signed) this.number = 0 - this.number;
       if (following !== colon) return this.finish(Token.integer, end);
     }
+    const digitsEnd = end;
     while (classes[bytes[end]] >= digit || bytes[end] === 0x2b) end++;
     if (bytes[end] === colon) return this.labelAt(start);
+    // As in `[4x i8]`.
+    if (following === 0x78 && !signed && this.number !== 0) return this.finish(Token.integer, digitsEnd);
     this.finish(Token.float, end);
   }
 
@@ -225,7 +234,9 @@ export class Lexer {
 
   /** The token at the cursor, as it is written. */
   get text(): string {
-    return decoder.decode(this.bytes.subarray(this.start, this.end));
+    const { token, start, end } = this;
+    if (token === Token.integer || token === Token.float) return this.source.slice(start, end);
+    return decoder.decode(this.bytes.subarray(start, end));
   }
 
   /** Whether the cursor is at this kind of token. */
@@ -385,8 +396,8 @@ export class Lexer {
   }
 
   /** Stops because the token at the cursor is not what the syntax needs. */
-  expected(what: string): never {
+  expected(what: string, help?: string): never {
     if (this.token === Token.end) this.fail(`expected ${what}, found the end of the file`, this.previousEnd);
-    this.fail(`expected ${what}, found ${quoted(this.text)}`);
+    this.fail(`expected ${what}, found ${quoted(this.text)}`, this.start, help);
   }
 }

@@ -46,19 +46,25 @@ export class Words {
   /** Pairs of a hash and a word's id plus one. */
   private slots = new Int32Array(1024);
 
-  /** The word spelled by these bytes, whose hash the caller has worked out. */
-  intern(bytes: Uint8Array, start: number, end: number, hash: number): Word {
+  /** By a word's id, the bytes that it was first met in, and where. */
+  private readonly homes: Uint8Array[] = [];
+  private readonly starts: number[] = [];
+
+  /** The word spelled by these bytes, whose hash the caller has worked out. `source` has a character for each byte. */
+  intern(bytes: Uint8Array, source: string, start: number, end: number, hash: number): Word {
     const { slots } = this, mask = slots.length - 2, length = end - start;
     let slot = (hash >>> 7) & mask;
     for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
       if (slots[slot] !== hash) continue;
-      const word = this.all[slots[slot + 1] - 1], { text } = word;
-      if (text.length !== length) continue;
+      const id = slots[slot + 1] - 1, word = this.all[id], home = this.homes[id], from = this.starts[id];
+      if (word.text.length !== length) continue;
       let same = 0;
-      while (same < length && text.charCodeAt(same) === bytes[start + same]) same++;
+      while (same < length && home[from + same] === bytes[start + same]) same++;
       if (same === length) return word;
     }
-    const word = new Word(this.all.length, byteString(bytes.subarray(start, end)));
+    const word = new Word(this.all.length, source.slice(start, end));
+    this.homes.push(bytes);
+    this.starts.push(start);
     slots[slot] = hash;
     slots[slot + 1] = this.all.push(word);
     if (this.all.length * 4 > slots.length) this.grow();
