@@ -5,6 +5,7 @@
 import { updateIdOf } from "./memory.ts";
 import type { OpInfo } from "./op_info.ts";
 import { Op } from "./ops.ts";
+import { packedSum } from "./packed_sum.ts";
 
 /** Ops on some representation `V` of values. `Builder` is one. A number is a constant of `a`'s type. */
 export interface Algebra<V> {
@@ -23,14 +24,17 @@ export interface UpdateInfo {
   readonly op: OpInfo;
   /** Whether it works on floats rather than integers. */
   readonly float: boolean;
+  /** Whether it works on the two halves of an i32, and on no other type. */
+  readonly packed: boolean;
   readonly apply: Apply;
 }
 
 type Row = Omit<UpdateInfo, "id" | "name">;
 
-const one = (apply: Apply, float = false): Row => ({ op: Op.atomic, float, apply });
-const two = (apply: Apply, float = false): Row => ({ op: Op.atomic2, float, apply });
+const one = (apply: Apply, float = false): Row => ({ op: Op.atomic, float, packed: false, apply });
+const two = (apply: Apply, float = false): Row => ({ op: Op.atomic2, float, packed: false, apply });
 const by = (op: OpInfo, float = false): Row => one((m, old, c) => m.binary(op, old, c), float);
+const halves = (fraction: number): Row => ({ ...one((m, old, c) => packedSum(m, fraction, old, c)), packed: true });
 
 const rows = {
   exchange: one((_m, _old, c) => c),
@@ -62,6 +66,10 @@ const rows = {
   maskOr: two((m, old, c, d) => m.binary(Op.or, m.binary(Op.and, old, m.binary(Op.xor, c, -1)), d)),
   /** Subtracts `c` if that does not borrow, else adds `d`. */
   wrap: two((m, old, c, d) => m.select(m.binary(Op.ule, c, old), m.binary(Op.sub, old, c), m.binary(Op.add, old, d))),
+  /** Adds two f16 values to two others, keeping denormals. */
+  faddHalves: halves(10),
+  /** The same for bfloat16. */
+  faddBfloats: halves(7),
 } satisfies Record<string, Row>;
 
 /** Every update, indexed by its `id`. */

@@ -69,7 +69,9 @@ function accessFault(inst: Inst): string | null {
   const update = updateOf(aux);
   if (update === undefined) return `${op.name} names no atomic update`;
   if (update.op !== op) return `the update ${update.name} goes with ${update.op.name}, not ${op.name}`;
-  if (update.float !== isFloat(inst.type)) return `the update ${update.name} does not work on ${typeNames[inst.type]}`;
+  if (update.float !== isFloat(inst.type) || (update.packed && inst.type !== Type.i32)) {
+    return `the update ${update.name} does not work on ${typeNames[inst.type]}`;
+  }
   return alignmentOf(aux) * 8 < bitWidth(inst.type) ? "an atomic must be aligned to its size" : null;
 }
 

@@ -68,7 +68,7 @@ export function accessProgram(seed: number, statements = 12): RandomProgram {
     const space = random.pick([...spaces, Space.generic]), kind = random.pick([Op.load, Op.store, Op.atomic]);
     if (kind === Op.atomic) {
       const update = random.pick(updates),
-        long = (wide || space === Space.global || space === Space.private) && random.chance(0.5);
+        long = (wide || space === Space.global || space === Space.private) && random.chance(0.5) && !update.packed;
       const type = update.float ? (long ? f64 : f32) : long ? i64 : i32, bytes = bitWidth(type) / 8;
       const address = addressIn(space, bytes),
         offset = bytes * random.below(4),
