@@ -1,28 +1,26 @@
 /**
- * Writes the opcode tables of `isa/amd/generations/` from what `llvm-mc` makes of probing instructions.
+ * Writes the opcode tables of `isa/amd/generations/` from what `llvm-mc-22` makes of probing instructions.
  *
- *     deno run -A scripts/generate_amd_tables.ts [LLVM_MC]
+ *     deno run -A scripts/generate_amd_tables.ts [gfx7|gfx8|gfx10|gfx11]...
  *
- * A new generation needs its encodings described, and a row in `GENERATIONS`.
+ * Related generations share a file, in which an opcode that several have is written once. A new generation needs a
+ * row in `isa/amd/generation.ts`, and any new encodings described.
  */
 import { writeFileSync } from "node:fs";
 import process from "node:process";
-import { type Encoding, type Field, setRawField } from "../isa/amd/encoding.ts";
-import { gfx10Encodings } from "../isa/amd/generations/gfx10_encodings.ts";
-import { classifyBits, findForms, firstLines, type FoundForm } from "./amd_tables/forms.ts";
-import { type Disassembler, llvmDisassembler } from "./amd_tables/llvm_mc.ts";
-import { findOperands } from "./amd_tables/operands.ts";
+import { type Generation, generationOf, generations } from "../isa/amd/generation.ts";
+import { assembleGfx7 } from "./amd_tables/gfx7.ts";
+import { type Findings, groupBy, probe } from "./amd_tables/probe.ts";
 
-const GENERATIONS: Readonly<Record<string, () => Record<string, Encoding>>> = { gfx1030: gfx10Encodings };
+/** The major numbers of the generations in each file. */
+const FILES: Readonly<Record<string, readonly number[]>> = { gfx7: [7], gfx8: [8, 9], gfx10: [10], gfx11: [11, 12] };
+const LLVM_MC = "llvm-mc-22";
 const LINE_WIDTH = 112;
 
-function groupBy<T>(items: readonly T[], keyOf: (item: T, index: number) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  items.forEach((item, index) => {
-    const key = keyOf(item, index);
-    groups.set(key, [...groups.get(key) ?? [], item]);
-  });
-  return groups;
+/** An entry of a row, and what the row says before its entries. */
+interface Entry {
+  readonly head: string;
+  readonly text: string;
 }
 
 function wrap(items: readonly string[]): string {
@@ -34,64 +32,56 @@ function wrap(items: readonly string[]): string {
   return lines.map((line) => `\n     ${line}`).join("");
 }
 
-/** The entries of an object literal: the name that `pattern` finds for each value of the field. */
-function namesOf(disassemble: Disassembler, form: FoundForm, field: Field, values: number, pattern: RegExp): string {
-  const cases = Array.from({ length: values }, (_, value) => {
-    const words = [...form.words];
-    setRawField(field, words, value);
-    return words;
-  });
-  const names = firstLines(disassemble, cases).map((text) => pattern.exec(text)?.[0]);
-  return wrap(names.flatMap((name, value) => name === undefined ? [] : [`${value}: "${name}",`]));
+/** Rows of the entries that have the same head and that the same generations have. */
+function sharedRows(entriesByGeneration: readonly (readonly Entry[])[]): string {
+  const all = entriesByGeneration.flatMap((entries, index) => entries.map((entry) => ({ ...entry, bit: 1 << index })));
+  const distinct = [...groupBy(all, ({ head, text }) => head + text).values()]
+    .map((same) => ({ ...same[0], members: same.reduce((members, { bit }) => members | bit, 0) }));
+  return [...groupBy(distinct, ({ members, head }) => `0x${members.toString(16)}, ${head}`)]
+    .map(([head, entries]) => `\n    [${head}, \`${wrap(entries.map(({ text }) => text))}\`],`).join("");
 }
 
-function generate(processor: string, disassemble: Disassembler, encodings: Record<string, Encoding>): string {
-  const forms = findForms(disassemble, encodings);
-  const byName = groupBy(forms, ({ name }) => name);
-  const opcodes = [...byName.values()];
-  const letters = classifyBits(disassemble, forms);
-  const rowOf = new Map(forms.map((form, index) => {
-    const base = form.number - byName.get(form.name)![0].number;
-    return [form, `["${form.encodingName}", ${base}, "${letters[index]}"]`];
-  }));
-  const formRows = [...new Set(rowOf.values())];
-  const explicit = opcodes.map((own) => own.find(({ encoding }) => encoding.variant === "e64") ?? own[0]);
-  const operands = findOperands(disassemble, explicit);
-  const alike = groupBy(
-    opcodes,
-    (own, index) => `[${own.map((form) => formRows.indexOf(rowOf.get(form)!)).join(", ")}], "${operands[index]}"`,
+function learn(generation: Generation): Findings {
+  if (generation.major > 7) return probe(LLVM_MC, generation);
+  return assembleGfx7(LLVM_MC, generation, probe(LLVM_MC, generationOf("gfx803")!));
+}
+
+function generate(file: string): string {
+  const members = generations.filter(({ major }) => FILES[file].includes(major));
+  const findings = members.map(learn);
+  const formRows = new Map<string, number>();
+  const opcodes = sharedRows(findings.map(({ opcodes }) =>
+    opcodes.map(({ forms, operands }) => {
+      const [{ number, name, meaning }] = forms;
+      const indices = forms.map((form) => {
+        const row = `["${form.encodingName}", ${form.number - number}, "${form.letters}"]`;
+        if (!formRows.has(row)) formRows.set(row, formRows.size);
+        return formRows.get(row);
+      });
+      const text = `${number}=${name}${meaning === name ? "" : `>${meaning}`}`;
+      return { head: `[${indices.join(", ")}], "${operands}"`, text };
+    })
+  ));
+  const names = sharedRows(
+    findings.map(({ names }) => names.map(([kind, value, name]) => ({ head: `"${kind}"`, text: `${value}=${name}` }))),
   );
-  const opcodeRows = [...alike].map(([head, members]) =>
-    `[${head}, \`${wrap(members.map(([{ number, name }]) => `${number}=${name}`))}\`]`
-  );
-  const names = (opcode: string, member: "simm16" | "bufferFormat", values: number, pattern: RegExp): string => {
-    const [form] = byName.get(opcode)!;
-    return namesOf(disassemble, form, form.encoding.fields[member]!, values, pattern);
-  };
   return `// Generated by scripts/generate_amd_tables.ts from llvm-mc. Do not edit.
 // deno-fmt-ignore-file
 import type { OpcodeData } from "../encoding.ts";
 
-/** The opcodes of ${processor}. */
-export const ${processor}Opcodes = (): OpcodeData => ({
-  forms: [${formRows.map((row) => `\n    ${row},`).join("")}
+/** The opcodes of ${FILES[file].map((major) => `gfx${major}`).join(" and ")}. */
+export const ${file}Opcodes = (): OpcodeData => ({
+  generations: [${members.map(({ name }) => `"${name}"`).join(", ")}],
+  forms: [${[...formRows.keys()].map((row) => `\n    ${row},`).join("")}
   ],
-  opcodes: [${opcodeRows.map((row) => `\n    ${row},`).join("")}
+  opcodes: [${opcodes}
   ],
-  names: {
-    hardwareRegisters: {${names("s_getreg_b32", "simm16", 64, /HW_REG_\w+/)}
-    },
-    messages: {${names("s_sendmsg", "simm16", 16, /MSG_\w+(?=\))/)}
-    },
-    bufferFormats: {${names("tbuffer_load_format_x", "bufferFormat", 128, /BUF_FMT_\w+/)}
-    },
-  },
+  names: [${names}
+  ],
 });
 `;
 }
 
-for (const [processor, encodings] of Object.entries(GENERATIONS)) {
-  const disassemble = llvmDisassembler(process.argv[2] ?? "llvm-mc-22", processor, 32);
-  const path = new URL(`../isa/amd/generations/${processor}_opcodes.ts`, import.meta.url);
-  writeFileSync(path, generate(processor, disassemble, encodings()));
+for (const file of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(FILES)) {
+  writeFileSync(new URL(`../isa/amd/generations/${file}_opcodes.ts`, import.meta.url), generate(file));
 }

@@ -3,13 +3,17 @@
  * `Instruction`, and then makes the implicit operands explicit.
  */
 import { readField, type Role } from "./encoding.ts";
-import { Dpp, Instruction, Select, Unused, type WaveSize } from "./instruction.ts";
+import type { Generation } from "./generation.ts";
+import { completeImage } from "./image_operands.ts";
+import { Dpp, Flag, Instruction, Select, Unused, type WaveSize } from "./instruction.ts";
 import type { Layout, ModifierField } from "./layout.ts";
-import { completeMemoryOperands, readImageAddresses } from "./memory_operands.ts";
-import { EXEC_HI, INLINE_ZERO, LITERAL, VCC_LO, VGPR0 } from "./operand.ts";
-import type { Table } from "./table.ts";
+import { completeMemoryOperands, hasLiteralOffset, useAccumulators } from "./memory_operands.ts";
+import { EXEC_HI, INLINE_ZERO, LITERAL, VCC_LO, VGPR0, VGPR_COUNT } from "./operand.ts";
+import { type Form, LACKING, type Table } from "./table.ts";
 import { checkOperand, refuse, reject } from "./validity.ts";
 
+/** The bit of a vector register's number that picks its high half. */
+const HIGH_HALF = 0x80;
 const LAST_PARAMETER = 2;
 
 /**
@@ -31,51 +35,92 @@ export function decode(
   if (form === undefined) {
     return unknown(table, word0, Math.min(table.dwordsOfUnknown(word0), available), address, "unknown opcode");
   }
-  const { encoding, layout } = form.usage;
-  const instruction = new Instruction(form.opcode, address);
-  instruction.variant = encoding.variant;
-  let dwords: number = encoding.dwords;
+  const instruction = decodeForm(table, form, words, index, address, waveSize);
+  if (instruction.variant !== "dual") return instruction;
+  const second = table.findSecond(word0);
+  if (second === undefined) return unknown(table, word0, 2, address, "unknown opcode");
+  return pairHalves(instruction, decodeForm(table, second, words, index, address, waveSize), waveSize);
+}
 
-  const wrong0 = word0 & layout.fixed[0] ^ layout.fixedValue[0];
-  const wrong1 = word1 & layout.fixed[1] ^ layout.fixedValue[1];
-  if ((wrong0 | wrong1) !== 0) {
-    reject(instruction, `${bitName(wrong0, wrong1)} has a value that ${form.opcode.name} does not allow`);
+function decodeForm(
+  table: Table,
+  { opcode, usage }: Form,
+  words: Int32Array,
+  index: number,
+  address: number,
+  waveSize: WaveSize,
+): Instruction {
+  const { encoding, layout } = usage;
+  const available = words.length - index;
+  let { dwords } = encoding;
+  const word0 = words[index];
+  const word1 = available > 1 ? words[index + 1] : 0;
+  const word2 = available > 2 ? words[index + 2] : 0;
+  const instruction = new Instruction(opcode, address);
+  instruction.variant = encoding.variant;
+  instruction.long = layout.long;
+
+  const { fixed, fixedValue, used, idle, modifiers } = layout;
+  const wrong0 = word0 & fixed[0] ^ fixedValue[0];
+  const wrong1 = word1 & fixed[1] ^ fixedValue[1];
+  const wrong2 = word2 & fixed[2] ^ fixedValue[2];
+  if ((wrong0 | wrong1 | wrong2) !== 0) {
+    reject(instruction, `${bitName([wrong0, wrong1, wrong2])} has a value that ${opcode.name} does not allow`);
   }
 
-  const used0 = word0 & layout.used[0];
-  const used1 = word1 & layout.used[1];
-  const hasLiteral = readOperands(instruction, layout, used0, used1, waveSize);
-  const { modifiers } = layout;
+  const used0 = word0 & used[0];
+  const used1 = word1 & used[1];
+  const used2 = word2 & used[2];
+  let hasLiteral = readOperands(instruction, layout, table.codes, used0, used1, used2, waveSize);
   for (let i = 0; i < modifiers.length; i++) {
     const { member, field } = modifiers[i];
-    const value = readField(field, used0, used1);
+    const value = readField(field, used0, used1, used2);
     if (member === "nsa") dwords += value;
     else setModifier(instruction, member, value);
   }
+  if (dwords === 1 && encoding.format === "smem") hasLiteral = hasLiteralOffset(instruction);
   if (hasLiteral) {
     if (!encoding.takesLiteral) reject(instruction, "this encoding takes no literal");
     else if (++dwords <= available) instruction.literal = words[index + dwords - 1];
   }
   if (dwords > available) {
-    return unknown(table, word0, available, address, `the code ends in the middle of ${form.opcode.name}`);
+    return unknown(table, word0, available, address, `the code ends in the middle of ${opcode.name}`);
   }
   instruction.size = 4 * dwords;
 
-  if ((word0 & layout.idle[0] | word1 & layout.idle[1]) !== 0) checkIdleBits(instruction, layout, word0, word1);
-  if (encoding.variant === "plain") {
-    if (encoding.dwords > 1) completeMemoryOperands(instruction);
-    if (dwords > 2 && encoding.format === "mimg") {
-      readImageAddresses(instruction, words.subarray(index + 2, index + dwords));
-    }
-  } else if (encoding.variant === "sdwa") checkSdwa(instruction);
-  else if (encoding.variant === "dpp16" && !isDppControl(instruction.dppControl)) {
-    refuse(instruction, `DPP control 0x${instruction.dppControl.toString(16)} is reserved`);
+  if ((word0 & idle[0] | word1 & idle[1] | word2 & idle[2]) !== 0) {
+    checkIdleBits(instruction, layout, [word0 & idle[0], word1 & idle[1], word2 & idle[2]]);
   }
-  if (encoding.format === "vintrp" && instruction.target > LAST_PARAMETER) {
-    refuse(instruction, "the parameter is reserved");
-  }
-  if (form.opcode.src0.type === "pk_f16" && encoding.variant !== "e64") instruction.opSelHi = 0b111;
+  if (encoding.variant !== "plain") completeVector(instruction);
+  else if (encoding.format === "mimg") completeImage(instruction, words.subarray(index, index + dwords));
+  else completeMemoryOperands(instruction);
+  if (instruction.flags >= Flag.ACC) useAccumulators(instruction);
   return instruction;
+}
+
+function completeVector(instruction: Instruction): void {
+  const { opcode, variant } = instruction;
+  if (variant === "sdwa") checkSdwa(instruction);
+  else if (variant === "dpp16") checkDpp(instruction);
+  if (instruction.target > LAST_PARAMETER) refuse(instruction, "the parameter is reserved");
+  if (instruction.long) return;
+  if (opcode.src0.type === "pk_f16" || opcode.src0.type === "pk_bf16") instruction.opSelHi = 0b111;
+  // An accumulator is the same half as the destination.
+  if (opcode.src2.file === "dst") instruction.opSel |= instruction.opSel >> 1 & 4;
+}
+
+/** The halves share a literal, and write one even register and one odd. */
+function pairHalves(first: Instruction, second: Instruction, waveSize: WaveSize): Instruction {
+  if (second.variant !== "dual") return second;
+  first.second = second;
+  first.size = second.size = Math.max(first.size, second.size);
+  first.literal = second.literal |= first.literal;
+  second.dst |= ~first.dst & 1;
+  if (second.opcode.src2.file === "dst") second.src2 = second.dst;
+  if (second.malformed) reject(first, second.invalid);
+  else refuse(first, second.invalid);
+  if (waveSize === 64) refuse(first, "dual issue needs a wave of 32");
+  return first;
 }
 
 function unknown(table: Table, word: number, dwords: number, address: number, reason: string): Instruction {
@@ -86,31 +131,44 @@ function unknown(table: Table, word: number, dwords: number, address: number, re
   return instruction;
 }
 
-function bitName(bits0: number, bits1: number): string {
-  return `encoding bit ${bits0 !== 0 ? 31 - Math.clz32(bits0 & -bits0) : 63 - Math.clz32(bits1 & -bits1)}`;
+function bitName(words: readonly number[]): string {
+  const index = words.findIndex((bits) => bits !== 0);
+  return `encoding bit ${32 * index + 31 - Math.clz32(words[index] & -words[index])}`;
 }
 
 /** Fills in every operand, and returns whether any is the literal. */
 function readOperands(
   instruction: Instruction,
   layout: Layout,
+  codes: Uint16Array,
   word0: number,
   word1: number,
+  word2: number,
   waveSize: WaveSize,
 ): boolean {
   const { operands, implicit } = layout;
   const { opcode } = instruction;
-  const maskDwords = waveSize >> 5;
+  const wide = waveSize === 64;
   let hasLiteral = false;
   for (let i = 0; i < operands.length; i++) {
-    const { role, field, info } = operands[i];
-    let code = readField(field, word0, word1);
-    if (role === "sdst" && instruction.variant === "sdwa") code = sdwaResult(instruction, code);
-    if (code > EXEC_HI && code < VGPR0 && (role === "dst" || role === "sdst")) {
-      refuse(instruction, "the destination is not a register");
-    }
-    checkOperand(instruction, code, info.file, info.type === "mask" ? maskDwords : info.dwords);
-    if (code === LITERAL) hasLiteral = true;
+    const { role, field, info, highHalf } = operands[i];
+    let code = readField(field, word0, word1, word2);
+    if (code < VGPR0) {
+      if (role === "sdst" && instruction.variant === "sdwa") code = sdwaResult(instruction, code);
+      code = codes[code];
+      if (code >= LACKING) {
+        code -= LACKING;
+        refuse(instruction, `${opcode.generation.name} has no operand with the code ${code}`);
+      }
+      if (code > EXEC_HI && (role === "dst" || role === "sdst")) {
+        refuse(instruction, "the destination is not a register");
+      }
+      if (code === LITERAL) hasLiteral = true;
+    } else if (highHalf !== 0 && (code & HIGH_HALF) !== 0) {
+      code -= HIGH_HALF;
+      instruction.opSel |= highHalf;
+    } else if (info.file === "accumulator") code += VGPR_COUNT;
+    checkOperand(instruction, code, info.file, wide ? info.dwords64 : info.dwords);
     setOperand(instruction, role, code);
   }
   for (let i = 0; i < implicit.length; i++) {
@@ -119,8 +177,8 @@ function readOperands(
     if (file === "literal") hasLiteral = true;
     setOperand(instruction, role, file === "literal" ? LITERAL : file === "dst" ? instruction.dst : VCC_LO);
   }
-  instruction.dstDwords = opcode.dst.dwords;
-  instruction.sdstDwords = opcode.sdst.dwords * maskDwords;
+  instruction.dstDwords = wide ? opcode.dst.dwords64 : opcode.dst.dwords;
+  instruction.sdstDwords = wide ? opcode.sdst.dwords64 : opcode.sdst.dwords;
   return hasLiteral;
 }
 
@@ -180,24 +238,23 @@ function setModifier(instruction: Instruction, member: ModifierField["member"], 
     case "target": instruction.target = value; break;
     case "attribute": instruction.attribute = value; break;
     case "channel": instruction.channel = value; break;
+    case "scope": instruction.scope = value; break;
+    case "hint": instruction.hint = value; break;
+    case "wait": instruction.wait = value; break;
+    case "broadcast": instruction.broadcast = value; break;
   }
 }
 
-function checkIdleBits(instruction: Instruction, layout: Layout, word0: number, word1: number): void {
-  let stray0 = word0 & layout.idle[0];
-  let stray1 = word1 & layout.idle[1];
-  for (const { bits, value } of layout.fillers) {
-    if ((stray0 & bits[0]) !== value[0] || (stray1 & bits[1]) !== value[1]) continue;
-    stray0 ^= value[0];
-    stray1 ^= value[1];
+function checkIdleBits(instruction: Instruction, { fillers, accumulator }: Layout, stray: number[]): void {
+  for (const { word, bits, value } of fillers) {
+    if ((stray[word] & bits) === value) stray[word] ^= value;
   }
   // Some compilers spell the accumulator out in the field of the third source.
-  const { accumulator } = layout;
-  if (accumulator !== undefined && readField(accumulator, stray0, stray1) === instruction.dst) {
-    stray1 ^= instruction.dst << accumulator.bit;
+  if (accumulator !== undefined && readField(accumulator, 0, stray[1], 0) === instruction.dst) {
+    stray[1] ^= instruction.dst << accumulator.bit;
   }
-  if ((stray0 | stray1) !== 0) {
-    refuse(instruction, `${bitName(stray0, stray1)} is set, and means nothing for ${instruction.opcode.name}`);
+  if ((stray[0] | stray[1] | stray[2]) !== 0) {
+    refuse(instruction, `${bitName(stray)} is set, and means nothing for ${instruction.opcode.name}`);
   }
 }
 
@@ -207,10 +264,25 @@ function checkSdwa(instruction: Instruction): void {
   if (dstUnused > Unused.PRESERVE) refuse(instruction, "the SDWA value of dst_unused is reserved");
 }
 
+function checkDpp(instruction: Instruction): void {
+  const { opcode, dppControl } = instruction;
+  if (!isDppControl(opcode.generation, dppControl)) {
+    refuse(instruction, `DPP control 0x${dppControl.toString(16)} is reserved`);
+  } else if (isWideDpp(instruction) && (dppControl & ~15) !== Dpp.ROW_SHARE) {
+    refuse(instruction, "a 64-bit instruction takes no DPP control but row_newbcast");
+  }
+}
+
+/** Whether an instruction with DPP has an operand of 64 bits. */
+export function isWideDpp({ opcode }: Instruction): boolean {
+  return opcode.src0.dwords > 1 || opcode.dst.dwords > 1;
+}
+
 /** Whether a value of `dppControl` has a meaning in DPP16. */
-export function isDppControl(control: number): boolean {
-  if (control < Dpp.ROW_SHL) return true;
-  if (control < Dpp.ROW_ROR + 16) return (control & 15) !== 0;
-  return control === Dpp.ROW_MIRROR || control === Dpp.ROW_HALF_MIRROR ||
-    control >= Dpp.ROW_SHARE && control < Dpp.ROW_XMASK + 16;
+export function isDppControl({ major, accumulators }: Generation, control: number): boolean {
+  if (control < Dpp.ROW_SHL || control === Dpp.ROW_MIRROR || control === Dpp.ROW_HALF_MIRROR) return true;
+  if (control < Dpp.WAVE_SHL) return (control & 15) !== 0;
+  if (control < Dpp.ROW_MIRROR) return major < 10 && (control & 3) === 0;
+  if (control < Dpp.ROW_SHARE) return major < 10 && control <= Dpp.ROW_BCAST31;
+  return major >= 10 ? control < Dpp.ROW_XMASK + 16 : accumulators === "unified" && control < Dpp.ROW_XMASK;
 }

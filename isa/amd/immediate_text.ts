@@ -1,4 +1,4 @@
-/** Spells the immediates that have a syntax of their own: wait counts, messages, hardware registers and swizzles. */
+/** Spells the immediates that have a syntax of their own: wait counts, delays, messages and hardware registers. */
 import type { Instruction } from "./instruction.ts";
 import { hex, immediateText } from "./operand_text.ts";
 
@@ -10,9 +10,16 @@ function countersText(counters: readonly Counter[]): string {
   return (waited.length > 0 ? waited : counters).map(([name, value]) => `${name}(${value})`).join(" ");
 }
 
-function waitText(bits: number): string {
-  const vmcnt = bits & 15 | bits >> 14 << 4;
-  return countersText([["vmcnt", vmcnt, 63], ["expcnt", bits >> 4 & 7, 7], ["lgkmcnt", bits >> 8 & 63, 63]]);
+function waitText(bits: number, { opcode: { generation: { major } } }: Instruction): string {
+  if (major >= 11) {
+    return countersText([["vmcnt", bits >> 10, 63], ["expcnt", bits & 7, 7], ["lgkmcnt", bits >> 4 & 63, 63]]);
+  }
+  const [vmLimit, lgkmLimit] = [major < 9 ? 15 : 63, major < 10 ? 15 : 63];
+  return countersText([
+    ["vmcnt", (bits & 15 | bits >> 14 << 4) & vmLimit, vmLimit],
+    ["expcnt", bits >> 4 & 7, 7],
+    ["lgkmcnt", bits >> 8 & lgkmLimit, lgkmLimit],
+  ]);
 }
 
 const DEPENDENCY_COUNTERS: readonly (readonly [name: string, shift: number, limit: number])[] = [
@@ -25,10 +32,36 @@ const DEPENDENCY_COUNTERS: readonly (readonly [name: string, shift: number, limi
   ["depctr_vm_vsrc", 2, 7],
 ];
 const UNNAMED_DEPENDENCY_BITS = 0x60;
+const HOLD_BIT = 0x80;
 
-function dependencyText(bits: number): string {
-  if (bits & UNNAMED_DEPENDENCY_BITS) return hex(bits);
-  return countersText(DEPENDENCY_COUNTERS.map(([name, shift, limit]) => [name, bits >> shift & limit, limit]));
+function dependencyText(bits: number, { opcode }: Instruction): string {
+  const holds = !opcode.generation.name.startsWith("gfx101");
+  if (bits & (UNNAMED_DEPENDENCY_BITS | (holds ? 0 : HOLD_BIT))) return hex(bits);
+  const counters = DEPENDENCY_COUNTERS.slice(holds ? 0 : 1);
+  return countersText(counters.map(([name, shift, limit]) => [name, bits >> shift & limit, limit]));
+}
+
+// deno-fmt-ignore
+const DELAYED = [
+  "NO_DEP", "VALU_DEP_1", "VALU_DEP_2", "VALU_DEP_3", "VALU_DEP_4", "TRANS32_DEP_1", "TRANS32_DEP_2", "TRANS32_DEP_3",
+  "FMA_ACCUM_CYCLE_1", "SALU_CYCLE_1", "SALU_CYCLE_2", "SALU_CYCLE_3",
+];
+const SKIPS = ["SAME", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4"];
+
+function delayText(bits: number): string {
+  const part = (name: string, value: number, names: readonly string[]): string[] =>
+    value === 0 ? [] : [`${name}(${names[value] ?? `/* invalid ${name.replace(/\d/, "")} value */`})`];
+  return [
+    ...part("instid0", bits & 15, DELAYED),
+    ...part("instskip", bits >> 4 & 7, SKIPS),
+    ...part("instid1", bits >> 7 & 15, DELAYED),
+  ].join(" | ") || "0";
+}
+
+const INDEXED_OPERANDS = ["SRC0", "SRC1", "SRC2", "DST"];
+
+function indexModeText(bits: number): string {
+  return bits > 15 ? hex(bits) : `gpr_idx(${INDEXED_OPERANDS.filter((_, index) => bits >> index & 1).join(",")})`;
 }
 
 const Message = { GS: 2, GS_DONE: 3, SYSTEM: 15 } as const;
@@ -36,18 +69,25 @@ const GS_OPERATIONS = ["GS_OP_NOP", "GS_OP_CUT", "GS_OP_EMIT", "GS_OP_EMIT_CUT"]
 const SYSTEM_OPERATIONS: Readonly<Record<number, string>> = {
   1: "SYSMSG_OP_ECC_ERR_INTERRUPT",
   2: "SYSMSG_OP_REG_RD",
+  3: "SYSMSG_OP_HOST_TRAP_ACK",
   4: "SYSMSG_OP_TTRACE_PC",
 };
+const HOST_TRAP_ACK = 3;
 const MESSAGE_BITS = 0x37f;
 
 function messageText(bits: number, { opcode }: Instruction): string {
+  if (opcode.generation.major >= 11) {
+    const name = opcode.names.messages[bits & 0xff];
+    return name !== undefined ? `sendmsg(${name})` : bits > 0xff ? String(bits) : `sendmsg(${bits}, 0, 0)`;
+  }
   const [id, operation, stream] = [bits & 15, bits >> 4 & 7, bits >> 8 & 3];
   const name = id === Message.GS ? "MSG_GS" : id === Message.GS_DONE ? "MSG_GS_DONE" : opcode.names.messages[id];
   if (id === Message.GS || id === Message.GS_DONE) {
     if (operation > 0 && operation < 4) return `sendmsg(${name}, ${GS_OPERATIONS[operation]}, ${stream})`;
     if (id === Message.GS_DONE && operation === 0 && stream === 0) return `sendmsg(${name}, ${GS_OPERATIONS[0]})`;
   } else if (id === Message.SYSTEM) {
-    if (operation in SYSTEM_OPERATIONS && stream === 0) return `sendmsg(MSG_SYSMSG, ${SYSTEM_OPERATIONS[operation]})`;
+    const known = operation in SYSTEM_OPERATIONS && (operation !== HOST_TRAP_ACK || opcode.generation.major < 9);
+    if (known && stream === 0) return `sendmsg(MSG_SYSMSG, ${SYSTEM_OPERATIONS[operation]})`;
   } else if (name !== undefined && operation === 0 && stream === 0) return `sendmsg(${name})`;
   return bits & ~MESSAGE_BITS ? String(bits) : `sendmsg(${id}, ${operation}, ${stream})`;
 }
@@ -74,6 +114,11 @@ function versionText(bits: number): string {
 const SPELLINGS = new Map<string, (bits: number, instruction: Instruction) => string>([
   ["s_waitcnt", waitText],
   ["s_waitcnt_depctr", dependencyText],
+  ["s_delay_alu", delayText],
+  ["s_set_gpr_idx_on", indexModeText],
+  ["s_set_gpr_idx_mode", indexModeText],
+  ["s_sendmsg_rtn_b32", messageText],
+  ["s_sendmsg_rtn_b64", messageText],
   ["s_sendmsg", messageText],
   ["s_sendmsghalt", messageText],
   ["s_getreg_b32", hardwareRegisterText],
@@ -91,6 +136,7 @@ const SPELLINGS = new Map<string, (bits: number, instruction: Instruction) => st
     "s_endpgm_ordered_ps_done",
     "s_code_end",
     "s_wait_idle",
+    "s_set_gpr_idx_off",
   ].map((name) => [name, () => ""] as const),
 ]);
 
@@ -100,33 +146,13 @@ export function hasBranchTarget({ opcode }: Instruction): boolean {
     /^s_(c?branch|call|subvector_loop)/.test(opcode.name);
 }
 
-/** The `simm16` of a SOPP or SOPK instruction, or "" where none is written. */
+/** The `simm16` of a scalar instruction, or "" where none is written. */
 export function simm16Text(instruction: Instruction): string {
   const bits = instruction.simm16 & 0xffff;
-  const spelling = SPELLINGS.get(instruction.opcode.name);
+  const spelling = SPELLINGS.get(instruction.opcode.meaning);
   if (spelling !== undefined) return spelling(bits, instruction);
   if (hasBranchTarget(instruction)) return String(bits);
-  return instruction.opcode.format === "sopk" ? hex(bits) : immediateText(bits);
-}
-
-function isPowerOfTwo(value: number): boolean {
-  return (value & value - 1) === 0;
-}
-
-/** The offset of `ds_swizzle_b32`. */
-export function swizzleText(bits: number): string {
-  if (bits >= 0xe000) return `swizzle(FFT,${bits & 31})`;
-  if (bits >= 0xc000) return `swizzle(ROTATE,${bits >> 10 & 1},${bits >> 5 & 31})`;
-  if (bits >= 0x8100) return String(bits);
-  if (bits >= 0x8000) return `swizzle(QUAD_PERM,${[0, 2, 4, 6].map((shift) => bits >> shift & 3).join(",")})`;
-  const [and, or, xor] = [bits & 31, bits >> 5 & 31, bits >> 10];
-  if (and === 31 && or === 0 && xor > 0) {
-    if (isPowerOfTwo(xor)) return `swizzle(SWAP,${xor})`;
-    if (isPowerOfTwo(xor + 1)) return `swizzle(REVERSE,${xor + 1})`;
-  }
-  const group = 32 - and;
-  if (group > 1 && isPowerOfTwo(group) && or < group && xor === 0) return `swizzle(BROADCAST,${group},${or})`;
-  // Each bit of the lane id is forced to 0 or 1, preserved or inverted.
-  const letters = [4, 3, 2, 1, 0].map((bit) => ((and & ~or) >> bit & 1 ? "pi" : "01")[(or ^ xor) >> bit & 1]);
-  return `swizzle(BITMASK_PERM,"${letters.join("")}")`;
+  const { format, name } = instruction.opcode;
+  if (format === "sopk" || name.startsWith("s_wait_")) return hex(bits);
+  return format === "sopp" ? immediateText(bits) : "";
 }

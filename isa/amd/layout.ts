@@ -11,8 +11,8 @@ import {
 } from "./encoding.ts";
 import type { OperandInfo } from "./instruction.ts";
 
-/** A set of bits of an instruction's first two words. */
-export type BitSet = readonly [number, number];
+/** A set of bits of an instruction's first three words. */
+export type BitSet = readonly [number, number, number];
 
 /** The operands that some opcodes have. */
 export type Operands = { readonly [R in Role]?: OperandInfo };
@@ -23,6 +23,8 @@ export interface OperandField {
   readonly field: Field;
   /** Where the width depends on other fields, this has the least. */
   readonly info: OperandInfo;
+  /** The bit of `opSel` that the top bit of a vector register's number stands for, or 0. */
+  readonly highHalf: number;
 }
 
 /** Where anything other than an operand is encoded. */
@@ -33,6 +35,8 @@ export interface ModifierField {
 
 /** One encoding, as a group of like opcodes uses it. */
 export interface Layout {
+  /** See `Instruction.long`. */
+  readonly long: boolean;
   readonly operands: readonly OperandField[];
   readonly modifiers: readonly ModifierField[];
   /** The operands that the opcodes have and the encoding has no field for. */
@@ -43,13 +47,13 @@ export interface Layout {
   readonly fixedValue: BitSet;
   /** The bits that mean nothing. Those of a field may hold its filler. */
   readonly idle: BitSet;
-  readonly fillers: readonly { readonly bits: BitSet; readonly value: BitSet }[];
+  readonly fillers: readonly { readonly word: number; readonly bits: number; readonly value: number }[];
   /** The idle field of a third source that is always the destination. */
   readonly accumulator: Field | undefined;
 }
 
 function bitsWhere(letters: string, wanted: string): BitSet {
-  const words: [number, number] = [0, 0];
+  const words: [number, number, number] = [0, 0, 0];
   for (let bit = 0; bit < letters.length; bit++) {
     if (wanted.includes(letters[letters.length - 1 - bit])) words[bit >> 5] |= 1 << bit;
   }
@@ -57,14 +61,17 @@ function bitsWhere(letters: string, wanted: string): BitSet {
 }
 
 function placed(field: Field, raw: number, within: BitSet): BitSet {
-  const words = [0, 0];
+  const words = [0, 0, 0];
   setRawField(field, words, raw);
-  return [words[0] & within[0], words[1] & within[1]];
+  return [words[0] & within[0], words[1] & within[1], words[2] & within[2]];
 }
+
+const HALF_SELECTS: { readonly [R in Role]?: number } = { src0: 1, src1: 2, src2: 4, dst: 8 };
 
 /** The layout for the `letters` of a `FormRow`. */
 export function buildLayout(encoding: Encoding, letters: string, infos: Operands): Layout {
   const isUsed = (field: Field): boolean => positionsOf(field).some((bit) => letters.at(-1 - bit) === "u");
+  const long = encoding.family.markerWord === 1 || encoding.format === "vinterp";
   const operands: OperandField[] = [];
   const modifiers: ModifierField[] = flagFields(encoding)
     .filter((field) => letters.at(-1 - field.bit) !== "-")
@@ -77,14 +84,23 @@ export function buildLayout(encoding: Encoding, letters: string, infos: Operands
     if (role === undefined) modifiers.push({ member: member as ModifierField["member"], field });
     else if (info !== undefined) {
       // A field for a vector register holds a plain operand code where the opcode wants a scalar there.
-      const located = info.file === "scalar" ? { ...field, flip: field.flip & 0xff } : field;
-      const widthVaries = role === "addr" || encoding.format === "mimg" && info.file === "vector";
-      operands.push({ role, field: located, info: widthVaries ? { ...info, dwords: 1 } : info });
+      const located = info.file === "scalar" || info.file === "register"
+        ? { ...field, flip: field.flip & 0xff }
+        : field;
+      const widthVaries = role === "addr" || role === "base" && encoding.format === "global" ||
+        encoding.format === "mimg" && info.file === "vector";
+      operands.push({
+        role,
+        field: located,
+        info: widthVaries ? { ...info, dwords: 1, dwords64: 1 } : info,
+        highHalf: info.half && !long ? HALF_SELECTS[role]! : 0,
+      });
       implicit.splice(implicit.indexOf(role), 1);
     }
   }
   const idle = bitsWhere(letters, "-");
   return {
+    long,
     operands,
     modifiers,
     implicit,
@@ -92,10 +108,10 @@ export function buildLayout(encoding: Encoding, letters: string, infos: Operands
     fixed: bitsWhere(letters, "01"),
     fixedValue: bitsWhere(letters, "1"),
     idle,
-    fillers: Object.values(encoding.fields).filter(({ filler }) => filler !== 0).map((field) => ({
-      bits: placed(field, -1, idle),
-      value: placed(field, field.filler, idle),
-    })),
+    fillers: Object.values(encoding.fields).filter(({ filler }) => filler !== 0).flatMap((field) => {
+      const value = placed(field, field.filler, idle);
+      return placed(field, -1, idle).flatMap((bits, word) => bits === 0 ? [] : [{ word, bits, value: value[word] }]);
+    }),
     accumulator: infos.src2?.file === "dst" ? encoding.fields.src2 : undefined,
   };
 }

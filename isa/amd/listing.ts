@@ -18,7 +18,7 @@ const ELF_FLAGS_OFFSET = 48;
 export interface ListingOptions {
   /** Only this kernel: from the symbol at its entry to the next function or object. */
   readonly kernel?: Kernel;
-  /** Lane masks are shown as in wave 32 unless this says otherwise, whatever the kernels use, as LLVM does. */
+  /** From gfx10 on, lane masks are shown as in wave 32 unless this says otherwise, whatever the kernels use, as LLVM does. */
   readonly waveSize?: WaveSize;
 }
 
@@ -26,13 +26,15 @@ export interface ListingOptions {
 export function listCodeObject(
   object: CodeObject,
   fileName: string,
-  { kernel, waveSize = 32 }: ListingOptions = {},
+  { kernel, waveSize }: ListingOptions = {},
 ): string {
   const table = tableFor(object.processor);
   if (table === undefined) {
     const message = `the code is for ${object.processor}; supported are ${supportedProcessors.join(", ")}`;
     throw new ContainerError(message, ELF_FLAGS_OFFSET);
   }
+  const { waveSizes } = table.generation;
+  const shownWaveSize = waveSizes.find((size) => size === waveSize) ?? waveSizes[0];
   const lines = ["", `${fileName}:\tfile format elf64-amdgpu`];
   const entry = kernel?.descriptor.entry;
   const sections = entry === undefined ? object.sections : [sectionAt(object.sections, entry)!];
@@ -40,7 +42,7 @@ export function listCodeObject(
     // The sections of a relocatable file are each shown from address 0.
     const start = object.relocatable ? 0 : section.address;
     const headings = headingsOf(section, object.symbols, start);
-    const listing = new Listing(table, waveSize, section.fileBytes, start, headings, lines);
+    const listing = new Listing(table, shownWaveSize, section.fileBytes, start, headings, lines);
     lines.push("", `Disassembly of section ${section.name}:`);
     const first = entry === undefined ? 0 : lastAtOrBefore(headings, entry - section.address + start);
     for (let index = first; index < headings.length; index++) {

@@ -7,13 +7,21 @@
 export const NONE = -1;
 /** Codes from 0 up to this are s0 to s105. */
 export const SGPR_COUNT = 106;
+/** On gfx8 and gfx9, the low half of XNACK_MASK. No generation has both it and s102. */
+export const XNACK_MASK_LO = 102;
+/** On gfx8 and gfx9, the high half of XNACK_MASK. */
+export const XNACK_MASK_HI = 103;
+/** Before gfx10, the low half of FLAT_SCRATCH. No generation has both it and s104. */
+export const FLAT_SCRATCH_LO = 104;
+/** Before gfx10, the high half of FLAT_SCRATCH. */
+export const FLAT_SCRATCH_HI = 105;
 /** The low half of VCC; as a wide operand, all of it. */
 export const VCC_LO = 106;
 /** The high half of VCC. */
 export const VCC_HI = 107;
 /** ttmp0; the other trap temporaries follow it. */
 export const TTMP0 = 108;
-/** The number of trap temporaries. */
+/** The number of trap temporaries. Before gfx9, TBA and TMA have the codes of the last four. */
 export const TTMP_COUNT = 16;
 /** The M0 register. */
 export const M0 = 124;
@@ -57,26 +65,31 @@ export const LITERAL = 255;
 export const VGPR0 = 256;
 /** The number of vector registers. */
 export const VGPR_COUNT = 256;
+/** a0, the first accumulation register. They follow the vector registers, and are as many. */
+export const AGPR0 = VGPR0 + VGPR_COUNT;
 
 /**
  * How an instruction reads an operand, which decides how constants widen. `b` is an integer or plain bits, `i64` an
- * integer whose literal is sign-extended, `pk_` two halves, and `mask` a lane mask: one dword in wave 32, two in wave
+ * integer whose literal is sign-extended, `pk_` two values, and `mask` a lane mask: one dword in wave 32, two in wave
  * 64. Operands of more than two dwords, and the data of memory instructions, are `b32` with a larger width.
  */
 export type OperandType =
   | "none"
   | "b16"
   | "f16"
+  | "bf16"
   | "pk_b16"
+  | "pk_bf16"
   | "pk_f16"
   | "b32"
   | "f32"
+  | "pk_f32"
   | "b64"
   | "i64"
   | "f64"
   | "mask";
 
-/** Whether the code names a vector register. */
+/** Whether the code names a vector or an accumulation register. */
 export function isVgpr(code: number): boolean {
   return code >= VGPR0;
 }
@@ -125,12 +138,13 @@ const INV_2PI_F64_LOW = 0x6dc9c882;
 /**
  * The low dword, as a signed int, that a constant operand supplies; a `mask` in wave 64 is read as `b64`. A 16-bit
  * operand uses its low half. An inline float is an f16 with a zero high half for `f16` and `pk_f16`, and an f32 for
- * the 16-bit integer types.
+ * the 16-bit integer types and `pk_f32`.
  */
 export function constantLow(code: number, literal: number, type: OperandType): number {
   if (code === LITERAL) return type === "f64" ? 0 : literal;
   if (code <= INLINE_MINUS_16) return inlineInteger(code);
   if (type === "f16" || type === "pk_f16") return INLINE_F16[code - INLINE_HALF];
+  if (type === "bf16" || type === "pk_bf16") return INLINE_F32[code - INLINE_HALF] >>> 16;
   if (type === "b64" || type === "i64" || type === "f64") return code === INLINE_INV_2PI ? INV_2PI_F64_LOW : 0;
   return INLINE_F32[code - INLINE_HALF] | 0;
 }
@@ -138,5 +152,6 @@ export function constantLow(code: number, literal: number, type: OperandType): n
 /** The high dword, as a signed int, that a constant supplies to a 64-bit operand. */
 export function constantHigh(code: number, literal: number, type: OperandType): number {
   if (code === LITERAL) return type === "f64" ? literal : type === "i64" ? literal >> 31 : 0;
-  return code <= INLINE_MINUS_16 ? inlineInteger(code) >> 31 : INLINE_F64_HIGH[code - INLINE_HALF] | 0;
+  if (code <= INLINE_MINUS_16) return inlineInteger(code) >> 31;
+  return type === "pk_f32" ? 0 : INLINE_F64_HIGH[code - INLINE_HALF] | 0;
 }

@@ -1,5 +1,8 @@
 /** Spells registers and constants as LLVM does. */
+import type { Generation } from "./generation.ts";
+import type { Instruction } from "./instruction.ts";
 import {
+  AGPR0,
   EXEC_HI,
   EXEC_LO,
   EXECZ,
@@ -30,6 +33,7 @@ import {
   VCC_LO,
   VCCZ,
   VGPR0,
+  XNACK_MASK_LO,
 } from "./operand.ts";
 import { alignedScalar } from "./validity.ts";
 
@@ -53,6 +57,7 @@ const SPECIAL_NAMES: Readonly<Record<number, string>> = {
 };
 
 const FLOAT_NAMES = ["0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0", "0.15915494"];
+const INLINE_BF16 = INLINE_F32.map((bits) => bits >>> 16);
 const INV_2PI_F64_NAME = "0.15915494309189532";
 
 /** The 32 bits of a number, in lower-case hexadecimal with `0x`. */
@@ -64,15 +69,30 @@ function range(prefix: string, first: number, dwords: number): string {
   return dwords === 1 ? prefix + first : `${prefix}[${first}:${first + dwords - 1}]`;
 }
 
+/** The name of the pair that a code belongs to, where older generations have one in place of numbered registers. */
+function pairName({ major, sgprs }: Generation, code: number): string | undefined {
+  if (code >= sgprs && code < SGPR_COUNT) return code >> 1 === XNACK_MASK_LO >> 1 ? "xnack_mask" : "flat_scratch";
+  return major < 9 ? ["tba", "tma"][(code - M0 >> 1) + 2] : undefined;
+}
+
 /** An operand of `dwords` dwords, such as `s[4:5]`, `vcc`, `1.0` or `0xff`. `NONE` is `off`. */
-export function operandText(code: number, dwords: number, type: OperandType = "b32", literal = 0): string {
-  if (code >= VGPR0) return range("v", code - VGPR0, dwords);
+export function operandText(
+  { opcode, literal }: Instruction,
+  code: number,
+  dwords = 1,
+  type: OperandType = "b32",
+): string {
+  if (code >= VGPR0) return code < AGPR0 ? range("v", code - VGPR0, dwords) : range("a", code - AGPR0, dwords);
+  const pair = code < XNACK_MASK_LO ? undefined : pairName(opcode.generation, code);
+  if (pair !== undefined) return dwords > 1 ? pair : pair + (code & 1 ? "_hi" : "_lo");
   if (code >= 0 && code < SGPR_COUNT) return range("s", alignedScalar(code, dwords), dwords);
   if (code >= TTMP0 && code < TTMP0 + TTMP_COUNT) return range("ttmp", alignedScalar(code, dwords) - TTMP0, dwords);
   if (isInlineInteger(code)) return String(inlineInteger(code));
   if (isInlineFloat(code)) {
     if (type === "b16") return hex(INLINE_F16[code - INLINE_HALF]);
-    return code === INLINE_INV_2PI && dwords === 2 ? INV_2PI_F64_NAME : FLOAT_NAMES[code - INLINE_HALF];
+    return code === INLINE_INV_2PI && dwords === 2 && type !== "pk_f32" && type !== "b32"
+      ? INV_2PI_F64_NAME
+      : FLOAT_NAMES[code - INLINE_HALF];
   }
   if (code === LITERAL) return literalText(literal, type, dwords);
   if (dwords > 1 && (code === VCC_LO || code === EXEC_LO)) return code === VCC_LO ? "vcc" : "exec";
@@ -91,14 +111,16 @@ export function immediateText(value: number): string {
 /** Whether the assembler would encode this value as an inline constant unless it were written `lit(...)`. */
 export function isInlinable(literal: number, type: OperandType, dwords: number): boolean {
   if (type === "f64") return false;
-  if (dwords === 2) return literal >= 0 && isSmall(literal);
+  if (dwords === 2 && type !== "pk_f32") return literal >= 0 && isSmall(literal);
   if (type === "f16") return isSmall(literal << 16 >> 16) || INLINE_F16.includes(literal & 0xffff);
+  if (type === "bf16") return isSmall(literal << 16 >> 16) || INLINE_BF16.includes(literal & 0xffff);
+  if (type === "pk_bf16") return isSmall(literal) || INLINE_BF16.includes(literal);
   return isSmall(literal) || (type === "pk_f16" ? INLINE_F16 : INLINE_F32).includes(literal >>> 0);
 }
 
 function literalText(literal: number, type: OperandType, dwords: number): string {
   if (isInlinable(literal, type, dwords)) return `lit(${hex(literal)})`;
-  if (type === "f16" || type === "b16") return hex(literal & 0xffff);
+  if (type === "f16" || type === "b16" || type === "bf16") return hex(literal & 0xffff);
   if (type !== "f64") return hex(literal);
   // The literal is the high half of the double, which for 1/(2*pi) is not all of it.
   const index = INLINE_F64_HIGH.indexOf(literal >>> 0);

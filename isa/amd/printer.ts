@@ -1,16 +1,6 @@
 /** Prints an instruction as `llvm-objdump` does. */
-import { isDppControl } from "./decoder.ts";
 import { simm16Text } from "./immediate_text.ts";
-import {
-  Dpp,
-  Flag,
-  type Instruction,
-  type Opcode,
-  type OperandInfo,
-  Select,
-  Unused,
-  type WaveSize,
-} from "./instruction.ts";
+import { Flag, type Instruction, type OperandInfo, type WaveSize } from "./instruction.ts";
 import {
   bufferText,
   exportText,
@@ -21,21 +11,13 @@ import {
   optionalText,
   scalarMemoryText,
 } from "./memory_text.ts";
-import { isConstant, LITERAL, NONE } from "./operand.ts";
+import { isMixed, outputModifiers, vectorModifiers } from "./modifier_text.ts";
+import { isConstant, isVgpr, LITERAL, NONE } from "./operand.ts";
 import { hex, immediateText, isInlinable, operandText } from "./operand_text.ts";
 
-const SUFFIXES = { plain: "", e32: "_e32", e64: "_e64", sdwa: "_sdwa", dpp16: "_dpp", dpp8: "_dpp" } as const;
-const OUTPUT_MODIFIERS = ["", " mul:2", " mul:4", " div:2"];
-const SELECTS = Object.keys(Select);
-const UNUSED = Object.keys(Unused);
 const PARAMETERS = ["p10", "p20", "p0"];
-const ROW_CONTROLS: Readonly<Record<number, string>> = {
-  [Dpp.ROW_SHL]: "row_shl",
-  [Dpp.ROW_SHR]: "row_shr",
-  [Dpp.ROW_ROR]: "row_ror",
-  [Dpp.ROW_SHARE]: "row_share",
-  [Dpp.ROW_XMASK]: "row_xmask",
-};
+/** The place of the destination among the bits of `opSel`. */
+const DESTINATION = 3;
 
 /** A word that is no instruction. */
 export function dataWordText(word: number): string {
@@ -51,7 +33,7 @@ export function printInstruction(instruction: Instruction, waveSize: WaveSize): 
     case "sop1":
     case "sop2":
     case "sopc":
-      return name + aluOperands(instruction, waveSize);
+      return name + aluOperands(instruction, waveSize, simm16Text(instruction));
     case "sopk":
     case "sopp":
       return name + immediateOperands(instruction);
@@ -60,9 +42,15 @@ export function printInstruction(instruction: Instruction, waveSize: WaveSize): 
     case "vopc":
     case "vop3":
     case "vop3p":
+    case "vinterp":
       return mnemonic(instruction) + aluOperands(instruction, waveSize) + vectorModifiers(instruction);
+    case "vopd":
+      return name + aluOperands(instruction, waveSize) +
+        (instruction.second ? ` :: ${printInstruction(instruction.second, waveSize)}` : "");
     case "vintrp":
-      return mnemonic(instruction) + interpolationText(instruction, waveSize) + outputModifiers(instruction);
+      return mnemonic(instruction) + interpolationText(instruction, waveSize);
+    case "ldsdir":
+      return name + directLoadText(instruction);
     case "smem":
       return name + scalarMemoryText(instruction);
     case "ds":
@@ -82,35 +70,38 @@ export function printInstruction(instruction: Instruction, waveSize: WaveSize): 
 }
 
 /** `_e32` and `_e64` are written only where an opcode has both, and no suffix where it has no operands. */
-function mnemonic({ opcode, variant, dst, src0 }: Instruction): string {
-  const other = variant === "e32" ? "e64" : variant === "e64" ? "e32" : variant;
-  return opcode.variants.includes(other) && (dst !== NONE || src0 !== NONE)
-    ? opcode.name + SUFFIXES[variant]
-    : opcode.name;
+function mnemonic({ opcode: { name, variants }, variant, long, dst, src0 }: Instruction): string {
+  if (dst === NONE && src0 === NONE) return name;
+  if (variant === "sdwa") return `${name}_sdwa`;
+  if (variant === "dpp16" || variant === "dpp8") return name + (long ? "_e64_dpp" : "_dpp");
+  return variants.includes(long ? "e32" : "e64") ? `${name}_${variant}` : name;
 }
 
 function immediateOperands(instruction: Instruction): string {
   const { opcode, dst, dstDwords, src0 } = instruction;
   const register = src0 === LITERAL
     ? immediateText(instruction.literal)
-    : optionalText(dst, dstDwords) || optionalText(src0, 1);
+    : optionalText(instruction, dst, dstDwords) || optionalText(instruction, src0, opcode.src0.dwords);
   const immediate = simm16Text(instruction);
   return opcode.name.startsWith("s_setreg") ? operandList(immediate, register) : operandList(register, immediate);
 }
 
-function aluOperands(instruction: Instruction, waveSize: WaveSize): string {
-  const { opcode } = instruction;
+function aluOperands(instruction: Instruction, waveSize: WaveSize, immediate = ""): string {
+  const { opcode, dst } = instruction;
   return operandList(
-    optionalText(instruction.dst, instruction.dstDwords),
-    optionalText(instruction.sdst, instruction.sdstDwords),
+    optionalText(instruction, dst, instruction.dstDwords) + halfText(instruction, DESTINATION, dst, opcode.dst),
+    optionalText(instruction, instruction.sdst, instruction.sdstDwords),
     sourceText(instruction, 0, instruction.src0, opcode.src0, waveSize),
     sourceText(instruction, 1, instruction.src1, opcode.src1, waveSize),
     sourceText(instruction, 2, instruction.src2, opcode.src2, waveSize),
+    immediate,
   );
 }
 
-function isMixed({ name }: Opcode): boolean {
-  return name.includes("_mix");
+/** For gfx12, LLVM has whole registers and `op_sel`, and no text for a high half in a short encoding. */
+function halfText({ opcode, opSel, long }: Instruction, index: number, code: number, info: OperandInfo): string {
+  if (!info.half || !isVgpr(code) || opcode.generation.major === 12 && (long || opSel === 0)) return "";
+  return opSel >> index & 1 ? ".h" : ".l";
 }
 
 function sourceText(
@@ -121,10 +112,10 @@ function sourceText(
   waveSize: WaveSize,
 ): string {
   const { opcode, literal } = instruction;
-  if (code === NONE || info.file === "dst") return "";
+  if (code === NONE || info.file === "dst" || info.type === "mask" && opcode.format === "vopd") return "";
   if (info.file === "literal") return hex(literal);
-  const dwords = info.type === "mask" ? waveSize / 32 : info.dwords;
-  const text = operandText(code, dwords, info.type, literal);
+  const dwords = waveSize === 64 ? info.dwords64 : info.dwords;
+  const text = operandText(instruction, code, dwords, info.type) + halfText(instruction, index, code, info);
   if (instruction.sext >> index & 1) return `sext(${text})`;
   const negated = instruction.neg >> index & 1 && (opcode.format !== "vop3p" || isMixed(opcode));
   if (instruction.abs >> index & 1) return `${negated ? "-" : ""}|${text}|`;
@@ -134,70 +125,28 @@ function sourceText(
   return isNumber ? `neg(${text})` : `-${text}`;
 }
 
+function attributeText({ attribute, channel }: Instruction): string {
+  return `attr${attribute}.${"xyzw"[channel]}`;
+}
+
 function interpolationText(instruction: Instruction, waveSize: WaveSize): string {
   const { opcode, src0, src1, target } = instruction;
   return operandList(
-    operandText(instruction.dst, 1),
+    operandText(instruction, instruction.dst),
     src0 === NONE
       ? PARAMETERS[target] ?? `invalid_param_${target}`
       : sourceText(instruction, 0, src0, opcode.src0, waveSize),
-    `attr${instruction.attribute}.${"xyzw"[instruction.channel]}`,
+    attributeText(instruction),
     sourceText(instruction, 1, src1, opcode.src1, waveSize),
-  ) + (instruction.flags & Flag.HIGH ? " high" : "");
+  ) + (instruction.flags & Flag.HIGH ? " high" : "") + outputModifiers(instruction);
 }
 
-function outputModifiers({ clamp, omod }: Instruction): string {
-  return (clamp ? " clamp" : "") + OUTPUT_MODIFIERS[omod];
-}
-
-function vectorModifiers(instruction: Instruction): string {
-  const { dppControl, fetchInactive } = instruction;
-  switch (instruction.variant) {
-    case "sdwa":
-      return outputModifiers(instruction) + selectsText(instruction);
-    case "dpp16":
-      return ` ${dppControlText(dppControl)} row_mask:${hex(instruction.rowMask)} bank_mask:${
-        hex(instruction.bankMask)
-      }` +
-        (instruction.boundCtrl ? " bound_ctrl:1" : "") + (fetchInactive ? " fi:1" : "");
-    case "dpp8":
-      return ` dpp8:${listText(dppControl, 8, 3)}${fetchInactive ? " fi:1" : ""}`;
-    case "e64":
-      return halvesText(instruction) + outputModifiers(instruction);
-    default:
-      return "";
-  }
-}
-
-/** The first `count` fields of `width` bits each, as `[a,b,c]`. */
-function listText(bits: number, count: number, width = 1): string {
-  return `[${Array.from({ length: count }, (_, index) => bits >> index * width & (1 << width) - 1).join(",")}]`;
-}
-
-function halvesText({ opcode, src2, opSel, opSelHi, neg, negHi }: Instruction): string {
-  const sources = src2 === NONE ? 2 : 3;
-  if (opcode.format !== "vop3p") {
-    if (opSel === 0) return "";
-    if (opcode.name.startsWith("v_permlane")) return ` op_sel:${listText(opSel, 2)}`;
-    return ` op_sel:${listText(opSel & 7 | opSel >> 3 << sources, sources + 1)}`;
-  }
-  const modifier = (name: string, bits: number, usual = 0): string =>
-    bits === usual ? "" : ` ${name}:${listText(bits, sources)}`;
-  const usualHigh = opcode.src0.type.startsWith("pk_") ? (1 << sources) - 1 : 0;
-  const selects = modifier("op_sel", opSel) + modifier("op_sel_hi", opSelHi, usualHigh);
-  return isMixed(opcode) ? selects : selects + modifier("neg_lo", neg) + modifier("neg_hi", negHi);
-}
-
-function selectsText({ dst, src1, dstSel, dstUnused, src0Sel, src1Sel }: Instruction): string {
-  const select = (name: string, value: number): string => ` ${name}_sel:${SELECTS[value] ?? value}`;
-  const result = dst === NONE ? "" : `${select("dst", dstSel)} dst_unused:UNUSED_${UNUSED[dstUnused] ?? UNUSED[0]}`;
-  return result + select("src0", src0Sel) + (src1 === NONE ? "" : select("src1", src1Sel));
-}
-
-function dppControlText(control: number): string {
-  if (!isDppControl(control)) return "/* Invalid dpp_ctrl value */";
-  if (control < Dpp.ROW_SHL) return `quad_perm:${listText(control, 4, 2)}`;
-  if (control === Dpp.ROW_MIRROR) return "row_mirror";
-  if (control === Dpp.ROW_HALF_MIRROR) return "row_half_mirror";
-  return `${ROW_CONTROLS[control & ~15]}:${control & 15}`;
+function directLoadText(instruction: Instruction): string {
+  const { opcode, dst, wait, flags } = instruction;
+  const operands = operandList(
+    operandText(instruction, dst),
+    /param/.test(opcode.name) ? attributeText(instruction) : "",
+  );
+  if (opcode.generation.major === 11) return `${operands} wait_vdst:${wait}`;
+  return `${operands} wait_va_vdst:${wait} wait_vm_vsrc:${flags & Flag.WAIT_VM_VSRC ? 1 : 0}`;
 }

@@ -1,10 +1,15 @@
 /** A generation's opcodes, indexed for decoding. Each generation's table is built when it is first asked for. */
 import { type Encoding, type Family, type OpcodeData, positionsOf, rawField, type SymbolicNames } from "./encoding.ts";
-import { gfx10Encodings } from "./generations/gfx10_encodings.ts";
-import { gfx1030Opcodes } from "./generations/gfx1030_opcodes.ts";
+import { type Generation, generationOf, generations } from "./generation.ts";
+import { encodingsOf } from "./generations/encodings.ts";
+import { gfx10Opcodes } from "./generations/gfx10_opcodes.ts";
+import { gfx11Opcodes } from "./generations/gfx11_opcodes.ts";
+import { gfx7Opcodes } from "./generations/gfx7_opcodes.ts";
+import { gfx8Opcodes } from "./generations/gfx8_opcodes.ts";
 import type { Format, Opcode, OperandFile, OperandInfo, Variant } from "./instruction.ts";
 import { buildLayout, type Layout, type Operands } from "./layout.ts";
-import type { OperandType } from "./operand.ts";
+import { AGPR0, type OperandType } from "./operand.ts";
+import { lacksOperand, operandCode } from "./operand_codes.ts";
 
 /** An encoding as a group of like opcodes uses it. */
 export class Usage {
@@ -42,6 +47,7 @@ class FamilyIndex {
   readonly dwords: number;
   readonly #forms: (Form | undefined)[];
   readonly #size: number;
+  readonly #markerWord: number;
   /** Where in `#forms` the encoding announced by a marker begins; 0 for the ordinary ones. */
   readonly #starts = new Uint16Array(MARKER_MASK + 1);
 
@@ -49,7 +55,10 @@ class FamilyIndex {
     this.family = family;
     this.dwords = encodings[0].dwords;
     this.#size = 2 ** positionsOf(family.opcode).length;
-    const extensions = encodings.flatMap(({ markers }) => markers ? [markers] : []);
+    this.#markerWord = family.markerWord ?? 0;
+    const extensions = [
+      ...new Map(encodings.flatMap(({ markers }) => markers ? [[markers[0], markers]] : [])).values(),
+    ];
     extensions.forEach((markers, index) =>
       markers.forEach((marker) => this.#starts[marker] = (index + 1) * this.#size)
     );
@@ -62,41 +71,76 @@ class FamilyIndex {
   }
 
   find(word0: number, word1: number): Form | undefined {
-    const number = rawField(this.family.opcode, word0, word1);
-    return this.#forms[number + this.#starts[word0 & MARKER_MASK]] ?? this.#forms[number];
+    const number = rawField(this.family.opcode, word0, word1, 0);
+    const marker = (this.#markerWord === 0 ? word0 : word1) & MARKER_MASK;
+    return this.#forms[number + this.#starts[marker]] ?? this.#forms[number];
   }
 }
 
-const ABSENT: OperandInfo = { file: "any", type: "none", dwords: 0 };
+const ABSENT: OperandInfo = { file: "any", type: "none", dwords: 0, dwords64: 0, half: false };
+
+/** Set in an entry of `Table.codes` for an operand that the generation lacks. */
+export const LACKING = 1 << 15;
 
 function parseOperands(text: string): Operands {
   return Object.fromEntries((text.match(/\S+/g) ?? []).map((operand) => {
-    const [role, file, type, dwords] = operand.split(":");
-    return [role, { file: file as OperandFile, type: type as OperandType, dwords: Number(dwords) }];
+    const [role, file, type, widths, half] = operand.split(":");
+    const [dwords, dwords64 = type === "mask" ? 2 : dwords] = widths.split("/").map((width) => parseInt(width));
+    return [role, { file: file as OperandFile, type: type as OperandType, dwords, dwords64, half: half !== undefined }];
   }));
 }
 
-/** The opcodes of one generation. */
+function parseNames({ names }: OpcodeData, member: number): SymbolicNames {
+  const parsed: Record<keyof SymbolicNames, string[]> = { hardwareRegisters: [], messages: [], bufferFormats: [] };
+  for (const [members, kind, text] of names) {
+    if (members & member) {
+      for (const [, number, name] of text.matchAll(/(\d+)=(\w+)/g)) parsed[kind][+number] = name;
+    }
+  }
+  return parsed;
+}
+
+/** gfx9 began to keep the other half, in its new 16-bit opcodes and in the multiply-adds. */
+function keepsHighHalf({ major }: Generation, name: string, format: Format): boolean {
+  if (major !== 9) return major > 9;
+  return format === "vop3" || format === "vop3p"
+    ? !name.includes("legacy")
+    : /^v_(mac|mad[am]k|interp_p2)_f16/.test(name);
+}
+
+/** The opcodes of one generation: all that `llvm-mc` knows for it. */
 export class Table {
+  readonly generation: Generation;
   /** By id. The first stands for words that are no instruction. */
   readonly opcodes: Opcode[] = [];
   readonly byName = new Map<string, Opcode>();
   /** Every opcode in every encoding that it has. */
   readonly forms: Form[] = [];
+  /** The operand code for each value of an operand's field, perhaps with `LACKING`. */
+  readonly codes = new Uint16Array(AGPR0);
   readonly #names: SymbolicNames;
   readonly #byPrefix: (FamilyIndex | undefined)[] = new Array(2 ** PREFIX_BITS).fill(undefined);
+  #secondHalves: FamilyIndex | undefined = undefined;
 
-  constructor(encodings: Record<string, Encoding>, data: OpcodeData) {
-    this.#names = data.names;
+  constructor(generation: Generation, data: OpcodeData) {
+    const encodings = encodingsOf(generation);
+    const member = 1 << data.generations.indexOf(generation.name);
+    this.generation = generation;
+    this.#names = parseNames(data, member);
+    for (let encoded = 0; encoded < AGPR0; encoded++) {
+      const code = operandCode(generation, encoded);
+      this.codes[encoded] = lacksOperand(generation, code) ? code | LACKING : code;
+    }
     const indices = this.#indexFamilies(Object.values(encodings));
-    this.#addOpcode("invalid", "invalid", {}, []);
-    for (const [formIndices, operandText, opcodeText] of data.opcodes) {
+    this.#addOpcode("invalid", "invalid", "invalid", {}, []);
+    for (const [members, formIndices, operandText, opcodeText] of data.opcodes) {
+      if ((members & member) === 0) continue;
       const operands = parseOperands(operandText);
       const rows = formIndices.map((index) => data.forms[index]);
       const usages = rows.map(([encoding, , letters]) => new Usage(encodings[encoding], letters, operands));
       const variants = usages.map(({ encoding }) => encoding.variant);
-      for (const [, ownNumber, name] of opcodeText.matchAll(/(\d+)=(\w+)/g)) {
-        const opcode = this.#addOpcode(name, usages[0].encoding.format, operands, variants);
+      for (const [, ownNumber, name, meaning = name] of opcodeText.matchAll(/(\d+)=(\w+)(?:>(\w+))?/g)) {
+        const opcode = this.#addOpcode(name, meaning, usages[0].encoding.format, operands, variants);
         this.byName.set(name, opcode);
         for (let i = 0; i < usages.length; i++) {
           const form = { opcode, number: Number(ownNumber) + rows[i][1], usage: usages[i] };
@@ -112,6 +156,11 @@ export class Table {
     return this.#byPrefix[word0 >>> 32 - PREFIX_BITS]?.find(word0, word1);
   }
 
+  /** The form of the second half of the dual instruction that begins with this word. */
+  findSecond(word0: number): Form | undefined {
+    return this.#secondHalves?.find(word0, 0);
+  }
+
   /** The likely length of an instruction that `find` does not know. */
   dwordsOfUnknown(word0: number): number {
     return this.#byPrefix[word0 >>> 32 - PREFIX_BITS]?.dwords ?? 1;
@@ -125,16 +174,20 @@ export class Table {
       const index = new FamilyIndex(family, encodings.filter((encoding) => encoding.family === family));
       const span = 2 ** (PREFIX_BITS - family.prefix.length);
       const first = parseInt(family.prefix, 2) * span;
-      this.#byPrefix.fill(index, first, first + span);
+      if (family.second) this.#secondHalves = index;
+      else this.#byPrefix.fill(index, first, first + span);
       return [family, index];
     }));
   }
 
-  #addOpcode(name: string, format: Format, operands: Operands, variants: readonly Variant[]): Opcode {
+  #addOpcode(name: string, meaning: string, format: Format, operands: Operands, variants: readonly Variant[]): Opcode {
     const opcode: Opcode = {
       id: this.opcodes.length,
       name,
+      meaning,
+      generation: this.generation,
       format,
+      keepsHighHalf: keepsHighHalf(this.generation, name, format),
       dst: operands.dst ?? ABSENT,
       sdst: operands.sdst ?? ABSENT,
       src0: operands.src0 ?? ABSENT,
@@ -152,22 +205,26 @@ export class Table {
   }
 }
 
-interface Generation {
-  readonly processors: readonly string[];
-  readonly load: () => Table;
-  table?: Table;
-}
-
-const GENERATIONS: readonly Generation[] = [{
-  processors: ["gfx1030", "gfx1031", "gfx1032", "gfx1033", "gfx1034", "gfx1035", "gfx1036", "gfx10-3-generic"],
-  load: () => new Table(gfx10Encodings(), gfx1030Opcodes()),
-}];
+const OPCODES = {
+  7: gfx7Opcodes,
+  8: gfx8Opcodes,
+  9: gfx8Opcodes,
+  10: gfx10Opcodes,
+  11: gfx11Opcodes,
+  12: gfx11Opcodes,
+};
+const tables = new Map<Generation, Table>();
 
 /** The processors that `tableFor` knows. */
-export const supportedProcessors: readonly string[] = GENERATIONS.flatMap(({ processors }) => processors);
+export const supportedProcessors: readonly string[] = generations.flatMap(({ processors }) => processors);
 
-/** The table for a processor such as `gfx1030`, if it is supported. Processors of one generation share a table. */
+/**
+ * The table for a processor such as `gfx1030` or `gfx90a:xnack-`, if it is supported. Processors of one generation
+ * share a table.
+ */
 export function tableFor(processor: string): Table | undefined {
-  const generation = GENERATIONS.find(({ processors }) => processors.includes(processor));
-  return generation && (generation.table ??= generation.load());
+  const generation = generationOf(processor);
+  if (generation === undefined) return undefined;
+  if (!tables.has(generation)) tables.set(generation, new Table(generation, OPCODES[generation.major]()));
+  return tables.get(generation);
 }

@@ -31,12 +31,16 @@ export function reject(instruction: Instruction, reason: string): void {
 
 /** The code of the first register of the aligned group that `dwords` scalar registers from `code` would have to be. */
 export function alignedScalar(code: number, dwords: number): number {
-  return code & -Math.min(dwords, 4);
+  return code & (dwords > 2 ? -4 : -dwords);
 }
 
 /** Checks that `dwords` vector registers from `code` all exist. `NONE` passes. */
 export function checkVgprs(instruction: Instruction, code: number, dwords: number): void {
-  if (code + dwords > VGPR0 + VGPR_COUNT) refuse(instruction, "an operand runs past the last vector register");
+  if (dwords < 2 || code < VGPR0) return;
+  if (code % VGPR_COUNT + dwords > VGPR_COUNT) refuse(instruction, "an operand runs past the last vector register");
+  else if (code & 1 && instruction.opcode.generation.alignsVgprs) {
+    refuse(instruction, "a group of vector registers does not begin at an even one");
+  }
 }
 
 /** Checks an operand that is read or written as `dwords` dwords from a place of the kind `file`. */
@@ -46,6 +50,7 @@ export function checkOperand(instruction: Instruction, code: number, file: Opera
     if (file === "scalar") refuse(instruction, "an operand that must be scalar is a vector register");
     return;
   }
+  if (file === "accumulator" && !isConstant(code)) refuse(instruction, "an operand must be an accumulation register");
   if (file === "vector" && !(code === LDS_DIRECT && instruction.opcode.dst.file === "scalar")) {
     refuse(instruction, "an operand must be a vector register");
   }
@@ -66,8 +71,17 @@ export function checkOperand(instruction: Instruction, code: number, file: Opera
 
 function checkScalarGroup(instruction: Instruction, code: number, dwords: number): void {
   if (code === NULL || dwords === 2 && (code === VCC_LO || code === EXEC_LO)) return;
+  const { major, sgprs } = instruction.opcode.generation;
   const first = alignedScalar(code, dwords);
+  // FLAT_SCRATCH, XNACK_MASK, TBA and TMA are pairs, and no part of a larger group.
+  const ttmps = major < 9 ? TTMP_COUNT - 4 : TTMP_COUNT;
+  if (code >= sgprs && code < SGPR_COUNT || code >= TTMP0 + ttmps && code < TTMP0 + TTMP_COUNT) {
+    if (dwords > 2 || first !== code) reject(instruction, "an operand runs past the end of a pair of registers");
+    return;
+  }
   const end = code < SGPR_COUNT ? SGPR_COUNT : code >= TTMP0 ? TTMP0 + TTMP_COUNT : 0;
-  if (first + dwords > end) reject(instruction, "an operand runs past the last scalar register of its kind");
+  const pastTheEnd = "an operand runs past the last scalar register of its kind";
+  if (first + dwords > end) reject(instruction, pastTheEnd);
+  else if (first + dwords > (code < SGPR_COUNT ? sgprs : TTMP0 + ttmps)) refuse(instruction, pastTheEnd);
   else if (first !== code) refuse(instruction, `a group of ${dwords} scalar registers is not aligned`);
 }

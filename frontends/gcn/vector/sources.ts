@@ -109,7 +109,7 @@ export function source(m: Machine, i: Instruction, s: Source, code: number = cod
 export function packedSource(m: Machine, i: Instruction, s: Source): Halves {
   const { b } = m, bit = 1 << s.index, whole = word(m, i, s, codeOf(i, s), Type.i32);
   // The short encodings keep each half in its place, and their one `neg` is for both.
-  const long = i.variant === "e64", lowPick = (i.opSel & bit) !== 0, highPick = !long || (i.opSelHi & bit) !== 0;
+  const { long } = i, lowPick = (i.opSel & bit) !== 0, highPick = !long || (i.opSelHi & bit) !== 0;
   const low = b.bitcast(half(b, whole, lowPick), s.type);
   const high = highPick === lowPick ? low : b.bitcast(half(b, whole, highPick), s.type);
   return {

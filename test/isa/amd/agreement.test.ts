@@ -15,7 +15,7 @@ const NONSENSE = /multisampled|dmask of an image atomic|destination is not a reg
 for (const waveSize of [32, 64] as const) {
   describeWith(["llvm-mc-22"], `wave ${waveSize}`, () => {
     const outcomesOf = (cases: number[][]) =>
-      compare(table, waveSize, cases, llvmDisassembler(judge("llvm-mc-22")!, "gfx1030", waveSize));
+      compare(table, waveSize, cases, llvmDisassembler(judge("llvm-mc-22")!, "gfx1030", `+wavefrontsize${waveSize}`));
     const instances = (seed: number, perOpcode: number) => {
       const random = new Random(seed + waveSize);
       return table.forms.flatMap((form) =>

@@ -176,7 +176,9 @@ test.each(corpusObjects)("no instruction of %s is refused", (name) => {
 });
 
 test("the processors of a generation share one table with dense ids", () => {
-  expect(supportedProcessors.filter((processor) => tableFor(processor) !== table)).toEqual([]);
-  expect(tableFor("gfx900")).toBeUndefined();
+  expect(supportedProcessors.filter((processor) => tableFor(processor) === table)).toHaveLength(8);
+  expect(tableFor("gfx1036")).toBe(table);
+  expect(tableFor("gfx906:sramecc+:xnack-")).toBe(tableFor("gfx906"));
+  expect(tableFor("gfx950")).toBeUndefined();
   expect(table.opcodes.filter(({ id }, index) => id !== index)).toEqual([]);
 });

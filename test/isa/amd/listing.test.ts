@@ -39,7 +39,7 @@ describeWith(["llvm-objdump-22", "llvm-mc-22", "ld.lld-22"], "the listing equals
   });
 
   test("and another generation is named", () => {
-    expect(() => listCodeObject(readCodeObject(assembleObject("s_endpgm", "gfx90a")), "in")).toThrow(/is for gfx90a/);
+    expect(() => listCodeObject(readCodeObject(assembleObject("s_endpgm", "gfx950")), "in")).toThrow(/is for gfx950/);
   });
 });
 
