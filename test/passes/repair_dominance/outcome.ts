@@ -31,7 +31,11 @@ export function expectValid(code: string | undefined): void {
 /** Expects `opt` to accept a module and its `main` to return 0 under `lli`, and gives what that printed. */
 export function expectRuns(code: string | undefined): string {
   expectValid(code);
-  const { status, stdout, stderr } = spawnSync(judge("lli-22")!, ["-O0"], { input: code!, timeout: 60_000 });
+  const { status, stdout, stderr } = spawnSync(judge("lli-22")!, ["-O0"], {
+    input: code!,
+    timeout: 60_000,
+    maxBuffer: 1e8,
+  });
   expect([status, `${stderr}`]).toEqual([0, ""]);
   return `${stdout}`;
 }

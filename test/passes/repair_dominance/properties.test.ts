@@ -31,18 +31,21 @@ describeWith(["opt-22", "lli-22"], "random functions", () => {
   });
 
   test("`check` names the values that LLVM does", () => {
-    const functions = damaged(10_000, true), text = moduleOf(functions);
+    const functions = damaged(10_000, false);
+    // LLVM does not say which function a value is in, so each gets a name of its own.
+    const rename = (words: string, fn: RandomFunction) => words.replaceAll("%v", `%${fn.name}v`);
+    const text = runtime + functions.map((fn) => rename(fn.text, fn)).join("");
     const { violations } = check(llvmSource(text)), named = violations.map(({ message }) => message.split(" ")[0]);
-    expect(named.toSorted()).toEqual(functions.flatMap((fn) => fn.violations).sort());
+    expect(named.toSorted()).toEqual(functions.flatMap((fn) => fn.violations.map((name) => rename(name, fn))).sort());
     expect(violations.filter(({ message }) => !message.includes("the path `b0`"))).toEqual([]);
 
-    // LLVM stops at an instruction's first bad operand, and has other words for a value that uses itself.
-    const { stderr } = spawnSync(judge("opt-22")!, ["-passes=verify", "-disable-output"], { input: text });
-    const theirs = [...`${stderr}`.matchAll(/(?:dominate all uses|their own value)!\n\s*(%\w+)/g)].map(([, name]) =>
-      name
-    );
+    const { stderr } = spawnSync(judge("opt-22")!, ["-passes=verify", "-disable-output"], {
+      input: text,
+      maxBuffer: 1e8,
+    });
+    const theirs = [...`${stderr}`.matchAll(/dominate all uses!\n\s*(%\w+)/g)].map(([, name]) => name);
     expect(theirs.length).toBeGreaterThan(count / 2);
-    expect(theirs.filter((name) => !named.includes(name))).toEqual([]);
+    expect(new Set(named)).toEqual(new Set(theirs));
   });
 
   test("a damaged one is refused just when the rules say, and otherwise does what they say", () => {
