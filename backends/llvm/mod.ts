@@ -4,12 +4,13 @@ import { printGeneralModule } from "../../ir/general/print/module.ts";
 import type { Kernel } from "../../ir/kernel.ts";
 import type { Module } from "../../ir/module.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
+import { nearestRounding } from "../../pipeline/invariants/nearest_rounding.ts";
 import { structured } from "../../pipeline/invariants/structured.ts";
 import { wellFormed } from "../../pipeline/invariants/well_formed.ts";
-import { type Artifact, type Backend, defineBackend } from "../../pipeline/plugin.ts";
+import { type Artifact, type Backend, type Context, defineBackend } from "../../pipeline/plugin.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import { compiledKernel, printScalarModule } from "./scalar/mod.ts";
-import { unprintable } from "./unprintable.ts";
+import { missingLayouts, unprintable } from "./unprintable.ts";
 
 /** How to write LLVM IR. */
 export interface LlvmOptions {
@@ -31,9 +32,10 @@ function reflect({ functions }: Module, launch: (fn: Fn) => Kernel): LlvmReflect
   return functions.flatMap((fn) => fn.kernel === null ? [] : [{ name: fn.name, ...launch(fn) }]);
 }
 
-function emitGeneral(module: Module): LlvmArtifact {
+function emitGeneral(module: Module, context: Context): LlvmArtifact {
   const problems = unprintable(module);
   if (problems.length > 0) throw new Refusal(problems);
+  for (const problem of missingLayouts(module)) context.warn(problem);
   return { code: printGeneralModule(module), reflection: reflect(module, (fn) => fn.kernel!) };
 }
 
@@ -45,10 +47,10 @@ export function llvmText({ processor }: LlvmOptions = {}): Backend<"well-formed"
     extension: ".ll",
     requires: [wellFormed, dominance],
     // LLVM has its own idea of where lanes meet again in unstructured flow, and miscompiles irreducible loops.
-    prefers: [structured],
+    prefers: [structured, nearestRounding],
     emit: (module, context) =>
       module.detail !== undefined
-        ? emitGeneral(module)
+        ? emitGeneral(module, context)
         : { code: printScalarModule(module, processor, context), reflection: reflect(module, compiledKernel) },
   });
 }

@@ -3,9 +3,12 @@ import type { Constant } from "../../ir/general/detail.ts";
 import { General } from "../../ir/general/ops.ts";
 import { isLlvmOp } from "../../ir/general/print/instruction.ts";
 import { spellName } from "../../ir/general/print/names.ts";
+import { printType } from "../../ir/general/print/types.ts";
+import { shapeOf } from "../../ir/general/types.ts";
 import type { Module } from "../../ir/module.ts";
 import type { OpInfo } from "../../ir/op_info.ts";
 import { ops } from "../../ir/ops.ts";
+import type { Type } from "../../ir/types.ts";
 import type { Problem } from "../../pipeline/refusal.ts";
 
 /** The constant expressions of LLVM 22. In a function, the front end has turned the others into instructions. */
@@ -56,4 +59,27 @@ export function unprintable({ functions, detail }: Module): Problem[] {
     };
   });
   return [...inCode, ...inData];
+}
+
+/** The first place that needs the size of each struct that the module, perhaps a pasted function, does not define. */
+export function missingLayouts({ functions }: Module): Problem[] {
+  const seen = new Set<Type>(), problems: Problem[] = [];
+  for (const fn of functions) {
+    for (
+      const inst of fn.find(General.alloca, General.getelementptr, General.load, General.orderedLoad, General.store)
+    ) {
+      const work = [inst.op === General.store ? inst.operand(0).type : inst.detail!.elementType || inst.type];
+      for (let type; (type = work.pop()) !== undefined; seen.add(type)) {
+        const shape = shapeOf(type);
+        if (seen.has(type)) continue;
+        if (shape.kind === "array") work.push(shape.element);
+        if (shape.kind !== "struct") continue;
+        for (const field of shape.fields ?? []) work.push(field);
+        if (shape.fields !== null) continue;
+        const message = `this needs the layout of ${printType(type)}, which is not defined, so LLVM will reject it`;
+        problems.push({ message, inst, help: `add \`${printType(type)} = type { ... }\`` });
+      }
+    }
+  }
+  return problems;
 }

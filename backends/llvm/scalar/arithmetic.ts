@@ -175,7 +175,7 @@ const flushOf = ({ op, imm }: Inst): number => op.attribute === "flush" ? imm & 
 export function printComputation(w: Writer, inst: Inst): Value {
   const { op, type, operandCount } = inst, mode = flushOf(inst);
   if (op.rounds && roundOf(inst.imm) !== Round.nearest) {
-    throw new Refusal({ message: "LLVM rounds only to nearest", inst, help: "run the pass `lower-floats`" });
+    throw new Refusal({ message: "LLVM rounds only to nearest", inst, help: "run the pass `lower-rounding`" });
   }
   const operand = (source: Inst): Value =>
     mode & Flush.operands && isFloat(source.type) && !(flushOf(source) & Flush.result)

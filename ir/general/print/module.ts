@@ -93,10 +93,22 @@ function printGlobal({ name, kind, prefix, type, value, suffix }: Global, relabe
   return `@${spellName(name)} =${spaced(prefix)} ${kind} ${printType(type)}${indirect ? "," : ""}${contents}${suffix}`;
 }
 
-/** Functions and globals share one row of numbers, which must rise. The named ones stay where they are. */
+/** The same list with its numbered members in rising order. The named ones stay where they are. */
 function inNumberOrder(entities: readonly Entity[]): Entity[] {
   const numbered = entities.filter(({ name }) => typeof name === "number").sort((a, b) => +b.name - +a.name);
   return entities.map((entity) => typeof entity.name === "number" ? numbered.pop()! : entity);
+}
+
+/** Globals come first, but they share one row of numbers with the functions, and that must rise. */
+function arrange(globals: readonly Entity[], functions: readonly Entity[]): Entity[] {
+  const first = functions.find(({ name }) => typeof name === "number")?.name ?? Infinity;
+  const isLate = ({ name }: Entity): boolean => typeof name === "number" && name > +first;
+  const late = globals.filter(isLate).reverse(), all = globals.filter((global) => !isLate(global));
+  for (const fn of functions) {
+    while (late.length > 0 && typeof fn.name === "number" && +late.at(-1)!.name < fn.name) all.push(late.pop()!);
+    all.push(fn);
+  }
+  return all.concat(late.reverse());
 }
 
 const noDetail: ModuleDetail = { triple: "", dataLayout: "", types: [], globals: [], header: [], trailer: [] };
@@ -105,10 +117,10 @@ const noDetail: ModuleDetail = { triple: "", dataLayout: "", types: [], globals:
 export function printGeneralModule(module: Module): string {
   const { triple, dataLayout, types, globals, header, trailer } = module.detail ?? noDetail;
   const relabel = relabelling(module), isSource = (line: string): boolean => line.startsWith("source_filename");
-  const entities = inNumberOrder([
-    ...globals.map((global) => ({ name: global.name, text: printGlobal(global, relabel) })),
-    ...module.functions.map((fn) => ({ name: nameOf(fn), text: printFunction(fn, module, relabel) })),
-  ]);
+  const entities = arrange(
+    inNumberOrder(globals.map((global) => ({ name: global.name, text: printGlobal(global, relabel) }))),
+    inNumberOrder(module.functions.map((fn) => ({ name: nameOf(fn), text: printFunction(fn, module, relabel) }))),
+  );
   const sections = [
     header.filter(isSource).concat(
       dataLayout === "" ? [] : `target datalayout = ${quote(dataLayout)}`,
