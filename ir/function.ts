@@ -206,10 +206,14 @@ export class Fn {
     this.touchGraph();
   }
 
-  /** Removes an edge and its phi operands; the last predecessor takes its place. The caller mends the terminator. */
-  removeEdge(from: Block, to: Block): void {
+  /**
+   * Removes an edge and its phi operands; the last predecessor takes its place. The caller mends the terminator.
+   *
+   * @param index Of `from` among the predecessors, which saves a search.
+   */
+  removeEdge(from: Block, to: Block, index: number = to.predecessors.lastIndexOf(from)): void {
     from.successors.splice(from.successors.indexOf(to), 1);
-    this.dropPredecessor(to, to.predecessors.lastIndexOf(from));
+    this.dropPredecessor(to, index);
   }
 
   /** Points the edge from `from` to `old` at `to`, keeping its place. The caller appends an operand to each phi of `to`. */

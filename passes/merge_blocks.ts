@@ -27,10 +27,13 @@ export const mergeBlocks: Pass<"dominance", never, "structured" | "unique-ballot
     for (const block of order) {
       while (block.last?.op === Op.jump && block.successors[0].predecessors.length === 1) absorb(block);
     }
+    // The join of a large switch has too many predecessors to search for each.
+    const places = new Int32Array(fn.blocks.length);
+    for (const block of order) block.predecessors.forEach(({ id }, index) => places[id] = index);
     // A header stays even when empty: without it, its loop could become one with the next.
     for (let at = order.length - 1; at > 0; at--) {
       const block = order[at];
-      if (block.first?.op === Op.jump && loopOf[block.id]?.header !== block) bypass(block);
+      if (block.first?.op === Op.jump && loopOf[block.id]?.header !== block) bypass(block, places);
     }
     fn.removeBlocks((block) => block.first === null);
   },
@@ -46,17 +49,24 @@ function absorb(block: Block): void {
   fn.moveSuccessors(next, block);
 }
 
-/** Points the edges into an empty block at its successor, unless their source has an edge to that already. */
-function bypass(block: Block): void {
-  const { fn } = block, [target] = block.successors, index = target.predecessors.lastIndexOf(block);
+/**
+ * Points the edges into an empty block at its successor, unless their source has an edge to that already.
+ *
+ * @param places By the id of a block that ends in a jump, its index among its successor's predecessors.
+ */
+function bypass(block: Block, places: Int32Array): void {
+  const { fn } = block, [target] = block.successors, index = places[block.id];
   for (const from of [...block.predecessors].reverse()) {
     if (from.successors.includes(target)) continue;
     fn.redirectEdge(from, block, target);
+    places[from.id] = target.predecessors.length - 1;
     for (let phi = target.first!; phi.op === Op.phi; phi = phi.next!) {
       phi.setOperand(phi.operandCount, phi.operand(index));
     }
   }
+  block.predecessors.forEach(({ id }, place) => places[id] = place);
   if (block.predecessors.length > 0) return;
   fn.remove(block.first!);
-  fn.removeEdge(block, target);
+  places[target.predecessors.at(-1)!.id] = index;
+  fn.removeEdge(block, target, index);
 }

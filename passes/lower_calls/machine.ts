@@ -45,6 +45,8 @@ export class Machine {
   /** Where the hub can lead. The first is the way out, which also serves as its default. */
   private readonly places: Block[];
   private readonly members = new Map<number, Member>();
+  /** The slots through which arguments and results pass, by type and position. */
+  private readonly passages = new Map<string, Inst>();
   /** Slots for the number of the current frame, and for the place to go on at. */
   private readonly level: Inst;
   private readonly place: Inst;
@@ -96,10 +98,17 @@ export class Machine {
     return allocate(this.b, this.target, size, align);
   }
 
+  /** The members share these slots, since each becomes a phi with an operand for every call and return. */
+  private passage(type: Type, position: number): Inst {
+    const key = `${type} ${position}`;
+    if (!this.passages.has(key)) this.passages.set(key, this.slotFor(type));
+    return this.passages.get(key)!;
+  }
+
   private declare(index: number, source: Fn): void {
     const start = this.fn.addBlock(), place = this.places.push(start) - 1;
-    const params = source.params.map(({ type }) => this.slotFor(type));
-    const result = source.result === Type.void ? null : this.slotFor(source.result);
+    const params = source.params.map(({ type }, position) => this.passage(type, position));
+    const result = source.result === Type.void ? null : this.passage(source.result, -1);
     this.members.set(index, { source, place, params, result, blocks: [start], bytes: 4 });
   }
 
