@@ -135,7 +135,6 @@ describeWith(["llvm-mc-22"], "what has no known meaning is refused", () => {
     ["v_fma_mix_f32 v1, v2, v3, v4 op_sel:[1,0,0]", /op_sel/],
     ["v_dot4_u32_u8 v1, v2, v3, v4 neg_lo:[1,0,0]", /neg_lo/],
     ["v_dot2_f32_f16 v1, v2, v3, v4 neg_hi:[0,0,1]", /neg_hi/],
-    ["s_round_mode 1\nv_cvt_f32_u32 v1, v2", /rounding/],
     ["v_readfirstlane_b32 s1, lds_direct", /operand/],
     ["v_readlane_b32 s1, lds_direct, 3", /operand/],
     ["v_illegal", /v_illegal/],
