@@ -6,7 +6,7 @@ import { isScalarType } from "./general/types.ts";
 import { Inst, noOrigin } from "./instruction.ts";
 import type { Kernel } from "./kernel.ts";
 import type { OpInfo } from "./op_info.ts";
-import { Op } from "./ops.ts";
+import { Op, ops } from "./ops.ts";
 import { bitWidth, lowMask, Type } from "./types.ts";
 
 /**
@@ -139,6 +139,11 @@ export class Fn {
     const found: Inst[] = [];
     for (const { id } of wanted) for (const inst of this.made[id] ?? []) if (inst.block !== null) found.push(inst);
     return found;
+  }
+
+  /** Whether it has ever had one of LLVM's instructions, whose ids follow those of the core ops. */
+  get hasHadGeneralOps(): boolean {
+    return this.made.length > ops.length;
   }
 
   /** Takes a new instruction from a builder, and inserts it. */

@@ -6,7 +6,7 @@ import { defineInvariant, type Invariant } from "../plugin.ts";
 import type { Problem } from "../refusal.ts";
 
 function generalParts(fn: Fn): Problem[] {
-  const [inst] = fn.find(...generalOps);
+  const [inst] = fn.hasHadGeneralOps ? fn.find(...generalOps) : [];
   if (inst !== undefined) return [{ inst, message: "is an LLVM instruction" }];
   return fn.detail === null ? [] : [{ message: "it is a general function" }];
 }
