@@ -8,6 +8,7 @@ export type Denormals = "kept" | "flushed" | "unknown";
  *
  * - `constantZeros`: it takes `x + 0` for `x` and `x * 0` for 0, whatever the signs and NaNs.
  * - `endedWaves`: once one subgroup has ended, the others get no further than their next barrier.
+ * - `idleLoads`: a load whose address is the same in all lanes may happen, and fault, though no lane reaches it.
  * - `loopResults`: a lane that has left a loop may see what later iterations computed.
  * - `pack`: its compiler crashes on making a 64-bit value from two words.
  * - `rounding`: rounding to an integer may lose the sign of a zero, and take a tie away from zero.
@@ -16,6 +17,7 @@ export type Denormals = "kept" | "flushed" | "unknown";
 export const hostFaults = [
   "constantZeros",
   "endedWaves",
+  "idleLoads",
   "loopResults",
   "pack",
   "rounding",

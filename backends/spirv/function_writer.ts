@@ -16,8 +16,8 @@ export type Printer = (w: FunctionWriter, inst: Inst) => number | void;
 /** The printers of a family of ops. */
 export type Printers = { readonly [Name in OpName]?: Printer };
 
-/** The keys of `hoist` are this, the indices of the push constants, and the built-ins' numbers, which are higher. */
-const hiddenZeroKey = -1;
+/** The keys of `hoist` are these, the indices of the push constants, and the built-ins' numbers, which are higher. */
+const hiddenZeroKey = -1, laneZeroKey = -2;
 
 function loadPushed(w: FunctionWriter, member: number): number {
   const block = w.module.pushConstants(), pointer = w.module.pointer(Storage.PushConstant, w.module.type(Type.i64));
@@ -111,6 +111,16 @@ export class FunctionWriter {
   hide(type: Type, value: number): number {
     if (!this.avoidsPack || type !== Type.i64) return value;
     return this.op2(Spv.IAdd, type, value, this.hoist(hiddenZeroKey, hiddenZero));
+  }
+
+  /** The same i64, which the driver cannot tell to be equal in all lanes. */
+  scatter(value: number, laneNumber: (w: FunctionWriter) => number): number {
+    const zero = this.hoist(hiddenZeroKey, hiddenZero);
+    const laneZero = this.hoist(laneZeroKey, () => {
+      const isFirst = this.op2(Spv.IEqual, Type.i1, laneNumber(this), this.word(0));
+      return this.select(Type.i64, isFirst, zero, this.integer(Type.i64, 0));
+    });
+    return this.op2(Spv.IAdd, Type.i64, value, laneZero);
   }
 
   /** One of the push constants. */

@@ -21,6 +21,11 @@ function loadBuiltIn(w: FunctionWriter, builtIn: number): number {
   return w.typed1(Spv.Load, type, variable);
 }
 
+/** The invocation's own number in its workgroup. */
+export function invocationIndex(w: FunctionWriter): number {
+  return loadBuiltIn(w, BuiltIn.LocalInvocationIndex);
+}
+
 function perAxis(builtIn: number): Printer {
   return (w, { imm }) => w.extract(i32, w.hoist(builtIn, loadBuiltIn), imm);
 }
@@ -80,7 +85,7 @@ export function defineThreadIndex(w: FunctionWriter): void {
     const base = w.op2(Spv.IMul, i32, loadBuiltIn(w, BuiltIn.SubgroupId), w.word(w.kernel.waveSize));
     w.out.put4(Spv.IAdd, word, w.threadIndex, base, laneId(w));
   } else {
-    w.out.put3(Spv.CopyObject, word, w.threadIndex, loadBuiltIn(w, BuiltIn.LocalInvocationIndex));
+    w.out.put3(Spv.CopyObject, word, w.threadIndex, invocationIndex(w));
   }
 }
 

@@ -1,5 +1,5 @@
 /** Loads, stores and atomics. Global memory is reached by device addresses; shared and private memory are arrays. */
-import { accessType } from "../../ir/accesses.ts";
+import { accessType, argumentOffset } from "../../ir/accesses.ts";
 import { knownBits } from "../../ir/analyses/known_bits.ts";
 import { Update, updateOf, updates } from "../../ir/atomics.ts";
 import type { Inst } from "../../ir/instruction.ts";
@@ -9,6 +9,7 @@ import { bitWidth, Type } from "../../ir/types.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import { Glsl, MemoryOperand, Semantics, Spv, SpvScope, Storage } from "./enums.ts";
 import type { FunctionWriter, Printers } from "./function_writer.ts";
+import { invocationIndex } from "./lanes.ts";
 import { Need } from "./needs.ts";
 
 const { i1, i32, i64, f32 } = Type;
@@ -46,9 +47,16 @@ function atomic(w: FunctionWriter, inst: Inst, pointer: number, scope: number): 
   return id;
 }
 
-function globalPointer(w: FunctionWriter, { b, imm }: Inst, pointee: number): number {
+/** Whether it is a load that no lane may reach, and whose address may then be a bad one. */
+function mayFaultIdle(w: FunctionWriter, inst: Inst): boolean {
+  return inst.op === Op.load && inst.block !== w.fn.entry && argumentOffset(inst) < 0;
+}
+
+function globalPointer(w: FunctionWriter, inst: Inst, pointee: number): number {
+  const { b, imm } = inst;
   w.module.needs.add(Need.addresses);
-  const address = imm === 0 ? w.value(b) : w.op2(Spv.IAdd, i64, w.value(b), w.integer(i64, imm));
+  let address = imm === 0 ? w.value(b) : w.op2(Spv.IAdd, i64, w.value(b), w.integer(i64, imm));
+  if (w.faults.includes("idleLoads") && mayFaultIdle(w, inst)) address = w.scatter(address, invocationIndex);
   return w.typed1(Spv.ConvertUToPtr, w.module.pointer(Storage.PhysicalStorageBuffer, pointee), address);
 }
 

@@ -34,7 +34,7 @@ export function checkDevice(facts: DeviceFacts): string[] {
  */
 export function faultsOf(facts: DeviceFacts): HostFault[] {
   if (facts.driverId !== lavapipe.driverId) return [];
-  const faults: HostFault[] = ["endedWaves", "rounding", "subgroupBarrier"];
+  const faults: HostFault[] = ["endedWaves", "idleLoads", "rounding", "subgroupBarrier"];
   if (facts.subgroupSize > 8) faults.push("pack");
   if (isOld(facts)) faults.push("constantZeros", "loopResults");
   return faults;
