@@ -54,6 +54,11 @@ function baseOf(sum: Inst): Inst {
   return sum.b.isConstant && byHighWord(sum.b.aux) !== anywhere ? sum.b : sum.a;
 }
 
+/** Whether it clears some bits of an i64's low word only, as rounding a pointer down does. */
+function isAligning(inst: Inst): boolean {
+  return inst.op === Op.and && inst.b.isConstant && inst.b.aux === -1;
+}
+
 /** Where each i64 may point, solved optimistically through loops. */
 class Sources {
   private readonly sets: Uint8Array;
@@ -94,6 +99,7 @@ class Sources {
     if (op === Op.pack) return inst.b.isConstant ? byHighWord(inst.b.imm) : anywhere;
     if (op === Op.select) return this.of(inst.b) | this.of(inst.c);
     if (op === Op.phi) return inst.list!.reduce((set, operand) => set | this.of(operand.current), 0);
+    if (isAligning(inst)) return this.of(inst.a);
     // The distance between two pointers leads from one's object to the other's.
     if (op === Op.add) return inst.b.op === Op.sub && !inst.b.a.isZero ? anywhere : this.of(baseOf(inst));
     const isBuffer = op === Op.load && spaceOf(inst.aux) === Space.constant && this.buffers.has(argumentOffset(inst));
@@ -109,7 +115,7 @@ function lowWords(b: Builder, sources: Sources): Inst[] {
     for (let inst = block.first; inst !== null; inst = inst.next) {
       if (inst.type !== Type.i64 || (sources.of(inst) !== inShared && sources.of(inst) !== inPrivate)) continue;
       b.before(inst);
-      if (inst.op === Op.add) lows[inst.id] = b.add(low(inst.a), low(inst.b));
+      if (inst.op === Op.add || inst.op === Op.and) lows[inst.id] = b.binary(inst.op, low(inst.a), low(inst.b));
       else if (inst.op === Op.select) lows[inst.id] = b.select(inst.a, low(inst.b), low(inst.c));
       else if (inst.op === Op.phi) {
         lows[inst.id] = b.phi(block, Type.i32);

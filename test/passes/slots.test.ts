@@ -106,6 +106,12 @@ describe("infer-spaces", () => {
     expect(after([inferSpaces], loop("%shared", "generic"))).toBe(after([], loop("%t", "shared")));
   });
 
+  test("follows a pointer that is rounded down", () => {
+    expect(after([inferSpaces], `${pointers}\n%p = and %shared, -8\nstore generic %p, 1`)).toBe(
+      after([], `${pointers}\n%p = and %t, -8\nstore shared %p, 1`),
+    );
+  });
+
   test.each(Object.entries({
     "a choice of two spaces": "%p = select %c, %global, %shared",
     "a pointer from memory": "%p: i64 = load global %global",
