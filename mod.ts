@@ -90,7 +90,7 @@ export { wellFormed } from "./pipeline/invariants/well_formed.ts";
 
 // The built-in plugins.
 export { type IrArtifact, irMsgpack, type IrReflection, irText } from "./backends/ir/mod.ts";
-export { type LlvmArtifact, type LlvmOptions, type LlvmReflection, llvmText } from "./backends/llvm/mod.ts";
+export { type LlvmArtifact, type LlvmReflection, llvmText } from "./backends/llvm/mod.ts";
 export { spirv, type SpirvArtifact } from "./backends/spirv/mod.ts";
 export type { SpirvReflection } from "./backends/spirv/reflection.ts";
 export { gcn } from "./frontends/gcn/mod.ts";

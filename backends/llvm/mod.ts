@@ -12,12 +12,6 @@ import { Refusal } from "../../pipeline/refusal.ts";
 import { compiledKernel, printScalarModule } from "./scalar/mod.ts";
 import { missingLayouts, unprintable } from "./unprintable.ts";
 
-/** How to write LLVM IR. */
-export interface LlvmOptions {
-  /** The processor that an amdgcn module made from scalar code names, such as `gfx1030`. By default `llc` is to be told. */
-  readonly processor?: string;
-}
-
 /** A kernel's name and launch interface. */
 export interface LlvmReflection extends Kernel {
   readonly name: string;
@@ -40,7 +34,7 @@ function emitGeneral(module: Module, context: Context): LlvmArtifact {
 }
 
 /** The back end that writes LLVM IR: a general module as it stands, and a scalar one as a module for amdgcn. */
-export function llvmText({ processor }: LlvmOptions = {}): Backend<"well-formed" | "dominance", LlvmArtifact> {
+export function llvmText(): Backend<"well-formed" | "dominance", LlvmArtifact> {
   return defineBackend({
     name: "llvm",
     summary: "Writes LLVM IR as text.",
@@ -51,6 +45,6 @@ export function llvmText({ processor }: LlvmOptions = {}): Backend<"well-formed"
     emit: (module, context) =>
       module.detail !== undefined
         ? emitGeneral(module, context)
-        : { code: printScalarModule(module, processor, context), reflection: reflect(module, compiledKernel) },
+        : { code: printScalarModule(module, context), reflection: reflect(module, compiledKernel) },
   });
 }

@@ -3,6 +3,9 @@ import { quoteBytes } from "../../../ir/general/print/names.ts";
 import type { Data } from "../../../ir/module.ts";
 import { Refusal } from "../../../pipeline/refusal.ts";
 
+/** A byte takes up to three characters, and a string of JavaScript's has at most 512 Mi. */
+const maxBytes = 128 << 20;
+
 /** The definition of the global: a packed struct of bytes, zeros and relocated pointers. */
 export function printData({ size, segments, relocations }: Data, name: string): string {
   const types: string[] = [], values: string[] = [];
@@ -11,6 +14,9 @@ export function printData({ size, segments, relocations }: Data, name: string): 
     values.push(`${type} ${value}`);
   };
   const filled = segments.filter(({ bytes }) => bytes.length > 0).sort((x, y) => x.offset - y.offset);
+  if (filled.reduce((sum, { bytes }) => sum + bytes.length, 0) > maxBytes) {
+    throw new Refusal(`the module has over ${maxBytes >> 20} MiB of initialised data, which is too much for text`);
+  }
   let at = 0, next = 0;
   const fillTo = (end: number): void => {
     while (at < end) {

@@ -1,7 +1,7 @@
 /** Prints a scalar module as an amdgcn module for the HSA ABI, which `llc` compiles for any processor with its wave size. */
 import { loops } from "../../../ir/analyses/loops.ts";
 import type { Fn } from "../../../ir/function.ts";
-import { quote, spellName } from "../../../ir/general/print/names.ts";
+import { spellName } from "../../../ir/general/print/names.ts";
 import type { Kernel } from "../../../ir/kernel.ts";
 import type { Module } from "../../../ir/module.ts";
 import { Op } from "../../../ir/ops.ts";
@@ -44,8 +44,8 @@ export function compiledKernel(fn: Fn): Kernel {
   return { ...kernel, ...blockLayout(fn).segment, maxThreads: Math.min(kernel.maxThreads, maxThreads) };
 }
 
-/** The text of a module. With a `processor`, each function names it. */
-export function printScalarModule(module: Module, processor: string | undefined, context: Context): string {
+/** The text of a module. It names no processor, because `llc` would not let `-mcpu` override one. */
+export function printScalarModule(module: Module, context: Context): string {
   const { functions, data } = module, functionNames = functions.map(globalName), waveSize = waveSizes(module);
   let dataName = "@data";
   for (const taken = new Set(functionNames); taken.has(dataName);) dataName += "_";
@@ -53,10 +53,7 @@ export function printScalarModule(module: Module, processor: string | undefined,
     intrinsics: new Map(),
     functionNames,
     dataName,
-    target: (fn) => [
-      ...processor === undefined ? [] : [`"target-cpu"=${quote(utf8(processor))}`],
-      ...waveSize(fn) === 0 ? [] : [`"target-features"="+wavefrontsize${waveSize(fn)}"`],
-    ],
+    target: (fn) => waveSize(fn) === 0 ? [] : [`"target-features"="+wavefrontsize${waveSize(fn)}"`],
   };
   const texts = functions.map((fn, i) => printFunction(fn, functionNames[i], shared));
   for (const fn of functions) {
@@ -67,7 +64,7 @@ export function printScalarModule(module: Module, processor: string | undefined,
   }
   const usesData = functions.some((fn) => fn.find(Op.data).length > 0);
   return [
-    `${processor === undefined ? "; Name the processor to compile this, as in `llc -mcpu=gfx1030`.\n" : ""}` +
+    "; Name the processor to compile this, as in `llc -mcpu=gfx1030`.\n" +
     `target datalayout = "${dataLayout}"\ntarget triple = "amdgcn-amd-amdhsa"`,
     ...usesData ? [printData(data!, dataName)] : [],
     ...texts,

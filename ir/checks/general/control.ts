@@ -123,7 +123,7 @@ export const landingpad: Rule = (inst, count) => {
     if (!op.floating || op === Op.param) return `clause ${i + 1} of the landingpad is not a constant`;
     if (!kinds.pointer.has(type) && shapeOf(type).kind !== "array") return mismatch(inst, i, "a pointer or an array");
   }
-  return among(inst, result, kinds.storable) ?? padFault(inst);
+  return (kinds.token.has(inst.type) ? null : among(inst, result, kinds.storable)) ?? padFault(inst);
 };
 
 /** The exception to go on with. */

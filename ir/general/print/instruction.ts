@@ -149,6 +149,17 @@ const call: Form = (p) =>
 
 const pad: Form = (p) => `${p.inst.op.name} within ${p.bare(0)} [${p.range(1).join(", ")}]`;
 
+const switch_: Form = (p) => {
+  const cases = p.range(1);
+  // A `br` with one label twice is held as a switch, since the successors of a `branch` differ.
+  if (cases.length === 1 && cases[0] === "i1 true" && p.label(0) === p.label(1)) {
+    return `br ${p.typed(0)}, ${p.label(0)}, ${p.label(1)}`;
+  }
+  return `switch ${p.typed(0)}, ${p.label(0)} [${
+    cases.map((value, i) => `\n    ${value}, ${p.label(i + 1)}`).join("")
+  }\n  ]`;
+};
+
 const generalForms = byGeneralOp<Form>({
   alloca: (p) => {
     const shape = shapeOf(p.inst.type), space = shape.kind === "pointer" ? shape.space : 0;
@@ -172,10 +183,7 @@ const generalForms = byGeneralOp<Form>({
     `#${p.detail.predicate}(${
       (p.detail.pieces ?? []).map((piece, i) => i === 0 ? piece : p.typed(i - 1) + piece).join("")
     })`,
-  switch: (p) =>
-    `switch ${p.typed(0)}, ${p.label(0)} [${
-      p.range(1).map((value, i) => `\n    ${value}, ${p.label(i + 1)}`).join("")
-    }\n  ]`,
+  switch: switch_,
   indirectbr: (p) => `indirectbr ${p.typed(0)}, ${p.labels(0)}`,
   invoke: (p) => `${call(p)} to ${p.label(0)} unwind ${p.label(1)}`,
   callbr: (p) => `${call(p)} to ${p.label(0)} ${p.labels(1)}`,

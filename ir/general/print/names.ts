@@ -13,7 +13,11 @@ const spellings: readonly string[] = Array.from({ length: 256 }, (_, byte) => {
 
 /** Bytes between quotes. */
 export function quoteBytes(bytes: Uint8Array): string {
-  return `"${Array.from(bytes, (byte) => spellings[byte]).join("")}"`;
+  const chunk = 1 << 14, parts: string[] = [];
+  for (let start = 0; start < bytes.length; start += chunk) {
+    parts.push(Array.from(bytes.subarray(start, start + chunk), (byte) => spellings[byte]).join(""));
+  }
+  return `"${parts.join("")}"`;
 }
 
 /** A string of one character for each byte, between quotes. */

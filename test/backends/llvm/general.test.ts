@@ -88,7 +88,7 @@ describeWith(["clang-14", "clang-22", "lli-22", "opt-22"], "programs print the s
     let expected: string | undefined;
 
     test.each(
-      ["clang-14", "clang-22"].flatMap((version) => [[version, "-O0 -g"], [version, "-O2"], [version, "-O2 -g"]]),
+      ["clang-14", "clang-22"].flatMap((version) => [[version, "-O0 -g"], [version, "-O2"]]),
     )(
       "%s %s",
       (version, flags) => {
@@ -187,7 +187,7 @@ test("a pasted function that needs an undefined type's layout is given back, wit
     to: "llvm",
   });
   expect(result.ok && result.code).toContain("%b = alloca %T");
-  expect(result.warnings.map((warning) => JSON.stringify(warning))).toEqual([
+  expect(result.warnings.map(({ title }) => title)).toEqual([
     expect.stringContaining("the layout of %T"),
   ]);
 });

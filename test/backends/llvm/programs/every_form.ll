@@ -158,6 +158,19 @@ define i32 @landing() personality ptr @personality {
   resume { ptr, i32 } %4
 }
 
+define i32 @twice(i1 %c) personality ptr @personality {
+entry:
+  br i1 %c, label %both, label %both, !prof !3
+both:
+  %x = phi i32 [ 1, %entry ], [ 1, %entry ]
+  invoke void @1() to label %done unwind label %pad
+pad:
+  %token = landingpad token cleanup
+  br label %done
+done:
+  ret i32 %x
+}
+
 define void @funclets() personality ptr @personality {
 entry:
   invoke void @1() to label %next unwind label %dispatch
@@ -196,3 +209,4 @@ attributes #1 = { "bss-section"="zeros" }
 !0 = !{!"text", null, ptr @0, i64 -1, float 1.5, !{}}
 !1 = !{i32 1}
 !2 = !{!"rsp"}
+!3 = !{!"branch_weights", i32 1, i32 9}
