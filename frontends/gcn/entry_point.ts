@@ -1,9 +1,11 @@
 /** What the lifter needs to know about the code and about how a kernel starts, from a code object or an environment. */
 import type { Kernel } from "../../ir/kernel.ts";
+import type { Generation } from "../../isa/amd/generation.ts";
 import { lastAtOrBefore, type LoadedSection, type Pointer, type Unresolved } from "../../isa/amd/image.ts";
 import type { WaveSize } from "../../isa/amd/instruction.ts";
 import type { Rsrc1, Rsrc2 } from "../../isa/amd/kernel_descriptor.ts";
 import type { Table } from "../../isa/amd/table.ts";
+import { initialMode } from "./state/mode.ts";
 
 /** Code and data as they lie in memory, from address 0. */
 export interface Executable {
@@ -27,8 +29,8 @@ export function pointerAt({ pointers }: Executable, address: number): number | u
 export type UserData =
   /** One register: a number. */
   | { readonly holds: "constant"; readonly value: number }
-  /** One register: the dword at this offset in the argument block. */
-  | { readonly holds: "argument"; readonly offset: number }
+  /** One register: the dword at this offset in the argument block, perhaps with another high half. */
+  | { readonly holds: "argument"; readonly offset: number; readonly highHalf?: number }
   /** Two registers: the address of this offset in the argument block. */
   | { readonly holds: "address"; readonly offset: number };
 
@@ -39,10 +41,19 @@ export interface MissingField {
   readonly name: string;
 }
 
+/** What the code was built for. */
+export interface Chip {
+  readonly generation: Generation;
+  /** Whether it is known to run with ECC on its registers. */
+  readonly sramEcc: boolean;
+}
+
 /** How one kernel starts. */
-export interface EntryPoint extends Pick<Rsrc2, "userSgprCount" | "systemSgprs" | "workitemIds"> {
+export interface EntryPoint extends Chip, Pick<Rsrc2, "userSgprCount" | "systemSgprs" | "workitemIds"> {
   readonly name: string;
   readonly address: number;
+  /** The bytes of its own code before `address`, which the hardware skips. */
+  readonly skipped: number;
   /** The bytes of its own code, where known: places past them are named by their address, not their offset. */
   readonly size: number;
   readonly waveSize: WaveSize;
@@ -61,7 +72,23 @@ export function constants(values: readonly number[]): UserData[] {
   return values.map((value) => ({ holds: "constant", value }));
 }
 
-/** The vector registers that a kernel is given. They are counted in eights for a wave of 32, and in fours for 64. */
-export function vgprCountOf(rsrc1: Rsrc1, waveSize: WaveSize): number {
-  return Math.min((rsrc1.granulatedVgprCount + 1) * 256 / waveSize, 256);
+/** How many registers this user data fills. */
+export function registersOf(userData: readonly UserData[]): number {
+  return userData.length + userData.filter(({ holds }) => holds === "address").length;
+}
+
+/** What FLAT_SCRATCH is set up from: an offset and the size for each lane before gfx9, and since then an address. */
+export function flatScratchInit({ major }: Generation, privateBytes: number): UserData[] {
+  return constants([0, major < 9 ? privateBytes : 0]);
+}
+
+/** The vector registers that a kernel is given. They are counted in eights in a wave of 32 or a unified file, else in fours. */
+export function vgprCountOf(generation: Generation, rsrc1: Rsrc1, waveSize: WaveSize): number {
+  const granule = waveSize === 32 || generation.accumulators === "unified" ? 8 : 4;
+  return Math.min((rsrc1.granulatedVgprCount + 1) * granule, 256);
+}
+
+/** The mode that a kernel starts in. gfx12 always clamps a NaN to zero and has no IEEE mode, and reuses their bits. */
+export function modeOf({ major }: Generation, rsrc1: Rsrc1): number {
+  return initialMode(major < 12 ? rsrc1 : { ...rsrc1, dx10Clamp: true, ieeeMode: false });
 }

@@ -6,10 +6,18 @@ import { type ArgumentField, kernel } from "../../ir/kernel.ts";
 import { parseRsrc1, parseRsrc2 } from "../../isa/amd/kernel_descriptor.ts";
 import { alignUp } from "../../isa/elf.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
-import { constants, type EntryPoint, type UserData, vgprCountOf } from "./entry_point.ts";
+import {
+  type Chip,
+  constants,
+  type EntryPoint,
+  flatScratchInit,
+  modeOf,
+  registersOf,
+  type UserData,
+  vgprCountOf,
+} from "./entry_point.ts";
 import { maxPrivateBytes, maxSharedBytes } from "./hsa.ts";
 import { scratchDescriptor } from "./memory/buffer.ts";
-import { initialMode } from "./state/mode.ts";
 
 const argumentBytes = 4096, maxUserSgprs = 32;
 /** 256 vector registers, rounding to nearest, denormals kept, and the DX10 clamp and IEEE modes: as clang sets them. */
@@ -26,6 +34,13 @@ const userDataSchema = Schema.Union([
     offset: between(0, argumentBytes - 4).check(Schema.isMultipleOf(4)),
     dwords: Schema.optionalKey(between(1, maxUserSgprs)),
   }),
+  Schema.Struct({
+    holds: Schema.Literal("buffer"),
+    offset: between(0, argumentBytes - 8).check(Schema.isMultipleOf(4)),
+    stride: Schema.optionalKey(between(0, 0x3fff)),
+    records: dword,
+    flags: dword,
+  }),
   Schema.Struct({ holds: Schema.Literals(["argumentsAddress", "dispatchPacket", "scratchBuffer", "flatScratch"]) }),
 ]);
 
@@ -34,7 +49,7 @@ const environmentSchema = Schema.Struct({
   stage: Schema.optionalKey(Schema.Literal("compute")),
   kernel: Schema.optionalKey(Schema.NonEmptyString),
   entry: Schema.optionalKey(between(0, 2 ** 31).check(Schema.isMultipleOf(4))),
-  waveSize: Schema.Literals([32, 64]),
+  waveSize: Schema.optionalKey(Schema.Literals([32, 64])),
   block: Schema.optionalKey(Schema.Array(extent).check(Schema.isMinLength(1), Schema.isMaxLength(3))),
   sharedBytes: Schema.optionalKey(between(0, maxSharedBytes)),
   localBytes: Schema.optionalKey(between(0, maxPrivateBytes)),
@@ -63,8 +78,12 @@ export function decodeEnvironment(value: unknown): GcnEnvironment {
 }
 
 /** How raw code of `size` bytes starts. Its launch's arguments lie packed at the start of the argument block. */
-export function rawEntryPoint(environment: GcnEnvironment, size: number): EntryPoint {
-  const { waveSize, entry = 0, block } = environment, privateBytes = alignUp(environment.localBytes ?? 0, 4);
+export function rawEntryPoint(chip: Chip, environment: GcnEnvironment, size: number): EntryPoint {
+  const { entry = 0, block } = environment, privateBytes = alignUp(environment.localBytes ?? 0, 4);
+  const { generation } = chip, { waveSizes } = generation, waveSize = environment.waveSize ?? 64;
+  if (environment.waveSize === undefined ? waveSizes.length > 1 : !waveSizes.includes(waveSize)) {
+    refuse("waveSize", `it must be ${waveSizes.join(" or ")} for ${generation.name}`);
+  }
   if (entry + 4 > size) refuse("entry", `the code has only ${size} bytes`);
   const threads = block?.reduce((x, y) => x * y) ?? 1024;
   if (threads > 1024) refuse("block", "a workgroup has at most 1024 threads");
@@ -76,11 +95,15 @@ export function rawEntryPoint(environment: GcnEnvironment, size: number): EntryP
       if (data.offset + 4 * dwords > argumentBytes) refuse("userData", `arguments end at byte ${argumentBytes}`);
       return Array.from({ length: dwords }, (_, i) => ({ holds: "argument", offset: data.offset + 4 * i }));
     }
+    if (data.holds === "buffer") {
+      const { offset, stride = 0, records, flags } = data, rest = constants([Number(records), Number(flags)]);
+      return [{ holds: "argument", offset }, { holds: "argument", offset: offset + 4, highHalf: stride }, ...rest];
+    }
     if (data.holds === "scratchBuffer") return constants(scratchDescriptor(waveSize));
-    if (data.holds === "flatScratch") return constants([0, 0]);
+    if (data.holds === "flatScratch") return flatScratchInit(generation, privateBytes);
     return [{ holds: "address", offset: data.holds === "dispatchPacket" ? argumentBytes : 0 }];
   });
-  const registers = userData.length + userData.filter(({ holds }) => holds === "address").length;
+  const registers = registersOf(userData);
   if (registers > maxUserSgprs) refuse("userData", `it fills ${registers} registers, and there are ${maxUserSgprs}`);
 
   // Without RSRC2, all three ids of both kinds arrive, and the scratch offset if there is scratch.
@@ -95,12 +118,14 @@ export function rawEntryPoint(environment: GcnEnvironment, size: number): EntryP
   const fields: ArgumentField[] = [{ offset: 0, bytes: argumentBytes, holds: "packed" }];
   const hasPacket = userData.some((data) => data.holds === "address" && data.offset > 0);
   return {
+    ...chip,
     name: environment.kernel ?? "main",
     address: entry,
+    skipped: 0,
     size: size - entry,
     waveSize,
-    mode: initialMode(rsrc1),
-    vgprCount: vgprCountOf(rsrc1, waveSize),
+    mode: modeOf(generation, rsrc1),
+    vgprCount: vgprCountOf(generation, rsrc1, waveSize),
     userData,
     userSgprCount,
     systemSgprs: rsrc2.systemSgprs,

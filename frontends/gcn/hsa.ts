@@ -6,9 +6,18 @@ import { Aperture } from "../../ir/memory.ts";
 import type { Kernel as HsaKernel } from "../../isa/amd/code_object.ts";
 import { alignUp } from "../../isa/elf.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
-import { constants, type EntryPoint, type MissingField, type UserData, vgprCountOf } from "./entry_point.ts";
+import {
+  type Chip,
+  constants,
+  type EntryPoint,
+  flatScratchInit,
+  type MissingField,
+  modeOf,
+  registersOf,
+  type UserData,
+  vgprCountOf,
+} from "./entry_point.ts";
 import { scratchDescriptor } from "./memory/buffer.ts";
-import { initialMode } from "./state/mode.ts";
 
 /** The most shared memory that a workgroup can have. */
 export const maxSharedBytes = 65536;
@@ -16,6 +25,9 @@ export const maxSharedBytes = 65536;
 export const maxPrivateBytes = 262144;
 /** The largest argument block. Runtimes stop at 4 KiB. */
 export const maxArgumentBytes = 65536;
+
+/** Code that preloads its arguments starts with this many bytes for firmware that cannot. */
+const preloadHeaderBytes = 256;
 
 /** The kinds of argument that the host fills in, or null for those that are zero in every launch. */
 const holdingOf: Readonly<Record<string, Holding | null | undefined>> = {
@@ -52,10 +64,12 @@ class ArgumentBlock {
 
   constructor({ descriptor, metadata }: HsaKernel) {
     this.bytes = Math.max(descriptor.kernargSize, metadata?.kernargSize ?? 0);
-    if (metadata === undefined && descriptor.userSgprs.kernargSegmentPtr) {
+    const { kernargPreloadDwords: preloaded, kernargPreloadOffset, userSgprs } = descriptor;
+    if (metadata === undefined && (userSgprs.kernargSegmentPtr || preloaded > 0)) {
       this.bytes ||= 4096;
       this.fields.push({ offset: 0, bytes: this.bytes, holds: "packed" });
     }
+    if (preloaded > 0) this.bytes = Math.max(this.bytes, 4 * (kernargPreloadOffset + preloaded));
     for (const { offset, size: bytes, valueKind } of metadata?.args ?? []) {
       const holds = Object.hasOwn(holdingOf, valueKind) ? holdingOf[valueKind] : undefined;
       const value = Object.hasOwn(apertureOf, valueKind) ? apertureOf[valueKind] : undefined;
@@ -99,9 +113,13 @@ function limited(what: string, bytes: number, limit: number): number {
 }
 
 /** How a kernel of a code object starts. `stackBytes` is added to its private memory if its stack has no known bound. */
-export function hsaEntryPoint(hsa: HsaKernel, size: number, stackBytes: number): EntryPoint {
-  const { descriptor, metadata } = hsa, { userSgprs, waveSize } = descriptor;
-  if (descriptor.kernargPreloadDwords > 0) throw new Refusal("this processor cannot preload kernel arguments");
+export function hsaEntryPoint(chip: Chip, hsa: HsaKernel, size: number, stackBytes: number): EntryPoint {
+  const { descriptor, metadata } = hsa, { generation } = chip;
+  const { userSgprs, waveSize, kernargPreloadDwords: preloaded, kernargPreloadOffset } = descriptor;
+  if (!generation.waveSizes.includes(waveSize)) throw new Refusal(`${generation.name} has no waves of ${waveSize}`);
+  if (preloaded > 0 && generation.accumulators !== "unified") {
+    throw new Refusal("this processor cannot preload kernel arguments");
+  }
   if (descriptor.exceptions !== 0) throw new Refusal("the kernel enables exceptions, which are not supported");
   const guessedStackBytes = descriptor.usesDynamicStack ? stackBytes : 0;
   const privateBytes = limited(
@@ -116,16 +134,23 @@ export function hsaEntryPoint(hsa: HsaKernel, size: number, stackBytes: number):
   if (userSgprs.queuePtr) userData.push({ holds: "address", offset: block.addQueue() });
   if (userSgprs.kernargSegmentPtr) userData.push({ holds: "address", offset: 0 });
   if (userSgprs.dispatchId) userData.push(...constants([0, 0]));
-  if (userSgprs.flatScratchInit) userData.push(...constants([0, 0]));
+  if (userSgprs.flatScratchInit) userData.push(...flatScratchInit(generation, privateBytes));
   if (userSgprs.privateSegmentSize) userData.push(...constants([privateBytes]));
+  for (let k = 0; k < preloaded; k++) userData.push({ holds: "argument", offset: 4 * (kernargPreloadOffset + k) });
+  if (registersOf(userData) > 32) throw new Refusal("the kernel asks for more than 32 user SGPRs");
+  const skipped = preloaded > 0 ? preloadHeaderBytes : 0;
+  // In a unified file, the accumulation registers start where the others end.
+  const vgprLimit = generation.accumulators === "unified" ? descriptor.accumOffset : Infinity;
 
   const entry: EntryPoint = {
+    ...chip,
     name: hsa.name,
-    address: descriptor.entry,
+    address: descriptor.entry + skipped,
+    skipped,
     size,
     waveSize,
-    mode: initialMode(descriptor),
-    vgprCount: vgprCountOf(descriptor, waveSize),
+    mode: modeOf(generation, descriptor),
+    vgprCount: Math.min(vgprCountOf(generation, descriptor, waveSize), vgprLimit),
     userData,
     userSgprCount: descriptor.userSgprCount,
     systemSgprs: descriptor.systemSgprs,

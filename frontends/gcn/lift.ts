@@ -6,7 +6,7 @@ import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
 import type { Instruction } from "../../isa/amd/instruction.ts";
-import { VGPR0 } from "../../isa/amd/operand.ts";
+import { M0, VGPR0 } from "../../isa/amd/operand.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import type { EntryPoint } from "./entry_point.ts";
 import type { Exit, Search } from "./flow/discover.ts";
@@ -15,8 +15,10 @@ import { Machine } from "./machine.ts";
 import { Flow, type Meaning } from "./meanings.ts";
 import { inEachMode } from "./mode_register.ts";
 import { start } from "./start.ts";
+import { IndexingFlow, unknownIndexing } from "./state/indexing.ts";
 import { LoopRegisters, merge } from "./state/merge.ts";
 import type { ModeFlow } from "./state/mode_flow.ts";
+import { indexed } from "./vector/indexed.ts";
 
 /** An instruction that could not be lifted. */
 export interface Fault {
@@ -54,19 +56,21 @@ export class Lifting {
     const fn = this.fn = new Fn(entry.name, entry.kernel), { instructions } = search;
     const pieces = this.pieces = buildSkeleton(fn, search, meanings), forest = loops(fn);
     let vgprCount = Math.max(entry.vgprCount, entry.workitemIds);
-    for (const { dst, dstDwords, src0 } of instructions) {
-      vgprCount = Math.max(vgprCount, dst + dstDwords - VGPR0, src0 + 1 - VGPR0);
+    for (const { dst, dstDwords, src0, second } of instructions) {
+      vgprCount = Math.max(vgprCount, dst + dstDwords - VGPR0, src0 + 1 - VGPR0, (second?.dst ?? 0) + 1 - VGPR0);
     }
-    const m = this.m = new Machine(fn, entry.waveSize, vgprCount), { exits } = m.views;
+    const m = this.m = new Machine(fn, instructions[0].opcode.generation, entry.waveSize, vgprCount),
+      { exits } = m.views;
     const inLoops = new LoopRegisters(
       forest,
       m.cells.length,
       meanings,
       ({ id }) => instructions.slice(pieces[id].start, pieces[id].end),
     );
+    const indexing = new IndexingFlow();
 
     m.b.origin = entry.address;
-    start(m, entry);
+    start(m, entry, instructions);
     for (const block of forest.order) {
       const piece = pieces[block.id], loop = forest.loopOf[block.id];
       if (block !== fn.entry) {
@@ -78,37 +82,50 @@ export class Lifting {
             block,
             m.b.origin,
             before.map(({ id }) => exits[id]),
-            loop?.header === block ? inLoops.changing(loop, exits) : null,
+            loop?.header === block ? inLoops.changing(loop, exits, indexing.enter(block) !== 0) : null,
             entry.waveSize,
           ),
         );
       }
       m.modes = modes.enter(block, m.modes);
+      m.indexing = indexing.enter(block);
       m.transfer = null;
       for (let index = piece.start; index < piece.end; index++) this.liftInstruction(instructions[index]);
       this.endBlock(block, piece);
       exits[block.id] = m.cells;
       modes.leave(block, m.modes);
+      if (!indexing.leave(block, m.indexing)) {
+        const instruction = instructions[Math.max(piece.end - 1, 0)];
+        this.faults.push({ instruction, message: "the loop comes round with GPR indexing set up another way" });
+      }
     }
     m.views.finish();
   }
 
   private liftInstruction(instruction: Instruction): void {
-    const { m } = this,
-      semantics = instruction.invalid === "" ? this.meanings[instruction.opcode.id].semantics : undefined;
+    const { m } = this, { second } = instruction;
     m.b.origin = instruction.address;
     m.literal = instruction.literal;
-    if (semantics === undefined) {
-      const message = instruction.invalid || `\`${instruction.opcode.name}\` is not supported`;
-      return void this.faults.push({ instruction, message });
-    }
     try {
-      if (m.modes.length === 1) semantics(m, instruction);
-      else inEachMode(m, semantics, instruction);
+      if (instruction.invalid !== "") m.refuse(instruction.invalid);
+      if (second === undefined) this.perform(instruction);
+      else m.inParallel(instruction.dst, () => this.perform(instruction), () => this.perform(second));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.faults.push({ instruction, message: error.message });
     }
+  }
+
+  private perform(instruction: Instruction): void {
+    const { m } = this, { opcode } = instruction;
+    let semantics = this.meanings[opcode.id].semantics ?? m.refuse(`\`${opcode.name}\` is not supported`);
+    if (m.indexing !== 0) {
+      if (opcode.format.startsWith("vop")) semantics = indexed(semantics);
+      // The enables are in M0.
+      else if (instruction.dst === M0) m.indexing = unknownIndexing;
+    }
+    if (m.modes.length === 1) semantics(m, instruction);
+    else inEachMode(m, semantics, instruction);
   }
 
   private endBlock(block: Block, piece: Piece): void {

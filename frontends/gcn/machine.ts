@@ -14,9 +14,11 @@ import type { OpInfo } from "../../ir/op_info.ts";
 import { Op } from "../../ir/ops.ts";
 import { excludes, implies } from "../../ir/rewrites/logic.ts";
 import { Type } from "../../ir/types.ts";
+import type { Generation } from "../../isa/amd/generation.ts";
 import type { Instruction, WaveSize } from "../../isa/amd/instruction.ts";
 import * as Code from "../../isa/amd/operand.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
+import { directValue } from "./memory/direct.ts";
 import { Cell, Kind, Mask, placeMask } from "./state/cell.ts";
 import { ModeBit, ModeQuestion, type Modes } from "./state/mode.ts";
 import { firstVectorSlot, sccSlot } from "./state/slot.ts";
@@ -31,6 +33,7 @@ const toSlot = firstVectorSlot - Code.VGPR0;
 export class Machine {
   readonly b: Builder;
   readonly views: Views;
+  readonly generation: Generation;
   readonly waveSize: WaveSize;
   /** How many vector registers the kernel has: the bound for relative indexing. */
   readonly vgprCount: number;
@@ -40,6 +43,12 @@ export class Machine {
   modes: Modes = [];
   /** By id, the possible values of what `s_getreg` has read from it. */
   readonly savedModes = new Map<number, Modes>();
+  /** Whether the registers have ECC. */
+  sramEcc = false;
+  /** Before gfx10, whether the kernel has an instruction that acquires what other workgroups release. */
+  acquires = false;
+  /** The state of GPR indexing: see `state/indexing.ts`. */
+  indexing = 0;
   /** The literal of the instruction being lifted. */
   literal = 0;
   /** Set by a conditional branch to whether it is taken, and by an indirect one to the low word of its target. */
@@ -49,11 +58,12 @@ export class Machine {
   private readonly spills: boolean[] = [];
   private execCache: { low: Cell | null; high: Cell | null; bit: Inst | null } = { low: null, high: null, bit: null };
 
-  constructor(fn: Fn, waveSize: WaveSize, vgprCount: number) {
+  constructor(fn: Fn, generation: Generation, waveSize: WaveSize, vgprCount: number) {
     this.b = new Builder(fn).atEnd(fn.entry);
     this.views = new Views(fn, waveSize);
     this.waveSize = waveSize;
-    this.vgprCount = vgprCount;
+    this.generation = generation;
+    this.vgprCount = Math.min(vgprCount, Code.VGPR_COUNT);
     this.undefinedCell = this.wordCell(fn.undef(Type.i32));
     this.cells = new Array<Cell>(firstVectorSlot + vgprCount).fill(this.undefinedCell);
     this.cells[sccSlot] = this.wordCell(fn.undef(Type.i1));
@@ -101,6 +111,7 @@ export class Machine {
     // Read as 32 bits, an aperture gives the low word of its base or limit.
     if (code === Code.SHARED_BASE || code === Code.PRIVATE_BASE) return b.i32(0);
     if (code === Code.SHARED_LIMIT || code === Code.PRIVATE_LIMIT) return b.i32(-1);
+    if (code === Code.LDS_DIRECT) return directValue(this);
     return this.refuse("this operand has no meaning in a compute kernel");
   }
 
@@ -257,6 +268,26 @@ export class Machine {
     cell.value = value;
     cell.guard = guard;
     cell.old = old;
+  }
+
+  /** Lends `use` the vector registers from `first` on, which lie past all that the kernel has. */
+  withSpareRegisters(use: (first: number) => void): void {
+    const { length } = this.cells;
+    try {
+      use(length - toSlot);
+    } finally {
+      this.cells.length = length;
+    }
+  }
+
+  /** Lifts the halves of a dual instruction, neither of which sees what the other writes. */
+  inParallel(firstDestination: number, first: () => void, second: () => void): void {
+    const slot = firstDestination + toSlot, before = this.cells[slot];
+    first();
+    const after = this.cells[slot];
+    this.cells[slot] = before;
+    second();
+    this.cells[slot] = after;
   }
 
   /** Copies one lane of a vector register, active or not, to a scalar one. `lane` is uniform, and taken modulo the wave. */

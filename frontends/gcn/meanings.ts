@@ -3,11 +3,15 @@ import type { Opcode } from "../../isa/amd/instruction.ts";
 import type { Table } from "../../isa/amd/table.ts";
 import type { Semantics } from "./machine.ts";
 import { bufferSemantics } from "./memory/buffer.ts";
+import { cacheControl } from "./memory/caches.ts";
+import { directLoad } from "./memory/direct.ts";
 import { flatSemantics } from "./memory/flat.ts";
 import { ldsSemantics } from "./memory/lds.ts";
-import { scalarMemory } from "./memory/scalar.ts";
+import { scalarMemorySemantics } from "./memory/scalar.ts";
 import { scalarAlu } from "./scalar/alu.ts";
 import { scalarControl } from "./scalar/control.ts";
+import { scalarFloatSemantics } from "./scalar/float.ts";
+import { indexingControl } from "./scalar/indexing.ts";
 import { scalarLogic } from "./scalar/logic.ts";
 import { vectorSemantics } from "./vector/mod.ts";
 
@@ -17,7 +21,7 @@ export const Flow = { next: 0, end: 1, jump: 2, branch: 3, call: 4, indirectJump
 export type Flow = typeof Flow[keyof typeof Flow];
 
 /** The registers that an instruction may write besides SCC, `dst` and `sdst`. */
-export const Writes = { nothing: 0, exec: 1, anyScalar: 2, anyVector: 3 } as const;
+export const Writes = { nothing: 0, exec: 1, anyScalar: 2, anyVector: 3, indexing: 4 } as const;
 
 const flows: readonly [RegExp, Flow][] = [
   [/^s_(endpgm|code_end|rfe|trap)/, Flow.end],
@@ -32,18 +36,28 @@ const hiddenWrites: readonly [RegExp, number][] = [
   [/^v_cmpx_|_(save|wr)exec_|^s_subvector_loop_/, Writes.exec],
   [/^s_movrel(d|sd)_/, Writes.anyScalar],
   [/^v_(movrel(d|sd)_|swap)/, Writes.anyVector],
+  [/^s_set_gpr_idx_/, Writes.indexing],
 ];
 
-const scalarRows = new Map<string, Semantics>(
-  Object.entries({ ...scalarAlu, ...scalarLogic, ...scalarControl, ...scalarMemory }),
+const namedRows = new Map<string, Semantics>(
+  Object.entries({
+    ...scalarAlu,
+    ...scalarLogic,
+    ...scalarControl,
+    ...indexingControl,
+    ...cacheControl,
+    lds_direct_load: directLoad,
+  }),
 );
 
 function semanticsOf(opcode: Opcode): Semantics | undefined {
-  const { format, name } = opcode;
+  const { format, meaning } = opcode;
+  if (namedRows.has(meaning)) return namedRows.get(meaning);
+  if (format === "smem") return scalarMemorySemantics(opcode);
   if (format === "ds") return ldsSemantics(opcode);
   if (format === "mubuf") return bufferSemantics(opcode);
   if (format === "flat" || format === "global" || format === "scratch") return flatSemantics(opcode);
-  return format.startsWith("vop") ? vectorSemantics(opcode) : scalarRows.get(name);
+  return format.startsWith("vop") ? vectorSemantics(opcode) : scalarFloatSemantics(opcode);
 }
 
 /** What the front end knows about one opcode. */
@@ -54,8 +68,8 @@ export class Meaning {
   private found: Semantics | undefined | null = null;
 
   constructor(private readonly opcode: Opcode) {
-    this.flow = flows.find(([pattern]) => pattern.test(opcode.name))?.[1] ?? Flow.next;
-    this.writes = hiddenWrites.find(([pattern]) => pattern.test(opcode.name))?.[1] ?? Writes.nothing;
+    this.flow = flows.find(([pattern]) => pattern.test(opcode.meaning))?.[1] ?? Flow.next;
+    this.writes = hiddenWrites.find(([pattern]) => pattern.test(opcode.meaning))?.[1] ?? Writes.nothing;
   }
 
   /** What it does, if that is known. */

@@ -63,7 +63,8 @@ function openCodeObjects(source: Source, stackBytes: number): Program {
         name = `${kernel.name}.${copies.get(kernel.name)}`;
       }
       const size = sizes.get(kernel.descriptor.entry) || Infinity;
-      const wanted = (): Wanted => ({ executable, entry: hsaEntryPoint({ ...kernel, name }, size, stackBytes) });
+      const chip = { generation: executable.table.generation, sramEcc: object.sramEcc };
+      const wanted = (): Wanted => ({ executable, entry: hsaEntryPoint(chip, { ...kernel, name }, size, stackBytes) });
       byName.set(name, { object, kernel, wanted });
     }
   }
@@ -110,14 +111,18 @@ function openRawCode(source: Source): Program {
     kernels: [environment?.kernel ?? "main"],
     load(kernels, context) {
       if (environment !== null) {
-        return load(kernels.map(() => ({ executable, entry: rawEntryPoint(environment, bytes.length) })), context);
+        const chip = { generation: table.generation, sramEcc: arch.includes(":sramecc+") };
+        return load(
+          kernels.map(() => ({ executable, entry: rawEntryPoint(chip, environment, bytes.length) })),
+          context,
+        );
       }
       throw new Refusal({
         message: "raw code does not say how it starts",
         help: "give an environment; see docs/gcn.md",
       });
     },
-    disassemble: () => listRawCode(table, bytes, environment?.waveSize ?? 32),
+    disassemble: () => listRawCode(table, bytes, environment?.waveSize ?? table.generation.waveSizes[0]),
   };
 }
 

@@ -8,7 +8,7 @@ import type { EntryPoint, Executable } from "./entry_point.ts";
 
 /** An instruction of a kernel: by its offset, or by its address if it is in a function that the kernel calls. */
 export function placeOf(executable: Executable, entry: EntryPoint, address: number): Place {
-  const section = sectionAt(executable.sections, address)!, offset = address - entry.address;
+  const section = sectionAt(executable.sections, address)!, offset = address - entry.address + entry.skipped;
   const index = (address - section.address) >>> 2;
   const instruction = decode(executable.table, executable.words(section), index, address, entry.waveSize);
   return {

@@ -38,6 +38,8 @@ export interface Kernel {
 export interface CodeObject {
   /** Such as `gfx1030`. */
   readonly processor: string;
+  /** Whether it is built to run only with ECC on, as by `sramecc+`. */
+  readonly sramEcc: boolean;
   /** 3 to 6; absent for a file that is not built for HSA, which has code but no kernels. */
   readonly version: number | undefined;
   /** Whether the addresses were chosen by this reader rather than by a linker. */
@@ -92,6 +94,8 @@ export function readCodeObject(bytes: Uint8Array): CodeObject {
   const symbols = namedSymbols(file);
   return {
     processor,
+    // Version 3 has one bit for it. Later ones have two, for unsupported, either, off and on.
+    sramEcc: (version ?? 3) === 3 ? (file.flags & 0x200) !== 0 : (file.flags & 0xc00) === 0xc00,
     version,
     relocatable: file.type === FileType.RELOCATABLE,
     sections: image.sections,

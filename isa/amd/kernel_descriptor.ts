@@ -68,6 +68,8 @@ export interface KernelDescriptor extends Rsrc1, Rsrc2 {
   readonly rsrc1: number;
   readonly rsrc2: number;
   readonly rsrc3: number;
+  /** Where registers are unified, the first that is an accumulation register. */
+  readonly accumOffset: number;
   readonly userSgprs: UserSgprs;
   readonly waveSize: 32 | 64;
   readonly usesDynamicStack: boolean;
@@ -131,6 +133,7 @@ export function parseKernelDescriptor(bytes: Uint8Array, address: number): Kerne
     privateSegmentSize: word(4),
     kernargSize: word(8),
     rsrc3: word(44),
+    accumOffset: (bits(word(44), 0, 6) + 1) * 4,
     rsrc1: word(48),
     rsrc2: word(52),
     ...parseRsrc1(word(48)),

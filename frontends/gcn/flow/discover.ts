@@ -84,6 +84,15 @@ export interface FlowFault {
   readonly message: string;
 }
 
+/** An address that is computed from an `s_getpc`, and the address of the add that does so. */
+interface Sum {
+  readonly value: number;
+  readonly at: number;
+}
+
+/** What compilers may put between an `s_getpc` and its add, and how many of them. */
+const beforeAdd = /^s_(sext_i32_i16|waitcnt_depctr|delay_alu|nop)$/, maxBeforeAdd = 6;
+
 /** One search of a kernel. */
 export class Search {
   /** Those that run one after another are neighbours. The first is the kernel's entry. */
@@ -104,8 +113,8 @@ export class Search {
   /** When functions are shared, by index, the frame that came to the instruction first. */
   private readonly owners: Frame[] = [];
   private copied = 0;
-  /** The sum that the add after an `s_getpc` is about to make. */
-  private pending: number | undefined;
+  /** The add that follows the last `s_getpc`, and the sum that it makes. */
+  private pending: Sum | null = null;
 
   constructor(
     private readonly executable: Executable,
@@ -218,25 +227,29 @@ export class Search {
     for (const continuation of frame.continuations.values()) this.addContinuation(heir, continuation);
   }
 
+  private sumAfter({ address: own, dst }: Instruction, words: Int32Array, base: number): Sum | null {
+    for (let at = own + 4, passed = 0; passed <= maxBeforeAdd && at - base < words.length * 4; passed++) {
+      const next = decode(this.executable.table, words, (at - base) >>> 2, at, this.entry.waveSize);
+      const { meaning } = next.opcode, addend = next.src0 === dst ? next.src1 : next.src1 === dst ? next.src0 : NONE;
+      if ((meaning === "s_add_u32" || meaning === "s_add_nc_u64") && next.dst === dst && isConstant(addend)) {
+        return { value: own + 4 + constantLow(addend, next.literal, "b32"), at };
+      }
+      if (!beforeAdd.test(meaning) || next.dst === dst) break;
+      at += next.size;
+    }
+    return null;
+  }
+
   /** Follows how compilers make an address: `s_getpc`, an add of a constant, perhaps a load from the GOT, and moves. */
   private guess({ guesses }: Frame, instruction: Instruction, words: Int32Array, base: number): void {
-    const { dst, src0, opcode } = instruction;
+    const { dst, src0, opcode: { meaning } } = instruction;
     let guess: number | undefined;
-    if (opcode.name === "s_getpc_b64") {
-      const address = instruction.address + 4, index = (address - base) >>> 2;
-      const add = index < words.length
-        ? decode(this.executable.table, words, index, address, this.entry.waveSize)
-        : null;
-      const addend = add?.src0 === dst ? add.src1 : add?.src1 === dst ? add.src0 : NONE;
-      if (add?.opcode.name === "s_add_u32" && add.dst === dst && isConstant(addend)) {
-        this.pending = guess = address + constantLow(addend, add.literal, "b32");
-      }
-      this.addressesTaken.set(guess ?? NaN, instruction);
-    } else if (this.pending !== undefined) {
-      guess = this.pending;
-      this.pending = undefined;
-    } else if (opcode.name === "s_mov_b64" || opcode.name === "s_mov_b32") guess = guesses[src0];
-    else if (opcode.name === "s_load_dwordx2" && (instruction.soffset === NONE || instruction.soffset === NULL)) {
+    if (meaning === "s_getpc_b64") {
+      this.pending = this.sumAfter(instruction, words, base);
+      this.addressesTaken.set(this.pending?.value ?? NaN, instruction);
+    } else if (this.pending?.at === instruction.address) guess = this.pending.value;
+    else if (meaning === "s_mov_b64" || meaning === "s_mov_b32") guess = guesses[src0];
+    else if (meaning === "s_load_dwordx2" && (instruction.soffset === NONE || instruction.soffset === NULL)) {
       guess = pointerAt(this.executable, (guesses[instruction.base] ?? NaN) + instruction.offset);
     }
     for (let i = 0; i < instruction.dstDwords; i++) guesses[dst + i] = i === 0 ? guess : undefined;

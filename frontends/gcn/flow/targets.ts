@@ -192,11 +192,12 @@ export interface Targets {
   readonly readsCode: boolean;
 }
 
-/** The mnemonic at an address: `invalid` if that is outside the code. */
-function mnemonicAt(executable: Executable, address: number): string {
+/** The meaning of the opcode at an address: `invalid` if that is outside the code. */
+function meaningAt(executable: Executable, address: number): string {
   const section = sectionAt(executable.sections, address);
   if (address % 4 !== 0 || !section?.executable) return "invalid";
-  return decode(executable.table, executable.words(section), (address - section.address) / 4, address, 32).opcode.name;
+  const index = (address - section.address) / 4;
+  return decode(executable.table, executable.words(section), index, address, 64).opcode.meaning;
 }
 
 /**
@@ -205,8 +206,8 @@ function mnemonicAt(executable: Executable, address: number): string {
  */
 function countEntries(executable: Executable, addresses: readonly number[], inMemory: boolean): number {
   const count = addresses.findIndex((address, index) =>
-    /^(invalid|v_illegal|s_code_end)$/.test(mnemonicAt(executable, address)) ||
-    (!inMemory && index > 0 && !/^s_(branch|endpgm|setpc_b64)$/.test(mnemonicAt(executable, address - 4)))
+    /^(invalid|v_illegal|s_code_end)$/.test(meaningAt(executable, address)) ||
+    (!inMemory && index > 0 && !/^s_(branch|endpgm|setpc_b64)$/.test(meaningAt(executable, address - 4)))
   );
   return count < 0 ? addresses.length : count;
 }

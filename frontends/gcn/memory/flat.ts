@@ -1,9 +1,10 @@
 /** Flat, global and scratch instructions: how each forms its address. */
 import type { Inst } from "../../../ir/instruction.ts";
 import { Space } from "../../../ir/memory.ts";
+import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Instruction, Opcode } from "../../../isa/amd/instruction.ts";
-import { NONE } from "../../../isa/amd/operand.ts";
+import { FLAT_SCRATCH_HI, FLAT_SCRATCH_LO, M0, NONE } from "../../../isa/amd/operand.ts";
 import type { Machine, Semantics } from "../machine.ts";
 import { isCoherent, Location, transferOf } from "./transfer.ts";
 
@@ -23,11 +24,41 @@ function scratchAddress(m: Machine, i: Instruction): Inst {
   return m.b.add(i.addr === NONE ? m.b.i32(0) : m.vector(i.addr), i.base === NONE ? 0 : m.scalar(i.base));
 }
 
+/** Refuses a word of FLAT_SCRATCH's base that is not the one that the wave was given, which is 0. */
+export function checkScratchBase(m: Machine, word: Inst): void {
+  // In a kernel with no scratch memory, LLVM may add an offset that the hardware was never asked for.
+  if (word.isZero || m.b.fn.kernel!.privateBytes === 0) return;
+  m.refuse("flat scratch is set to something other than the wave's own scratch memory");
+}
+
+/** Before gfx9 the low register has a size. A kernel that never goes through the pair to scratch need not set it. */
+function checkScratchRegisters(m: Machine, major: number): void {
+  for (let code = major < 9 ? FLAT_SCRATCH_HI : FLAT_SCRATCH_LO; code <= FLAT_SCRATCH_HI; code++) {
+    const word = m.scalar(code);
+    if (word.op !== Op.undef && word.op !== Op.phi) checkScratchBase(m, word);
+  }
+}
+
+/** Moves those of 32 registers that M0 has a bit for, each to or from its own dword. */
+function moveBlock(m: Machine, i: Instruction, space: Space, address: Inst): void {
+  const { b } = m, chosen = m.scalar(M0);
+  for (let word = 0; word < 32; word++) {
+    const lanes = b.and(m.exec(), b.ne(b.and(chosen, 1 << word), 0));
+    if (lanes.isZero) continue;
+    const memory = new Location(m, space, lanes, address, i.offset + word * 4, isCoherent(i));
+    if (i.data === NONE) m.setVector(i.dst + word, memory.load(Type.i32, 0), lanes);
+    else memory.store(0, m.vector(i.data + word));
+  }
+}
+
 /** The semantics of an opcode of these formats. */
-export function flatSemantics(opcode: Opcode): Semantics | undefined {
-  const { format, name } = opcode, transfer = transferOf(opcode);
+export function flatSemantics({ format, meaning, generation }: Opcode): Semantics | undefined {
   const space = format === "flat" ? Space.generic : format === "global" ? Space.global : Space.private;
-  const address = format === "scratch" ? scratchAddress : name.endsWith("_addtid") ? laneAddress : globalAddress;
-  return transfer &&
-    ((m, i) => transfer(m, i, new Location(m, space, m.exec(), address(m, i), i.offset, isCoherent(i))));
+  const address = format === "scratch" ? scratchAddress : meaning.endsWith("_addtid") ? laneAddress : globalAddress;
+  if (meaning.endsWith("_block")) return (m, i) => moveBlock(m, i, space, address(m, i));
+  const transfer = transferOf(meaning), checks = generation.flatScratch === "registers" && format !== "global";
+  return transfer && ((m, i) => {
+    if (checks) checkScratchRegisters(m, generation.major);
+    transfer(m, i, new Location(m, space, m.exec(), address(m, i), i.offset, isCoherent(i)));
+  });
 }

@@ -4,7 +4,7 @@ import type { Inst } from "../../../ir/instruction.ts";
 import { access, Space } from "../../../ir/memory.ts";
 import { Op } from "../../../ir/ops.ts";
 import { bitWidth, floatType, Type } from "../../../ir/types.ts";
-import { Flag, type Instruction, type Opcode } from "../../../isa/amd/instruction.ts";
+import { Flag, type Instruction } from "../../../isa/amd/instruction.ts";
 import { M0, NONE } from "../../../isa/amd/operand.ts";
 import type { Machine } from "../machine.ts";
 
@@ -45,7 +45,7 @@ export class Location implements Memory {
 
 /** Whether an instruction bypasses the caches that other workgroups do not share. */
 export function isCoherent(i: Instruction): boolean {
-  return (i.flags & (Flag.GLC | Flag.DLC)) !== 0;
+  return (i.flags & (Flag.GLC | Flag.DLC | Flag.SCC) | i.scope) !== 0;
 }
 
 /** The part of an instruction that does not depend on how it addresses memory. */
@@ -53,7 +53,7 @@ export type Transfer = (m: Machine, i: Instruction, memory: Memory) => void;
 
 /** Where a load goes: a vector register, or each lane's dword of shared memory from M0 and the instruction's offset. */
 function deliver(m: Machine, i: Instruction, word: number, value: Inst): void {
-  if (!(i.flags & Flag.LDS)) return m.setVector(i.dst + word, value);
+  if (i.dst !== NONE) return m.setVector(i.dst + word, value);
   if (word > 0) m.refuse("a load to shared memory moves one dword at most");
   const address = m.b.add(m.b.and(m.scalar(M0), 0xffff), m.b.shl(m.laneId(), 2));
   new Location(m, Space.shared, m.exec(), address, i.offset).store(0, value);
@@ -73,7 +73,8 @@ export const storeWords = (count: number): Transfer => (m, i, memory) => {
 export const loadPart = (type: Type, signed: boolean, suffix = ""): Transfer => (m, i, memory) => {
   const { b } = m, value = b.resize(memory.load(type, 0), Type.i32, signed);
   if (suffix === "") return deliver(m, i, 0, value);
-  const high = suffix === "_d16_hi", kept = b.and(m.vector(i.dst), high ? 0xffff : ~0xffff);
+  // With ECC on the registers, a load cannot write half of one, and clears the other half.
+  const high = suffix === "_d16_hi", kept = m.sramEcc ? b.i32(0) : b.and(m.vector(i.dst), high ? 0xffff : ~0xffff);
   m.setVector(i.dst, b.or(kept, high ? b.shl(value, 16) : b.and(value, 0xffff)));
 };
 
@@ -93,25 +94,42 @@ const updates: Readonly<Record<string, UpdateInfo | undefined>> = {
   csub: Update.subClamp,
   cmpswap: Update.compareExchange,
   fcmpswap: Update.fcompareExchange,
+  add_f32: Update.fadd,
+  add_f64: Update.fadd,
+  pk_add_f16: Update.faddHalves,
+  pk_add_bf16: Update.faddBfloats,
+  cond_sub_u32: Update.wrap,
 };
 
+/** What an atomic does, and to how many dwords. */
+export interface Atomic {
+  readonly update: UpdateInfo;
+  readonly dwords: number;
+}
+
+/** The atomic outside LDS that has this meaning. */
+export function atomicOf(meaning: string): Atomic | undefined {
+  const update = updates[/_atomic_(\w+?)(_x2)?$/.exec(meaning)?.[1] ?? ""];
+  return update && { update, dwords: /_(x2|f64)$/.test(meaning) ? 2 : 1 };
+}
+
 /** A compare-and-swap has the new value first, and then the one to compare with. */
-const atomic = (update: UpdateInfo, wide: boolean): Transfer => (m, i, memory) => {
-  const c = atomicOperand(m, i.data, wide, update);
-  const d = update.op === Op.atomic2 ? atomicOperand(m, i.data + (wide ? 2 : 1), wide, update) : undefined;
+const atomic = ({ update, dwords }: Atomic): Transfer => (m, i, memory) => {
+  const operand = (code: number): Inst => atomicOperand(m, code, dwords === 2, update), c = operand(i.data);
+  const d = update === Update.wrap ? m.b.i32(0) : update.op === Op.atomic2 ? operand(i.data + dwords) : undefined;
   const old = memory.atomic(update, 0, c, d);
   if (i.dst !== NONE) m.setVector(i.dst, old);
 };
 
-/** The transfer of a flat, global, scratch or untyped buffer opcode, by its name. */
-export function transferOf({ name, dst, data }: Opcode): Transfer | undefined {
-  const words = /^[a-z]+_(load|store)_dword(x\d|_addtid)?$/.exec(name);
-  if (words !== null) return words[1] === "load" ? loadWords(dst.dwords) : storeWords(data.dwords);
-  const part = /^[a-z]+_(load|store)_([us]?)(byte|short)(_d16(?:_hi)?)?$/.exec(name);
+/** The transfer of a flat, global, scratch or untyped buffer opcode, by its meaning. */
+export function transferOf(meaning: string): Transfer | undefined {
+  const words = /^[a-z]+_(load|store|load_lds)_dword(?:x(\d)|_addtid)?$/.exec(meaning);
+  if (words !== null) return (words[1] === "store" ? storeWords : loadWords)(Number(words[2] ?? 1));
+  const part = /^[a-z]+_(load|store|load_lds)_([us]?)(byte|short)(_d16(?:_hi)?)?$/.exec(meaning);
   if (part !== null) {
     const type = part[3] === "byte" ? Type.i8 : Type.i16;
-    return part[1] === "load" ? loadPart(type, part[2] === "s", part[4]) : storePart(type, part[4]);
+    return part[1] === "store" ? storePart(type, part[4]) : loadPart(type, part[2] === "s", part[4]);
   }
-  const [, operation, wide] = /^[a-z]+_atomic_([a-z]+)(_x2)?$/.exec(name) ?? [], update = updates[operation];
-  return update && atomic(update, wide !== undefined);
+  const found = atomicOf(meaning);
+  return found && atomic(found);
 }

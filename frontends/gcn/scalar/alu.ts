@@ -64,13 +64,18 @@ function overflowing(subtract: boolean): Semantics {
   });
 }
 
-/** SCC says whether the first operand was chosen. Sources disagree about equal operands; here they give 0. */
+/** SCC says whether the first operand was chosen. From gfx11 a maximum chooses it in a tie; older sources disagree. */
 function extreme(op: OpInfo, less: OpInfo, maximum: boolean): Semantics {
   return plain((b, x, y, m) => {
-    m.setScc(maximum ? b.binary(less, y, x) : b.binary(less, x, y));
+    if (!maximum) m.setScc(b.binary(less, x, y));
+    else m.setScc(m.generation.major < 11 ? b.binary(less, y, x) : b.not(b.binary(less, x, y)));
     return b.binary(op, x, y);
   });
 }
+
+/** gfx12 code restores the top 16 bits of what `s_getpc` gave it by their sign. Here that has them all already. */
+const signExtendHalf: Compute = (b, x) =>
+  x.op === Op.high && (x.a.op === Op.add ? x.a.a : x.a).op === Op.data ? x : b.ashr(b.shl(x, 16), 16);
 
 function shiftAdd(count: number): Semantics {
   return plain((b, x, y, m) => {
@@ -120,7 +125,7 @@ export function bothWidths(rows: Record<string, Semantics>): Record<string, Sema
   );
 }
 
-/** The semantics, by mnemonic. */
+/** The semantics, by meaning. */
 export const scalarAlu: Readonly<Record<string, Semantics>> = bothWidths({
   s_add_u32: carrying(false, false),
   s_addc_u32: carrying(false, true),
@@ -135,6 +140,9 @@ export const scalarAlu: Readonly<Record<string, Semantics>> = bothWidths({
   s_lshl4_add_u32: shiftAdd(4),
   s_mul_i32: plain(by(Op.mul)),
   s_mulk_i32: plain(by(Op.mul)),
+  s_add_nc_u64: plain(by(Op.add)),
+  s_sub_nc_u64: plain(by(Op.sub)),
+  s_mul_u64: plain(by(Op.mul)),
   s_mul_hi_u32: plain(by(Op.umulh)),
   s_mul_hi_i32: plain(by(Op.smulh)),
   s_min_i32: extreme(Op.smin, Op.slt, false),
@@ -154,9 +162,10 @@ export const scalarAlu: Readonly<Record<string, Semantics>> = bothWidths({
   s_bfm_b32: plain((b, width, offset) => b.shl(lowOnes(b, Type.i32, width), offset)),
   s_bfm_b64: plain((b, width, offset) => b.shl(lowOnes(b, Type.i64, width), offset)),
   s_sext_i32_i8: plain((b, x) => b.ashr(b.shl(x, 24), 24)),
-  s_sext_i32_i16: plain((b, x) => b.ashr(b.shl(x, 16), 16)),
+  s_sext_i32_i16: plain(signExtendHalf),
   s_pack_ll_b32_b16: plain((b, x, y) => b.or(b.and(x, 0xffff), b.shl(y, 16))),
   s_pack_lh_b32_b16: plain((b, x, y) => b.or(b.and(x, 0xffff), b.and(y, ~0xffff))),
+  s_pack_hl_b32_b16: plain((b, x, y) => b.or(b.lshr(x, 16), b.shl(y, 16))),
   s_pack_hh_b32_b16: plain((b, x, y) => b.or(b.lshr(x, 16), b.and(y, ~0xffff))),
 
   "s_brev_b#": plain((b, x) => b.unary(Op.bitreverse, x)),

@@ -1,12 +1,14 @@
 /** Branches, calls, barriers, hardware registers, and the instructions that only affect timing. */
 import type { Inst } from "../../../ir/instruction.ts";
-import { Aperture, Scope } from "../../../ir/memory.ts";
+import { Aperture } from "../../../ir/memory.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
-import { EXEC_HI, EXEC_LO, VCC_LO } from "../../../isa/amd/operand.ts";
+import { EXEC_HI, EXEC_LO, M0, VCC_LO } from "../../../isa/amd/operand.ts";
 import type { Machine, Semantics } from "../machine.ts";
+import { checkScratchBase } from "../memory/flat.ts";
 import { readMode, writeMode } from "../mode_register.ts";
+import { waveNumber } from "../start.ts";
 import { ModeBit } from "../state/mode.ts";
 
 const nothing: Semantics = () => {};
@@ -21,35 +23,63 @@ function link(m: Machine, i: Instruction): void {
 /** The trap that the HSA ABI gives to `abort`, and so to a failed assertion. It ends the wave. */
 const abortTrap = 2;
 
-const HardwareRegister = { mode: 1, memoryBases: 15, flatScratchLow: 20, flatScratchHigh: 21 } as const;
+/** The message that gives up the vector registers before the last stores have landed, from gfx11. */
+const deallocateMessage = 3;
 
-/** The register, first bit and mask that `s_getreg` and `s_setreg` name. */
-function hardwareField({ simm16 }: Instruction): [register: number, first: number, mask: number] {
-  const first = simm16 >> 6 & 31;
-  return [simm16 & 63, first, -1 >>> 31 - (simm16 >> 11 & 31) << first];
+/** The hardware registers that mean something here: their numbers, and the generations that have them there. */
+const hardwareRegisters = [
+  { name: "mode", id: 1, first: 7, last: 12 },
+  { name: "memoryBases", id: 15, first: 9, last: 11 },
+  { name: "flatScratch", id: 20, first: 10, last: 12 },
+  { name: "flatScratch", id: 21, first: 10, last: 12 },
+  { name: "scheduling", id: 26, first: 12, last: 12 },
+] as const;
+
+/** What `s_getreg` and `s_setreg` name. */
+interface HardwareField {
+  readonly register: typeof hardwareRegisters[number]["name"] | undefined;
+  readonly first: number;
+  readonly mask: number;
+}
+
+function hardwareField({ generation: { major } }: Machine, { simm16 }: Instruction): HardwareField {
+  const register = hardwareRegisters.find(({ id, first, last }) =>
+    id === (simm16 & 63) && first <= major && major <= last
+  );
+  const first = simm16 >> 6 & 31, field = -1 >>> 31 - (simm16 >> 11 & 31) << first;
+  // gfx12 has no bits for the clamp and IEEE modes.
+  const absent = register?.name === "mode" && major === 12 ? 1 << ModeBit.dx10Clamp | 1 << ModeBit.ieee : 0;
+  return { register: register?.name, first, mask: field & ~absent };
 }
 
 const setRegister: Semantics = (m, i) => {
-  const [register, first, mask] = hardwareField(i), value = m.scalar(i.src0);
-  if (register === HardwareRegister.mode) {
-    writeMode(m, value, first, mask);
-  } else if (register !== HardwareRegister.flatScratchLow && register !== HardwareRegister.flatScratchHigh) {
-    m.refuse("writing this hardware register is not supported");
-  } else if (!value.isZero && m.b.fn.kernel!.privateBytes > 0) {
-    // In a kernel with no scratch memory, LLVM may add an offset that the hardware was never asked for.
-    m.refuse("flat scratch is set to something other than the wave's own scratch memory");
-  }
+  const { register, first, mask } = hardwareField(m, i), value = m.scalar(i.src0);
+  if (register === "mode") writeMode(m, value, first, mask);
+  else if (register === "flatScratch") checkScratchBase(m, value);
+  else if (register !== "scheduling") m.refuse("writing this hardware register is not supported");
 };
 
 const getRegister: Semantics = (m, i) => {
-  const [register, first, mask] = hardwareField(i);
-  if (register === HardwareRegister.mode) return m.setScalar(i.dst, readMode(m, first, mask));
-  const bits = register === HardwareRegister.memoryBases
-    ? Aperture.shared | Aperture.private >>> 16
-    : register === HardwareRegister.flatScratchLow || register === HardwareRegister.flatScratchHigh
-    ? 0
-    : m.refuse("reading this hardware register is not supported");
+  const { register, first, mask } = hardwareField(m, i);
+  if (register === "mode") return m.setScalar(i.dst, readMode(m, first, mask));
+  if (register !== "memoryBases" && register !== "flatScratch") {
+    m.refuse("reading this hardware register is not supported");
+  }
+  const bits = register === "memoryBases" ? Aperture.shared | Aperture.private >>> 16 : 0;
   m.setScalar(i.dst, m.b.i32((bits & mask) >>> first));
+};
+
+/** Whether a split barrier's number is the workgroup's. The null barrier and the trap handler's do nothing. */
+function isWorkgroupBarrier(m: Machine, id: Inst): boolean {
+  if (!id.isConstant || id.imm > 0 || id.imm < -2) m.refuse("named barriers are not supported");
+  return id.imm === -1;
+}
+
+/** Every wave signals a split barrier once, while only some need wait for it. So the signal is the whole barrier. */
+const signal = (tellsFirst: boolean): Semantics => (m, i) => {
+  const { b } = m, id = m.scalar(i.src0), isReal = isWorkgroupBarrier(m, i.src0 === M0 ? b.and(id, 31) : id);
+  if (isReal) b.nullary(Op.barrier);
+  if (tellsFirst) m.setScc(isReal ? b.eq(waveNumber(m), 0) : b.fn.false);
 };
 
 /** A loop that runs the low half of a wave of 64 and then the high half, keeping the other half's EXEC in `dst`. */
@@ -68,7 +98,7 @@ const subvectorLoop = (end: boolean): Semantics => (m, i) => {
   }
 };
 
-/** The semantics, by mnemonic. */
+/** The semantics, by meaning. */
 export const scalarControl: Readonly<Record<string, Semantics>> = {
   s_endpgm: nothing,
   s_code_end: (m) => m.refuse("control reaches the padding after the code"),
@@ -100,8 +130,13 @@ export const scalarControl: Readonly<Record<string, Semantics>> = {
   },
 
   s_barrier: (m) => void m.b.nullary(Op.barrier),
-  // Waiting for stores to land is how this hardware releases them to the rest of the device.
-  s_waitcnt_vscnt: (m) => void m.b.nullary(Op.fence, Scope.device),
+  s_barrier_signal: signal(false),
+  s_barrier_signal_isfirst: signal(true),
+  s_barrier_wait: (m, i) => void isWorkgroupBarrier(m, m.b.i32(i.simm16)),
+  s_get_waveid_in_workgroup: (m, i) => m.setScalar(i.dst, waveNumber(m)),
+  s_sendmsg(m, i) {
+    if (m.generation.major < 11 || i.simm16 !== deallocateMessage) m.refuse("this message is not supported");
+  },
 
   s_getreg_b32: getRegister,
   s_setreg_b32: setRegister,
@@ -111,16 +146,13 @@ export const scalarControl: Readonly<Record<string, Semantics>> = {
 
   // These change when things happen, not what: every IR op is complete before the next.
   s_nop: nothing,
-  s_waitcnt: nothing,
-  s_waitcnt_vmcnt: nothing,
-  s_waitcnt_expcnt: nothing,
-  s_waitcnt_lgkmcnt: nothing,
-  s_waitcnt_depctr: nothing,
+  s_delay_alu: nothing,
+  s_wait_event: nothing,
   s_wait_idle: nothing,
   s_clause: nothing,
   s_inst_prefetch: nothing,
-  s_icache_inv: nothing,
   s_sleep: nothing,
+  s_sleep_var: nothing,
   s_wakeup: nothing,
   s_setprio: nothing,
   s_version: nothing,

@@ -6,7 +6,7 @@ import type { Inst } from "../../../ir/instruction.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
 import { Op } from "../../../ir/ops.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
-import { EXEC_LO, M0, NULL, SGPR_COUNT } from "../../../isa/amd/operand.ts";
+import { EXEC_LO, M0, NULL } from "../../../isa/amd/operand.ts";
 import type { Machine, Semantics } from "../machine.ts";
 import { Mask } from "../state/cell.ts";
 import { bothWidths, source } from "./alu.ts";
@@ -80,17 +80,18 @@ function forEachIndex(m: Machine, index: Inst, count: number, body: (value: numb
 function moveRelative(from: (m: Machine) => Inst | null, to: (m: Machine) => Inst | null): Semantics {
   return (m, i) => {
     const { b } = m, { dwords } = i.opcode.dst, sourceIndex = from(m), destinationIndex = to(m);
+    const { sgprs } = m.generation;
     const words = Array.from({ length: dwords }, (_, word) => {
       if (sourceIndex === null) return word === 0 ? m.scalar(i.src0, i.opcode.src0.type) : m.scalarHigh(i.src0);
       let value = m.scalar(word);
-      forEachIndex(m, sourceIndex, SGPR_COUNT - i.src0 - dwords + 1, (index, hit) => {
+      forEachIndex(m, sourceIndex, sgprs - i.src0 - dwords + 1, (index, hit) => {
         value = b.select(hit, m.scalar(i.src0 + index + word), value);
       });
       return value;
     });
     words.forEach((value, word) => {
       if (destinationIndex === null) return m.setScalar(i.dst === NULL ? NULL : i.dst + word, value);
-      forEachIndex(m, destinationIndex, SGPR_COUNT - i.dst - dwords + 1, (index, hit) => {
+      forEachIndex(m, destinationIndex, sgprs - i.dst - dwords + 1, (index, hit) => {
         const code = i.dst + index + word;
         m.setScalar(code, b.select(hit, value, m.scalar(code)));
       });
@@ -134,5 +135,5 @@ for (const [name, logic] of Object.entries(logics)) {
   };
 }
 
-/** The semantics, by mnemonic. */
+/** The semantics, by meaning. */
 export const scalarLogic: Readonly<Record<string, Semantics>> = bothWidths(rows);

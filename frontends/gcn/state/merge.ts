@@ -2,7 +2,7 @@
 import type { Loop, Loops } from "../../../ir/analyses/loops.ts";
 import type { Block } from "../../../ir/block.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
-import { EXEC_HI, EXEC_LO, NULL, VGPR0 } from "../../../isa/amd/operand.ts";
+import { EXEC_HI, EXEC_LO, M0, NULL, VGPR0 } from "../../../isa/amd/operand.ts";
 import { type Meaning, Writes } from "../meanings.ts";
 import { Cell, isWhole, Kind, Mask, placeMask } from "./cell.ts";
 import { firstVectorSlot, modeSlot, sccSlot } from "./slot.ts";
@@ -31,11 +31,13 @@ function writtenInLoops(
     written[sccSlot] = written[modeSlot] = 1;
     for (const instruction of instructionsOf(block)) {
       mark(written, instruction.dst, instruction.dstDwords);
+      if (instruction.second !== undefined) mark(written, instruction.second.dst, 1);
       mark(written, instruction.sdst, instruction.sdstDwords);
       const writes = meanings[instruction.opcode.id]?.writes;
       if (writes === Writes.exec) mark(written, EXEC_LO, 2);
       else if (writes === Writes.anyScalar) written.fill(1, 0, EXEC_LO);
       else if (writes === Writes.anyVector) written.fill(1, firstVectorSlot);
+      else if (writes === Writes.indexing) written.fill(1, firstVectorSlot)[M0] = 1;
     }
   }
   for (let id = all.length - 1; id >= 0; id--) {
@@ -63,8 +65,10 @@ export class LoopRegisters {
   /**
    * For each loop in order, once `exits` has the registers at the ends of all the blocks before it. What comes round an
    * irreducible loop may have come in by another entry. The loops inside it share its answer, which keeps this linear.
+   * With GPR indexing on, any vector register may be written.
    */
-  changing(loop: Loop, exits: readonly (readonly Cell[])[]): Written {
+  changing(loop: Loop, exits: readonly (readonly Cell[])[], indexed: boolean): Written {
+    if (indexed) this.written[loop.id].fill(1, firstVectorSlot);
     if (!loop.irreducible) return this.written[loop.id];
     if (this.tangle !== null && loop.start < this.tangle.end) return this.written[this.tangle.id];
     this.tangle = loop;

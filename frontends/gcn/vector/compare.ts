@@ -1,4 +1,5 @@
 /** Compares. `v_cmp_` writes a lane mask to a scalar destination, and `v_cmpx_` writes it to EXEC. */
+import { asWord } from "../../../ir/formulas/fields.ts";
 import { isInClass } from "../../../ir/formulas/float_class.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
 import { Op } from "../../../ir/ops.ts";
@@ -25,7 +26,7 @@ function floatConditions(): Conditions {
   return {
     ...{ f: never, lt, eq, le, gt, lg, ge, u },
     ...{ tru: always, nlt: not(lt), neq: not(eq), nle: not(le), ngt: not(gt), nlg: not(lg), nge: not(ge), o: not(u) },
-    class: ({ b }, x, mask) => isInClass(b, x, mask),
+    class: ({ b }, x, mask) => isInClass(b, x, asWord(b, mask)),
   };
 }
 
@@ -36,12 +37,12 @@ const conditions: Readonly<Record<string, Conditions>> = {
   f: floatConditions(),
 };
 
-/** The row for a compare's mnemonic. Its clamp bit only asks for a NaN to raise an exception flag. */
+/** The row for a compare's mnemonic. Its clamp bit, like the `s` of `v_cmps_`, only asks for a NaN to raise an exception flag. */
 export function compareRow(name: string): Row | undefined {
-  const match = /^v_cmp(x?)_([a-z]+)_([uif])\d+$/.exec(name), condition = match && conditions[match[3]][match[2]];
+  const match = /^v_cmps?(x?)_([a-z]+)_([uif])\d+$/.exec(name), condition = match && conditions[match[3]][match[2]];
   if (!condition) return undefined;
   const writesExec = match[1] === "x";
-  return (opcode) => {
+  const row: Row = (opcode) => {
     const [first, second] = sourcesOf(opcode);
     return (m, i) => {
       const x = source(m, i, first), y = source(m, i, second);
@@ -50,4 +51,5 @@ export function compareRow(name: string): Row | undefined {
       if (writesExec) writeMask(m, EXEC_LO, holds, lanes);
     };
   };
+  return Object.assign(row, { formula: condition });
 }

@@ -79,7 +79,12 @@ export const convertRows: Rows = {
   "v_cvt_pknorm_u*_f*": inRange(both(normalized(false))),
   v_cvt_pk_i16_i32: inRange(both(({ b }, x) => saturate(b, x, Type.i16, true))),
   v_cvt_pk_u16_u32: inRange(both(({ b }, x) => saturate(b, x, Type.i16, false))),
+  v_cvt_pk_i16_f32: inRange(both(({ b }, x) => saturate(b, b.emit(Op.ftos, Type.i32, x), Type.i16, true))),
+  v_cvt_pk_u16_f32: inRange(both(({ b }, x) => saturate(b, b.emit(Op.ftou, Type.i32, x), Type.i16, false))),
+  v_cvt_i32_i16: inRange(({ b }, x) => b.resize(x, Type.i32, true)),
+  v_cvt_u32_u16: inRange(({ b }, x) => b.resize(x, Type.i32)),
   v_cvt_pkrtz_f16_f32: alu(both(halfTowardZero), noClamp),
   v_cvt_pk_u8_f32: inRange(insertByte),
+  v_cvt_pkaccum_u8_f32: inRange(insertByte),
   v_pack_b32_f16: alu(both((m, x) => flushed(m, x))),
 };

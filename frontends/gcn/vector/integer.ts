@@ -1,6 +1,6 @@
 /** Integer arithmetic, logic, shifts and bit fields. */
 import type { Builder } from "../../../ir/builder.ts";
-import { field, findBit, funnelShift, ones, signedField } from "../../../ir/formulas/fields.ts";
+import { asWord, field, findBit, funnelShift, ones, signedField } from "../../../ir/formulas/fields.ts";
 import { addSigned, addUnsigned, saturate, subtractSigned, subtractUnsigned } from "../../../ir/formulas/saturation.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
@@ -15,6 +15,11 @@ const subClamped: Formula = ({ b }, x, y) => subtractUnsigned(b, x, y);
 /** A shift whose count comes first. The IR, like the hardware, takes the count modulo the width. */
 function shiftReversed(op: OpInfo): Row {
   return alu(({ b }, count, x) => b.binary(op, x, b.resize(count, Type.i32)));
+}
+
+/** gfx7's shifts, whose count comes second. */
+function shift(op: OpInfo): Row {
+  return alu(({ b }, x, count) => b.binary(op, x, b.resize(count, Type.i32)));
 }
 
 function median(min: OpInfo, max: OpInfo): Row {
@@ -56,6 +61,7 @@ export const integerRows: Rows = {
   "v_subrev_u*": alu(reversed(sub), reversed(subClamped)),
 
   "v_mul_lo_u*": alu(mul),
+  v_mul_lo_i32: alu(mul),
   v_mul_hi_u32: alu(binary(Op.umulh)),
   v_mul_hi_i32: alu(binary(Op.smulh)),
   v_mul_u32_u24: on24Bits(false, mul, mulClamped(false)),
@@ -77,14 +83,21 @@ export const integerRows: Rows = {
   "v_min3_i*": inRange(chained(binary(Op.smin))),
   "v_max3_u*": inRange(chained(binary(Op.umax))),
   "v_max3_i*": inRange(chained(binary(Op.smax))),
+  v_minmax_u32: inRange(chained(binary(Op.umin), binary(Op.umax))),
+  v_minmax_i32: inRange(chained(binary(Op.smin), binary(Op.smax))),
+  v_maxmin_u32: inRange(chained(binary(Op.umax), binary(Op.umin))),
+  v_maxmin_i32: inRange(chained(binary(Op.smax), binary(Op.smin))),
   "v_med3_u*": median(Op.umin, Op.umax),
   "v_med3_i*": median(Op.smin, Op.smax),
 
-  v_not_b32: alu(({ b }, x) => b.not(x)),
-  v_and_b32: alu(and),
-  v_or_b32: alu(or),
-  v_xor_b32: alu(xor),
+  "v_not_b*": alu(({ b }, x) => b.not(x)),
+  "v_and_b*": alu(and),
+  "v_or_b*": alu(or),
+  "v_xor_b*": alu(xor),
   v_xnor_b32: alu(({ b }, x, y) => b.not(b.xor(x, y))),
+  "v_lshl_b*": shift(Op.shl),
+  "v_lshr_b*": shift(Op.lshr),
+  "v_ashr_i*": shift(Op.ashr),
   "v_lshlrev_b*": shiftReversed(Op.shl),
   "v_lshrrev_b*": shiftReversed(Op.lshr),
   "v_ashrrev_i*": shiftReversed(Op.ashr),
@@ -96,6 +109,7 @@ export const integerRows: Rows = {
   v_xad_u32: alu(chained(xor, add)),
   v_add_lshl_u32: alu(chained(add, shl)),
   v_lshl_add_u32: alu(chained(shl, add)),
+  v_lshl_add_u64: alu(({ b }, x, count, z) => b.add(b.shl(x, b.and(count, 7)), z)),
   v_lshl_or_b32: alu(chained(shl, or)),
 
   v_bfrev_b32: alu(({ b }, x) => b.unary(Op.bitreverse, x)),
@@ -107,6 +121,6 @@ export const integerRows: Rows = {
   v_bfe_i32: alu(({ b }, x, offset, width) => signedField(b, x, offset, width)),
   v_bfm_b32: alu(({ b }, width, offset) => b.shl(ones(b, width), offset)),
   v_bfi_b32: alu(({ b }, mask, x, y) => b.or(b.and(x, mask), b.and(y, b.not(mask)))),
-  v_alignbit_b32: alu(({ b }, high, low, count) => funnelShift(b, high, low, count)),
-  v_alignbyte_b32: alu(({ b }, high, low, count) => funnelShift(b, high, low, b.shl(count, 3))),
+  v_alignbit_b32: alu(({ b }, high, low, count) => funnelShift(b, high, low, asWord(b, count))),
+  v_alignbyte_b32: alu(({ b }, high, low, count) => funnelShift(b, high, low, b.shl(asWord(b, count), 3))),
 };

@@ -1,5 +1,5 @@
 /** Instructions that move values between lanes, or count lanes. */
-import { countHigh, countLow, pickedLane } from "../../../ir/formulas/amd_lanes.ts";
+import { countHigh, countLow, inGroup, pickedLane } from "../../../ir/formulas/amd_lanes.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
@@ -20,12 +20,20 @@ function readLane(m: Machine, i: Instruction, lane: Inst): void {
   else m.setScalar(i.dst, m.scalar(i.src0));
 }
 
-/** Each lane picks a lane of its own row, or of the other row of its 32. */
+/** Each lane picks a lane of its own row, or of the other row of its 32: from a table, or by a register of its own. */
 const permuteRow = (across: boolean): Row => () => (m, i) => {
   const { b } = m, fetchInactive = (i.opSel & 1) !== 0, boundControl = (i.opSel & 2) !== 0;
-  const lane = b.xor(pickedLane(m, 4, m.scalar(i.src1), m.scalar(i.src2)), across ? 16 : 0);
+  const picked = isVgpr(i.src1)
+    ? inGroup(m, 16, m.vector(i.src1))
+    : pickedLane(m, 4, m.scalar(i.src1), m.scalar(i.src2));
+  const lane = b.xor(picked, across ? 16 : 0);
   const lanes = fetchInactive || boundControl ? m.exec() : b.and(m.exec(), isActive(m, lane));
   m.setVector(i.dst, fetchFrom(m, i.src0, lane, fetchInactive), lanes);
+};
+
+/** It reads inactive lanes too, and does nothing in a wave of 32. */
+const exchangeHalves: Row = () => (m, i) => {
+  if (m.waveSize === 64) m.setVector(i.dst, fetchFrom(m, i.src0, m.b.xor(m.laneId(), 32), true));
 };
 
 /** The rows of this family. */
@@ -35,6 +43,9 @@ export const laneRows: Rows = {
   v_writelane_b32: () => (m, i) => m.writeLane(i.dst, i.src0, m.scalar(i.src1)),
   v_permlane16_b32: permuteRow(false),
   v_permlanex16_b32: permuteRow(true),
+  v_permlane16_var_b32: permuteRow(false),
+  v_permlanex16_var_b32: permuteRow(true),
+  v_permlane64_b32: exchangeHalves,
   v_mbcnt_lo_u32_b32: alu(countLow),
   v_mbcnt_hi_u32_b32: alu(countHigh),
 };

@@ -2,14 +2,14 @@
  * Moves within a lane, including those whose registers are offset by M0. Past the kernel's last register a read gives
  * v0 and a write is dropped. An offset that is not constant makes a choice among all the registers that it can reach.
  */
-import { field } from "../../../ir/formulas/fields.ts";
+import { asWord, field, half, withHalf } from "../../../ir/formulas/fields.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
 import { M0, VGPR0 } from "../../../isa/amd/operand.ts";
 import type { Machine } from "../machine.ts";
 import { writeResult, writtenLanes } from "./results.ts";
 import { alu, noClamp, type Row, type Rows } from "./row.ts";
-import { source, sourceAt } from "./sources.ts";
+import { packedSource, source, sourceAt } from "./sources.ts";
 
 /** How far from the register that an operand names is the one that it uses. */
 type Offset = (m: Machine) => Inst;
@@ -48,6 +48,20 @@ const swap = (from: Offset, to: Offset): Row => () => (m, i) => {
   writeRelative(m, i, i.src0, sourceOffset, y);
 };
 
+const swapHalves: Row = () => (m, i) => {
+  const { b } = m, fromHigh = (i.opSel & 1) !== 0, toHigh = (i.opSel & 8) !== 0;
+  const x = half(b, m.vector(i.src0), fromHigh), y = half(b, m.vector(i.dst), toHigh);
+  m.setVector(i.dst, withHalf(b, m.vector(i.dst), x, toHigh));
+  m.setVector(i.src0, withHalf(b, m.vector(i.src0), y, fromHigh));
+};
+
+/** One word of each source, by `op_sel` alone. */
+const movePair: Row = () => (m, i) => {
+  if (i.clamp || (i.neg | i.negHi) !== 0) m.refuse("neg and clamp have no known meaning for this instruction");
+  const [low, high] = [0, 1].map((index) => asWord(m.b, packedSource(m, i, sourceAt(index, "pk_f32")).low));
+  writeResult(m, i, m.b.pack(low, high));
+};
+
 const noOffset: Offset = (m) => m.b.i32(0);
 const nothing: Row = () => () => {};
 
@@ -57,12 +71,14 @@ export const moveRows: Rows = {
   v_pipeflush: nothing,
   // It clears the exception flags, which no lifted instruction can read.
   v_clrexcp: nothing,
-  v_mov_b32: alu((_m, x) => x),
-  v_cndmask_b32: alu(({ b }, x, y, condition) => b.select(condition, y, x)),
+  "v_mov_b*": alu((_m, x) => x),
+  v_pk_mov_b32: movePair,
+  "v_cndmask_b*": alu(({ b }, x, y, condition) => b.select(condition, y, x)),
   v_movrels_b32: moveRelative(wholeM0, null),
   v_movreld_b32: moveRelative(null, wholeM0),
   v_movrelsd_b32: moveRelative(wholeM0, wholeM0),
   v_movrelsd_2_b32: moveRelative(lowM0, highM0),
+  v_swap_b16: swapHalves,
   v_swap_b32: swap(noOffset, noOffset),
   v_swaprel_b32: swap(lowM0, highM0),
 };

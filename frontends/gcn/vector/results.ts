@@ -6,6 +6,7 @@ import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import { isFloat, Type } from "../../../ir/types.ts";
 import { type Instruction, Select, Unused } from "../../../isa/amd/instruction.ts";
+import { isVgpr } from "../../../isa/amd/operand.ts";
 import type { Machine } from "../machine.ts";
 import { ModeBit } from "../state/mode.ts";
 import { dppLanes } from "./dpp.ts";
@@ -59,9 +60,11 @@ export function writeResult(
   if ((i.clamp || i.omod !== 0) && isFloat(value.type)) value = modifyFloat(m, i, value);
   const narrow = value.type === Type.i16 || value.type === Type.f16, high = (i.opSel & highDestination) !== 0;
   if (high && !narrow) m.refuse("op_sel has no known meaning for a result that is not of 16 bits");
+  if (!isVgpr(dst)) return m.setScalar(dst, asWord(m.b, value));
   if (i.variant === "sdwa" && (narrow || i.dstSel !== Select.DWORD)) value = placePart(m, i, value, dst);
-  // From gfx10 on, every 16-bit result leaves the other half of its register as it was.
-  else if (narrow) value = withHalf(m.b, m.vector(dst), value, high);
+  else if (narrow) {
+    value = high || i.opcode.keepsHighHalf ? withHalf(m.b, m.vector(dst), value, high) : asWord(m.b, value);
+  }
   m.setVector(dst, value, lanes);
 }
 

@@ -1,5 +1,5 @@
 /** The vocabulary of the vector ALU's tables: a formula on one lane's values, and how it becomes an instruction. */
-import { joinHalves } from "../../../ir/formulas/fields.ts";
+import { asWord, joinHalves } from "../../../ir/formulas/fields.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
 import { isFloat, Type } from "../../../ir/types.ts";
@@ -9,11 +9,15 @@ import { modifyFloat, writeResult } from "./results.ts";
 import { packedSource, source, sourcesOf, valueType } from "./sources.ts";
 
 /** Makes the semantics of one of the opcodes that it stands for. */
-export type Row = (opcode: Opcode) => Semantics;
+export interface Row {
+  (opcode: Opcode): Semantics;
+  /** Its result, where that depends on the sources alone. Scalar floats share it. */
+  readonly formula?: Formula;
+}
 
 /**
- * Rows by mnemonic. A `*` stands for a width of 16, 32 or 64, and an exact name wins over it. `_nc` and the `pk_` of
- * packed math are left out, so `v_add_u*` serves both `v_add_nc_u32` and `v_pk_add_u16`.
+ * Rows by an opcode's `meaning`. A `*` stands for a width of 16, 32 or 64, and an exact name wins over it. `_nc`, the
+ * `pk_` of packed math and the `s_` of scalar forms are left out, so `v_add_u*` serves `v_add_nc_u32` and `v_pk_add_u16`.
  */
 export type Rows = Readonly<Record<string, Row | undefined>>;
 
@@ -45,16 +49,17 @@ export function noClamp(m: Machine): never {
  * `clamped` replaces the formula under the clamp modifier; a float result needs none.
  */
 export function alu(formula: Formula, clamped?: Formula): Row {
-  return (opcode) => {
+  const row: Row = (opcode) => {
     const [first, second, third] = sourcesOf(opcode);
-    if (opcode.name.startsWith("v_pk_")) {
+    if (opcode.meaning.startsWith("v_pk_")) {
       const half = (m: Machine, i: Instruction, x: Inst, y: Inst, z: Inst): Inst =>
-        x.type === Type.f16
+        isFloat(x.type)
           ? modifyFloat(m, i, formula(m, x, y, z, i))
           : (i.clamp ? clamped ?? noClamp : formula)(m, x, y, z, i);
       return (m, i) => {
         const x = packedSource(m, i, first), y = packedSource(m, i, second), z = third ? packedSource(m, i, third) : y;
-        writeResult(m, i, joinHalves(m.b, half(m, i, x.low, y.low, z.low), half(m, i, x.high, y.high, z.high)));
+        const { b } = m, low = half(m, i, x.low, y.low, z.low), high = half(m, i, x.high, y.high, z.high);
+        writeResult(m, i, low.type === Type.f32 ? b.pack(asWord(b, low), asWord(b, high)) : joinHalves(b, low, high));
       };
     }
     const whenClamped = clamped ?? (isFloat(valueType(opcode.dst.type)) ? formula : noClamp);
@@ -63,6 +68,7 @@ export function alu(formula: Formula, clamped?: Formula): Row {
       writeResult(m, i, (i.clamp ? whenClamped : formula)(m, x, y, z, i));
     };
   };
+  return Object.assign(row, { formula });
 }
 
 /** An instruction whose integer result is always in range, so that the clamp modifier changes nothing. */

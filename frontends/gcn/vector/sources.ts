@@ -5,7 +5,7 @@ import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import { bitWidth, isFloat, Type } from "../../../ir/types.ts";
 import { type Instruction, type Opcode, Select } from "../../../isa/amd/instruction.ts";
-import { isVgpr, type OperandType } from "../../../isa/amd/operand.ts";
+import { isInlineFloat, isVgpr, type OperandType } from "../../../isa/amd/operand.ts";
 import type { Machine } from "../machine.ts";
 import { dppSource } from "./dpp.ts";
 
@@ -31,6 +31,9 @@ const valueTypes: Readonly<Record<OperandType, Type>> = {
   pk_b16: Type.i16,
   f16: Type.f16,
   pk_f16: Type.f16,
+  bf16: Type.i16,
+  pk_bf16: Type.i16,
+  pk_f32: Type.f32,
   b32: Type.i32,
   f32: Type.f32,
   b64: Type.i64,
@@ -75,6 +78,11 @@ function word(m: Machine, i: Instruction, s: Source, code: number, type: Type): 
   return moved ? m.b.bitcast(dppSource(m, i, code), type) : m.vector(code, type);
 }
 
+/** The 32 bits of a source, for an instruction that gives its modifiers meanings of its own. */
+export function wholeSource(m: Machine, i: Instruction, s: Source): Inst {
+  return word(m, i, s, codeOf(i, s), Type.i32);
+}
+
 /** `abs` and `neg` touch the sign bit alone, whatever the other bits mean. */
 function withSign(b: Builder, value: Inst, abs: number, neg: number): Inst {
   if (isFloat(value.type)) {
@@ -92,7 +100,10 @@ function selectedPart(m: Machine, i: Instruction, s: Source, code: number): Inst
   if (high && width !== 16) m.refuse("op_sel has no known meaning for a source that is not of 16 bits");
   if (width === 32 && select === Select.DWORD) return word(m, i, s, code, type);
   if (type === Type.i1) return m.activeMask(code);
-  if (width === 64) return b.bitcast(isVgpr(code) ? m.vector64(code) : m.scalar64(code, s.kind), type);
+  if (width === 64) {
+    if (!isVgpr(code)) return b.bitcast(m.scalar64(code, s.kind), type);
+    return b.bitcast(b.pack(word(m, i, s, code, Type.i32), word(m, i, s, code + 1, Type.i32)), type);
+  }
   const whole = word(m, i, s, code, Type.i32);
   if (width === 16 && select >= Select.WORD_0) return b.bitcast(half(b, whole, high || select === Select.WORD_1), type);
   const part = field(b, whole, selectOffset(select), selectWidth(select), (i.sext >> index & 1) === 1);
@@ -105,13 +116,28 @@ export function source(m: Machine, i: Instruction, s: Source, code: number = cod
   return ((i.abs | i.neg) & bit) === 0 ? value : withSign(m.b, value, i.abs & bit, i.neg & bit);
 }
 
+/** One of the two f32 in a pair of registers. A float constant is the low one, and zero the high. */
+function singleOfPair(m: Machine, i: Instruction, s: Source, code: number, high: boolean): Inst {
+  if (!high || isVgpr(code)) return word(m, i, s, code + +high, Type.f32);
+  return m.b.bitcast(isInlineFloat(code) ? m.b.i32(0) : m.scalarHigh(code), Type.f32);
+}
+
+/** From gfx11 on, an inline constant fills both halves of a bfloat pair, and of any pair outside VOP3P. */
+function repeatsConstant(m: Machine, i: Instruction, s: Source, code: number): boolean {
+  return m.generation.major >= 11 && isInlineFloat(code) && (s.kind === "pk_bf16" || i.opcode.format !== "vop3p");
+}
+
 /** The values that a packed source gives to the low and the high operation. */
 export function packedSource(m: Machine, i: Instruction, s: Source): Halves {
-  const { b } = m, bit = 1 << s.index, whole = word(m, i, s, codeOf(i, s), Type.i32);
-  // The short encodings keep each half in its place, and their one `neg` is for both.
-  const { long } = i, lowPick = (i.opSel & bit) !== 0, highPick = !long || (i.opSelHi & bit) !== 0;
-  const low = b.bitcast(half(b, whole, lowPick), s.type);
-  const high = highPick === lowPick ? low : b.bitcast(half(b, whole, highPick), s.type);
+  const { b } = m, bit = 1 << s.index, code = codeOf(i, s), whole = s.type === Type.f32 ? null : wholeSource(m, i, s);
+  const part = (high: boolean): Inst =>
+    whole === null
+      ? singleOfPair(m, i, s, code, high)
+      : b.bitcast(half(b, whole, high && !repeatsConstant(m, i, s, code)), s.type);
+  // Encodings other than VOP3P keep each half in its place, and their one `neg` is for both.
+  const long = i.opcode.format === "vop3p" && i.variant !== "dual";
+  const lowPick = long && (i.opSel & bit) !== 0, highPick = !long || (i.opSelHi & bit) !== 0;
+  const low = part(lowPick), high = highPick === lowPick ? low : part(highPick);
   return {
     low: withSign(b, low, i.abs & bit, i.neg & bit),
     high: withSign(b, high, i.abs & bit, (long ? i.negHi : i.neg) & bit),
