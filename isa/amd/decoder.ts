@@ -50,17 +50,18 @@ function decodeForm(
   address: number,
   waveSize: WaveSize,
 ): Instruction {
-  const { encoding, layout } = usage;
+  const { layout } = usage;
   const available = words.length - index;
-  let { dwords } = encoding;
+  let { dwords } = layout;
   const word0 = words[index];
   const word1 = available > 1 ? words[index + 1] : 0;
   const word2 = available > 2 ? words[index + 2] : 0;
   const instruction = new Instruction(opcode, address);
-  instruction.variant = encoding.variant;
+  instruction.variant = layout.variant;
   instruction.long = layout.long;
+  instruction.opSelHi = layout.opSelHi;
 
-  const { fixed, fixedValue, used, idle, modifiers } = layout;
+  const { fixed, fixedValue, used, idle, modifiers, modifierBits: own } = layout;
   const wrong0 = word0 & fixed[0] ^ fixedValue[0];
   const wrong1 = word1 & fixed[1] ^ fixedValue[1];
   const wrong2 = word2 & fixed[2] ^ fixedValue[2];
@@ -72,15 +73,16 @@ function decodeForm(
   const used1 = word1 & used[1];
   const used2 = word2 & used[2];
   let hasLiteral = readOperands(instruction, layout, table.codes, used0, used1, used2, waveSize);
-  for (let i = 0; i < modifiers.length; i++) {
+  const modified = own === undefined || (used0 & own[0] | used1 & own[1] | used2 & own[2]) !== 0;
+  for (let i = 0; modified && i < modifiers.length; i++) {
     const { member, field } = modifiers[i];
     const value = readField(field, used0, used1, used2);
     if (member === "nsa") dwords += value;
     else setModifier(instruction, member, value);
   }
-  if (dwords === 1 && encoding.format === "smem") hasLiteral = hasLiteralOffset(instruction);
+  if (dwords === 1 && layout.format === "smem") hasLiteral = hasLiteralOffset(instruction);
   if (hasLiteral) {
-    if (!encoding.takesLiteral) reject(instruction, "this encoding takes no literal");
+    if (!layout.takesLiteral) reject(instruction, "this encoding takes no literal");
     else if (++dwords <= available) instruction.literal = words[index + dwords - 1];
   }
   if (dwords > available) {
@@ -91,8 +93,8 @@ function decodeForm(
   if ((word0 & idle[0] | word1 & idle[1] | word2 & idle[2]) !== 0) {
     checkIdleBits(instruction, layout, [word0 & idle[0], word1 & idle[1], word2 & idle[2]]);
   }
-  if (encoding.variant !== "plain") completeVector(instruction);
-  else if (encoding.format === "mimg") completeImage(instruction, words.subarray(index, index + dwords));
+  if (layout.variant !== "plain") completeVector(instruction);
+  else if (layout.format === "mimg") completeImage(instruction, words.subarray(index, index + dwords));
   else completeMemoryOperands(instruction);
   if (instruction.flags >= Flag.ACC) useAccumulators(instruction);
   return instruction;
@@ -103,8 +105,14 @@ function completeVector(instruction: Instruction): void {
   if (variant === "sdwa") checkSdwa(instruction);
   else if (variant === "dpp16") checkDpp(instruction);
   if (instruction.target > LAST_PARAMETER) refuse(instruction, "the parameter is reserved");
-  if (instruction.long) return;
-  if (opcode.src0.type === "pk_f16" || opcode.src0.type === "pk_bf16") instruction.opSelHi = 0b111;
+  if (instruction.long) {
+    if (
+      variant !== "e64" && opcode.generation.name === "gfx1100" && instruction.src1 >= 0 && instruction.src1 < VGPR0
+    ) {
+      refuse(instruction, "with DPP, the second source must be a vector register");
+    }
+    return;
+  }
   // An accumulator is the same half as the destination.
   if (opcode.src2.file === "dst") instruction.opSel |= instruction.opSel >> 1 & 4;
 }
@@ -151,7 +159,7 @@ function readOperands(
   const wide = waveSize === 64;
   let hasLiteral = false;
   for (let i = 0; i < operands.length; i++) {
-    const { role, field, info, highHalf } = operands[i];
+    const { role, field, file, dwords, dwords64, highHalf } = operands[i];
     let code = readField(field, word0, word1, word2);
     if (code < VGPR0) {
       if (role === "sdst" && instruction.variant === "sdwa") code = sdwaResult(instruction, code);
@@ -167,8 +175,8 @@ function readOperands(
     } else if (highHalf !== 0 && (code & HIGH_HALF) !== 0) {
       code -= HIGH_HALF;
       instruction.opSel |= highHalf;
-    } else if (info.file === "accumulator") code += VGPR_COUNT;
-    checkOperand(instruction, code, info.file, wide ? info.dwords64 : info.dwords);
+    } else if (file === "accumulator") code += VGPR_COUNT;
+    checkOperand(instruction, code, file, wide ? dwords64 : dwords);
     setOperand(instruction, role, code);
   }
   for (let i = 0; i < implicit.length; i++) {

@@ -106,7 +106,8 @@ export interface OpcodeData {
 
 /** A plain unsigned field, or one with the given differences. */
 export function bits(bit: number, width = 1, differences?: Partial<Field>): Field {
-  return { bit, width, upperBit: 0, upperWidth: 0, scale: 0, flip: 0, signed: false, filler: 0, ...differences };
+  const { upperBit = 0, upperWidth = 0, scale = 0, flip = 0, signed = false, filler = 0 } = differences ?? {};
+  return { bit, width, upperBit, upperWidth, scale, flip, signed, filler };
 }
 
 /** A field whose highest bit lies apart from the others. */

@@ -59,12 +59,17 @@ function readAddresses(instruction: Instruction, words: Int32Array): void {
   const groups = addressGroups(instruction);
   const { major } = instruction.opcode.generation;
   const listed = major < 12 ? [instruction.addr, ...Array.from(words.subarray(2)).flatMap(bytesOf)] : bytesOf(words[2]);
-  if (major === 12 && groups.length > listed.length) listed.push(bytesOf(words[1])[3]);
+  if (major === 12 && instruction.sampler === NONE && !instruction.opcode.name.includes("_msaa")) {
+    listed.push(bytesOf(words[1])[3]);
+  }
   const spare = listed.splice(groups.length);
-  if (listed.length < groups.length || spare.length >= 4) {
+  if (listed.length < groups.length || spare.length >= 4 && major < 12) {
     refuse(instruction, `the instruction takes ${instruction.addrDwords} addresses, and lists another number`);
   }
   for (const code of spare) checkUnused(instruction, code);
+  if (major === 12 && spare.some((code) => code !== VGPR0)) {
+    refuse(instruction, "an address that is not in use is not 0");
+  }
   listed.forEach((code, index) => checkVgprs(instruction, code, groups[index]));
   instruction.nsa = listed.flatMap((code, index) => Array.from({ length: groups[index] }, (_, i) => code + i));
 }

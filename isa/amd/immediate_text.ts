@@ -126,6 +126,7 @@ const SPELLINGS = new Map<string, (bits: number, instruction: Instruction) => st
   ["s_setreg_imm32_b32", hardwareRegisterText],
   ["s_version", versionText],
   ["s_endpgm", (bits) => bits === 0 ? "" : String(bits)],
+  ["s_barrier_leave", () => ""],
   ...["s_inst_prefetch", "s_clause", "s_round_mode", "s_ttracedata_imm"].map((name) => [name, hex] as const),
   ...[
     "s_wakeup",

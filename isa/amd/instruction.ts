@@ -69,12 +69,15 @@ export type Format =
 /** How a vector ALU instruction was encoded; all others are `plain`. VOP3 and VOP3P with no DPP are `e64`. */
 export type Variant = "plain" | "e32" | "e64" | "sdwa" | "dpp16" | "dpp8" | "dual";
 
+/** The values of `OperandFile`. */
+export const OPERAND_FILES = ["vector", "scalar", "register", "any", "accumulator", "dst", "literal"] as const;
+
 /**
  * What an operand may be: `vector` a VGPR, `scalar` anything else, `register` a scalar that is no constant, or `any`.
  * A vector register is an AGPR in an `accumulator`. `dst` is always the same as the destination, and `literal` always
  * the literal.
  */
-export type OperandFile = "vector" | "scalar" | "register" | "any" | "accumulator" | "dst" | "literal";
+export type OperandFile = typeof OPERAND_FILES[number];
 
 /** An operand of an opcode. One that the opcode lacks has the type `none` and no dwords. */
 export interface OperandInfo {
@@ -224,7 +227,7 @@ export class Instruction {
   negHi = 0;
   /** Bit n picks the high half of source n, and bit 3 that of `dst`. For `v_permlane*`, bit 0 is FI and 1 BOUND_CTRL. */
   opSel = 0;
-  /** VOP3P: bit n picks the half of source n for the high result. `v_pk_fmac_f16` has 7. */
+  /** VOP3P: bit n picks the half of source n for the high result. It is 7 where a packed opcode has no such field. */
   opSelHi = 0;
   clamp = false;
   /** 0 none, 1 times 2, 2 times 4, 3 halved. */

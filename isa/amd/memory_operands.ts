@@ -50,6 +50,7 @@ function dropAddress(instruction: Instruction): void {
 export function dropUnusedResult(instruction: Instruction): void {
   const { dst, data, flags, hint } = instruction;
   if (data === NONE ? (flags & Flag.LDS) === 0 : (flags & Flag.GLC | hint & RETURN_HINT) !== 0) return;
+  if (flags & Flag.LDS && flags & Flag.ACC) reject(instruction, "a load to LDS names no accumulation register");
   if (dst !== data) checkUnused(instruction, dst);
   instruction.dst = NONE;
   instruction.dstDwords = 0;
@@ -62,6 +63,7 @@ export function useAccumulators(instruction: Instruction): void {
   instruction.dst = moved(instruction.dst, Flag.ACC);
   instruction.data = moved(instruction.data, Flag.ACC);
   instruction.data1 = moved(instruction.data1, Flag.ACC);
+  if (instruction.opcode.name.startsWith("ds_gws")) instruction.addr = moved(instruction.addr, Flag.ACC);
   instruction.src0 = moved(instruction.src0, Flag.ACC0);
   instruction.src1 = moved(instruction.src1, Flag.ACC1);
   // The third source of a sparse product is an index, and no accumulator.
@@ -73,10 +75,15 @@ export function hasLiteralOffset({ flags, offset }: Instruction): boolean {
   return (flags & Flag.IMM) === 0 && offset === LITERAL;
 }
 
+function checkBufferOffset(instruction: Instruction): void {
+  if (instruction.offset < 0) reject(instruction, "the offset into a buffer is negative");
+}
+
 function completeScalar(instruction: Instruction): void {
   const { dst, opcode } = instruction;
   if (dst === M0 || dst >= EXEC_LO) refuse(instruction, "a scalar load cannot write M0 or EXEC");
   dropUnusedResult(instruction);
+  if (opcode.generation.major === 12 && opcode.base.dwords > 2) checkBufferOffset(instruction);
   if (opcode.generation.major < 10 && instruction.base !== NONE) completeScalarOffset(instruction, opcode.generation);
 }
 
@@ -105,6 +112,7 @@ function completeFlat(instruction: Instruction): void {
   const { major, flatScratch } = opcode.generation;
   instruction.addrDwords = opcode.addr.dwords;
   dropUnusedResult(instruction);
+  if (major < 9 && instruction.offset !== 0) refuse(instruction, "a flat access has no offset before gfx9");
   const off = base === NONE || base === (major < 10 ? EXEC_HI : NULL);
   if (off) instruction.base = NONE;
   else if (opcode.format === "global") {
@@ -114,7 +122,7 @@ function completeFlat(instruction: Instruction): void {
   if (opcode.format === "scratch") {
     // Without SVE, an address has a scalar or a vector part, never both. On gfx10, EXEC_HI stands for neither.
     if (flatScratch === "architected" ? (instruction.flags & Flag.SVE) === 0 : !off) dropAddress(instruction);
-    if (base === EXEC_HI && opcode.generation.name === "gfx1030") instruction.base = NONE;
+    if (base === EXEC_HI && major === 10) instruction.base = NONE;
   }
   checkVgprs(instruction, instruction.addr, instruction.addrDwords);
 }
@@ -129,6 +137,7 @@ function completeBuffer(instruction: Instruction): void {
   }
   if (instruction.addrDwords === 0) dropAddress(instruction);
   checkVgprs(instruction, instruction.addr, instruction.addrDwords);
+  checkBufferOffset(instruction);
   if (instruction.soffset === LITERAL) refuse(instruction, "a buffer's scalar offset cannot be a literal");
   if ((flags & Flag.TFE) === 0) return;
   if (flags & Flag.LDS) reject(instruction, "a load to LDS cannot have tfe");

@@ -61,7 +61,8 @@ function listText(bits: number, count: number, width = 1): string {
   return `[${Array.from({ length: count }, (_, index) => bits >> index * width & (1 << width) - 1).join(",")}]`;
 }
 
-function interpolatedHalves({ opSel }: Instruction): string {
+/** The `op_sel` of an interpolation. */
+export function interpolatedHalves({ opSel }: Instruction): string {
   return opSel === 0 ? "" : ` op_sel:${listText(opSel, 4)}`;
 }
 
@@ -79,7 +80,13 @@ function halvesText(instruction: Instruction): string {
     if (opSel === 0 || opcode.name === "v_cndmask_b16" && opcode.generation.major === 11) return "";
     if (opcode.name.startsWith("v_permlane")) return ` op_sel:${listText(opSel, 2)}`;
     const sources = src1 === NONE ? 1 : src2 === NONE || opcode.src2.type === "mask" ? 2 : 3;
-    if (opcode.dst.type === "none") return ` op_sel:${listText(opSel, sources)}`;
+    if (opcode.generation.major === 12 && /^v_cvt_(sr|f32)_..8/.test(opcode.name)) {
+      return ` byte_sel:${sources === 1 ? opSel >> 1 | (opSel & 1) << 1 : opSel >> 2}`;
+    }
+    if (opcode.name.startsWith("v_cvt_sr")) return ` op_sel:${listText(opSel, 4)}`;
+    if (opcode.name.startsWith("v_cmpx") || opcode.format === "vopc" && instruction.variant !== "e64") {
+      return ` op_sel:${listText(opSel, sources)}`;
+    }
     return ` op_sel:${listText(opSel & 7 | opSel >> 3 << sources, sources + 1)}`;
   }
   if (opcode.name.includes("mfma")) return broadcastText(instruction);
@@ -88,8 +95,8 @@ function halvesText(instruction: Instruction): string {
     bits === usual ? "" : ` ${name}:${listText(bits, sources)}`;
   const signs = isMixed(opcode) ? "" : modifier("neg_lo", neg) + modifier("neg_hi", negHi);
   if (opcode.name.includes("swmmac")) return (opSel === 0 ? "" : ` index_key:${opSel}`) + signs;
-  const usualHigh = isMixed(opcode) || opcode.src0.type === "b32" && opSelHi === 0 ? 0 : (1 << sources) - 1;
-  return modifier("op_sel", opSel) + modifier("op_sel_hi", opSelHi, usualHigh) + signs;
+  const all = (1 << sources) - 1;
+  return modifier("op_sel", opSel) + modifier("op_sel_hi", opSelHi & all, isMixed(opcode) ? 0 : all) + signs;
 }
 
 function selectsText({ dst, src1, dstSel, dstUnused, src0Sel, src1Sel }: Instruction): string {
@@ -101,7 +108,12 @@ function selectsText({ dst, src1, dstSel, dstUnused, src0Sel, src1Sel }: Instruc
 function dppControlText(instruction: Instruction): string {
   const { opcode: { generation }, dppControl: control } = instruction;
   const shares = (control & ~15) === Dpp.ROW_SHARE;
-  if (isWideDpp(instruction) && !shares) return " /* DP ALU dpp only supports row_newbcast */";
+  if (shares && !isDppControl(generation, control)) {
+    return " /* row_newbcast/row_share is not supported on ASICs earlier than GFX90A/GFX10 */";
+  }
+  if (isWideDpp(instruction) && !shares && generation.accumulators === "unified") {
+    return " /* DP ALU dpp only supports row_newbcast */";
+  }
   if (!isDppControl(generation, control)) return "/* Invalid dpp_ctrl value */";
   if (control < Dpp.ROW_SHL) return `quad_perm:${listText(control, 4, 2)}`;
   const name = shares && generation.major === 9 ? "row_newbcast" : ROW_CONTROLS[control & ~15];

@@ -94,6 +94,10 @@ export function operandText(
       ? INV_2PI_F64_NAME
       : FLOAT_NAMES[code - INLINE_HALF];
   }
+  // LLVM's own text for such a double would be assembled as an integer, and that of gfx7 is meant to be assembled.
+  if (code === LITERAL && type === "f64" && opcode.generation.major === 7 && isSmall(literal)) {
+    return `lit(${hex(literal)})`;
+  }
   if (code === LITERAL) return literalText(literal, type, dwords);
   if (dwords > 1 && (code === VCC_LO || code === EXEC_LO)) return code === VCC_LO ? "vcc" : "exec";
   return SPECIAL_NAMES[code] ?? `invalid_operand_${code}`;

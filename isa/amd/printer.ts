@@ -1,6 +1,6 @@
 /** Prints an instruction as `llvm-objdump` does. */
 import { simm16Text } from "./immediate_text.ts";
-import { Flag, type Instruction, type OperandInfo, type WaveSize } from "./instruction.ts";
+import { Flag, type Instruction, type Opcode, type OperandInfo, type WaveSize } from "./instruction.ts";
 import {
   bufferText,
   exportText,
@@ -11,8 +11,8 @@ import {
   optionalText,
   scalarMemoryText,
 } from "./memory_text.ts";
-import { isMixed, outputModifiers, vectorModifiers } from "./modifier_text.ts";
-import { isConstant, isVgpr, LITERAL, NONE } from "./operand.ts";
+import { interpolatedHalves, isMixed, outputModifiers, vectorModifiers } from "./modifier_text.ts";
+import { isConstant, isVgpr, LITERAL, NONE, type OperandType } from "./operand.ts";
 import { hex, immediateText, isInlinable, operandText } from "./operand_text.ts";
 
 const PARAMETERS = ["p10", "p20", "p0"];
@@ -70,8 +70,9 @@ export function printInstruction(instruction: Instruction, waveSize: WaveSize): 
 }
 
 /** `_e32` and `_e64` are written only where an opcode has both, and no suffix where it has no operands. */
-function mnemonic({ opcode: { name, variants }, variant, long, dst, src0 }: Instruction): string {
+function mnemonic({ opcode: { name, variants, format, generation }, variant, long, dst, src0 }: Instruction): string {
   if (dst === NONE && src0 === NONE) return name;
+  if (format === "vopc" && !long && variant !== "e32" && (variant !== "sdwa" || generation.major === 8)) return name;
   if (variant === "sdwa") return `${name}_sdwa`;
   if (variant === "dpp16" || variant === "dpp8") return name + (long ? "_e64_dpp" : "_dpp");
   return variants.includes(long ? "e32" : "e64") ? `${name}_${variant}` : name;
@@ -80,7 +81,7 @@ function mnemonic({ opcode: { name, variants }, variant, long, dst, src0 }: Inst
 function immediateOperands(instruction: Instruction): string {
   const { opcode, dst, dstDwords, src0 } = instruction;
   const register = src0 === LITERAL
-    ? immediateText(instruction.literal)
+    ? (opcode.generation.major === 7 ? hex : immediateText)(instruction.literal)
     : optionalText(instruction, dst, dstDwords) || optionalText(instruction, src0, opcode.src0.dwords);
   const immediate = simm16Text(instruction);
   return opcode.name.startsWith("s_setreg") ? operandList(immediate, register) : operandList(register, immediate);
@@ -100,8 +101,15 @@ function aluOperands(instruction: Instruction, waveSize: WaveSize, immediate = "
 
 /** For gfx12, LLVM has whole registers and `op_sel`, and no text for a high half in a short encoding. */
 function halfText({ opcode, opSel, long }: Instruction, index: number, code: number, info: OperandInfo): string {
-  if (!info.half || !isVgpr(code) || opcode.generation.major === 12 && (long || opSel === 0)) return "";
+  if (!info.half || !isVgpr(code)) return "";
+  if (opcode.generation.major === 12 && (long || opSel === 0) && !/^v_(mov|swap)_b16/.test(opcode.name)) return "";
   return opSel >> index & 1 ? ".h" : ".l";
+}
+
+/** LLVM takes some scalar halves for integers, and a pair of 8-bit floats for a half. */
+function shownType({ name, format }: Opcode, { type }: OperandInfo, code: number): OperandType {
+  if (type === "f16") return format === "sopc" || format === "sop1" && code === LITERAL ? "b16" : type;
+  return type === "b16" && name.startsWith("v_cvt_pk_f32") ? "f16" : type;
 }
 
 function sourceText(
@@ -115,7 +123,8 @@ function sourceText(
   if (code === NONE || info.file === "dst" || info.type === "mask" && opcode.format === "vopd") return "";
   if (info.file === "literal") return hex(literal);
   const dwords = waveSize === 64 ? info.dwords64 : info.dwords;
-  const text = operandText(instruction, code, dwords, info.type) + halfText(instruction, index, code, info);
+  const type = shownType(opcode, info, code);
+  const text = operandText(instruction, code, dwords, type) + halfText(instruction, index, code, info);
   if (instruction.sext >> index & 1) return `sext(${text})`;
   const negated = instruction.neg >> index & 1 && (opcode.format !== "vop3p" || isMixed(opcode));
   if (instruction.abs >> index & 1) return `${negated ? "-" : ""}|${text}|`;
@@ -138,7 +147,7 @@ function interpolationText(instruction: Instruction, waveSize: WaveSize): string
       : sourceText(instruction, 0, src0, opcode.src0, waveSize),
     attributeText(instruction),
     sourceText(instruction, 1, src1, opcode.src1, waveSize),
-  ) + (instruction.flags & Flag.HIGH ? " high" : "") + outputModifiers(instruction);
+  ) + (instruction.flags & Flag.HIGH ? " high" : "") + outputModifiers(instruction) + interpolatedHalves(instruction);
 }
 
 function directLoadText(instruction: Instruction): string {

@@ -6,7 +6,7 @@ import { gfx10Opcodes } from "./generations/gfx10_opcodes.ts";
 import { gfx11Opcodes } from "./generations/gfx11_opcodes.ts";
 import { gfx7Opcodes } from "./generations/gfx7_opcodes.ts";
 import { gfx8Opcodes } from "./generations/gfx8_opcodes.ts";
-import type { Format, Opcode, OperandFile, OperandInfo, Variant } from "./instruction.ts";
+import { type Format, type Opcode, OPERAND_FILES, type OperandInfo, type Variant } from "./instruction.ts";
 import { buildLayout, type Layout, type Operands } from "./layout.ts";
 import { AGPR0, type OperandType } from "./operand.ts";
 import { lacksOperand, operandCode } from "./operand_codes.ts";
@@ -84,9 +84,11 @@ export const LACKING = 1 << 15;
 
 function parseOperands(text: string): Operands {
   return Object.fromEntries((text.match(/\S+/g) ?? []).map((operand) => {
-    const [role, file, type, widths, half] = operand.split(":");
+    const [role, fileText, type, widths, half] = operand.split(":");
+    // A string from the source compares faster than one that was cut from another.
+    const file = OPERAND_FILES.find((file) => file === fileText)!;
     const [dwords, dwords64 = type === "mask" ? 2 : dwords] = widths.split("/").map((width) => parseInt(width));
-    return [role, { file: file as OperandFile, type: type as OperandType, dwords, dwords64, half: half !== undefined }];
+    return [role, { file, type: type as OperandType, dwords, dwords64, half: half !== undefined }];
   }));
 }
 

@@ -50,7 +50,9 @@ export function checkOperand(instruction: Instruction, code: number, file: Opera
     if (file === "scalar") refuse(instruction, "an operand that must be scalar is a vector register");
     return;
   }
-  if (file === "accumulator" && !isConstant(code)) refuse(instruction, "an operand must be an accumulation register");
+  if (file === "accumulator" && (dwords === 1 || !isConstant(code))) {
+    refuse(instruction, "an operand must be an accumulation register");
+  }
   if (file === "vector" && !(code === LDS_DIRECT && instruction.opcode.dst.file === "scalar")) {
     refuse(instruction, "an operand must be a vector register");
   }

@@ -81,8 +81,8 @@ function seedsOf(generation: Generation, encodingName: string): readonly Seed[] 
   return seeds[encodingName.replace(/_dpp\d+$/, "")] ?? [{}];
 }
 
-/** Fields that hold one bit for each source, of which an opcode may use only some. */
-const PER_SOURCE: readonly Member[] = ["abs", "neg", "negHi", "opSel", "opSelHi", "sext"];
+/** Fields of which an opcode may use only some bits, such as those with one for each source. */
+const PARTIAL: readonly Member[] = ["abs", "neg", "negHi", "opSel", "opSelHi", "sext", "broadcast"];
 const MARKER_BITS = 9;
 const S_NOP = 0xbf800000;
 
@@ -169,11 +169,17 @@ export function classifyBits(disassemble: Disassembler, forms: readonly FoundFor
     const letters = plans[index].map((tried, bit): string => {
       if (tried === undefined) return ".";
       const answer = flipped[tried];
-      return !isInstance(encoding, answer) ? String(words[bit >> 5] >>> bit & 1) : answer === text ? "-" : "u";
+      // With op_sel set for a source that is not there, llvm-mc falls back to a reading that has no halves.
+      if (answer !== "" && text.includes(".l") && !/\.[lh]/.test(answer)) return "-";
+      const allowed = isInstance(encoding, answer) && mnemonicOf(answer) === mnemonicOf(text);
+      return !allowed ? String(words[bit >> 5] >>> bit & 1) : answer === text ? "-" : "u";
     });
     for (const positions of wholeFields(encoding).map(positionsOf)) {
       if (positions.some((bit) => letters[bit] === "u")) positions.forEach((bit) => letters[bit] = "u");
     }
+    // llvm-mc prints some bits that only other generations have.
+    const described = [...Object.values(encoding.fields), ...flagFields(encoding)].flatMap(positionsOf);
+    letters.forEach((letter, bit) => letters[bit] = letter === "u" && !described.includes(bit) ? "-" : letter);
     // One flip cannot show these: DPP8 has FI in its marker, and only some counts of image addresses are valid.
     const { nsa, addresses } = encoding.fields;
     const hidden = encoding.variant === "dpp8" ? encoding.fields.fetchInactive : nsa ?? addresses;
@@ -204,6 +210,7 @@ export function planFor(encoding: Encoding): (number | undefined)[] {
 
 /** The fields that an opcode uses either whole or not at all. */
 function wholeFields(encoding: Encoding): Field[] {
-  const fields = Object.entries(encoding.fields).filter(([member]) => !PER_SOURCE.includes(member as Member));
+  const partial: readonly string[] = encoding.format === "smem" ? ["simm16"] : PARTIAL;
+  const fields = Object.entries(encoding.fields).filter(([member]) => !partial.includes(member));
   return [...fields.map(([, field]) => field), ...flagFields(encoding)];
 }

@@ -34,6 +34,8 @@ interface Candidate {
 /** Ways to write the operands of `model` that each encoding of gfx7 might accept. */
 function spellings(name: string, { text, encoding }: ClassifiedForm): string[] {
   const operands = text.replace(/^\S+|\/\*.*?\*\//g, "");
+  if (/^image.*cmpswap/.test(name)) return [`${name} v[0:1], v0, s[0:7] dmask:0x3`];
+  if (name === "v_mqsad_u32_u8") return [`${name} v[4:7], v[0:1], v0, v[0:3]`];
   if (encoding.variant === "plain") return [name + operands];
   if (/^v_readlane/.test(name)) return [`${name} s0, v0, s0`];
   if (/^v_(lshl|lshr|ashr)_.64/.test(name)) return [`${name} v[0:1], v[0:1], v0`];
@@ -71,7 +73,7 @@ function lettersFor({ model, operands }: Candidate, encoding: Encoding, words: r
     const source = models.get(name === "ADDR64" ? "OFFEN" : name);
     const modelled = source ? positionsOf(source).map((bit) => model.letters.at(-1 - bit)!) : [];
     // Only float results are clamped, and nothing has a modifier that is newer than gfx7.
-    const absent = name === "clamp" && !/(^| )dst:vector:(pk_)?f/.test(operands);
+    const absent = name === "clamp" && (!/(^| )dst:vector:(pk_)?f/.test(operands) || model.name.includes("_u8_"));
     const isOperand = /^(s?dst|src\d)$/.test(name);
     const used = isOperand ? new RegExp(`(^| )${name}:(?!dst|literal)`).test(operands) : modelled.includes("u");
     positionsOf(field).forEach((bit, index) => {

@@ -124,7 +124,12 @@ function operandOf(form: FoundForm, role: Role, seen: Sightings): Operand | unde
   const registerOnly = file === "scalar" && role.startsWith("src") && type !== "mask" &&
     seen.half.includes("Invalid immediate");
   const half = seen.vector.includes(`v${REGISTER}.l`);
-  return { file: registerOnly ? "register" : file, type, dwords: type === "mask" ? 1 : dwords, half };
+  return {
+    file: registerOnly ? "register" : type === "mask" ? "scalar" : file,
+    type,
+    dwords: type === "mask" ? 1 : dwords,
+    half,
+  };
 }
 
 function addImplicit({ meaning: name, encoding }: FoundForm, operands: Map<Role, Operand>): void {

@@ -34,9 +34,9 @@ export const gfx11Opcodes = (): OpcodeData => ({
     ["vop1_dpp16", 0, "uuuuuuuu00uuuu-uuuuuuuuuuuuuuuuu.......uuuuuuuu................."],
     ["vop3_dpp16", 384, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu00uuu------------------.........................u----00uuuuuuuuu"],
     ["vop3_dpp8", 384, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu00uuu------------------.......u.................u----00uuuuuuuuu"],
-    ["vop3", 384, "00uuu------------------uuuuuuuuu................uuuuu00uuuuuuuuu"],
-    ["vop3_dpp16", 384, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu00uuu------------------.........................uuuuu00uuuuuuuuu"],
-    ["vop3_dpp8", 384, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu00uuu------------------.......u.................uuuuu00uuuuuuuuu"],
+    ["vop3", 384, "00uuu------------------uuuuuuuuu................uu--u00uuuuuuuuu"],
+    ["vop3_dpp16", 384, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu00uuu------------------.........................uu--u00uuuuuuuuu"],
+    ["vop3_dpp8", 384, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu00uuu------------------.......u.................uu--u00uuuuuuuuu"],
     ["vop3", 384, "00u00------------------uuuuuuuuu................u----00uuuuuuuuu"],
     ["vop3_dpp16", 384, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu00u00------------------.........................u----00uuuuuuuuu"],
     ["vop3_dpp8", 384, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu00u00------------------.......u.................u----00uuuuuuuuu"],
@@ -44,12 +44,12 @@ export const gfx11Opcodes = (): OpcodeData => ({
     ["vop3", 384, "00-00------------------uuuuuuuuu................0u00u00-uuuuuuuu"],
     ["vop3_dpp16", 384, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu00-00------------------.........................0u00u00-uuuuuuuu"],
     ["vop3_dpp8", 384, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu00-00------------------.......u.................0u00u00-uuuuuuuu"],
-    ["vop3", 384, "00-uu------------------uuuuuuuuu................uuuuu00-uuuuuuuu"],
-    ["vop3_dpp16", 384, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu00-uu------------------.........................uuuuu00-uuuuuuuu"],
-    ["vop3_dpp8", 384, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu00-uu------------------.......u.................uuuuu00-uuuuuuuu"],
-    ["vop3", 384, "00-00------------------uuuuuuuuu................0uuuu00-uuuuuuuu"],
-    ["vop3_dpp16", 384, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu00-00------------------.........................0uuuu00-uuuuuuuu"],
-    ["vop3_dpp8", 384, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu00-00------------------.......u.................0uuuu00-uuuuuuuu"],
+    ["vop3", 384, "00-uu------------------uuuuuuuuu................uu--u00-uuuuuuuu"],
+    ["vop3_dpp16", 384, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu00-uu------------------.........................uu--u00-uuuuuuuu"],
+    ["vop3_dpp8", 384, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu00-uu------------------.......u.................uu--u00-uuuuuuuu"],
+    ["vop3", 384, "00-00------------------uuuuuuuuu................0u--u00-uuuuuuuu"],
+    ["vop3_dpp16", 384, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu00-00------------------.........................0u--u00-uuuuuuuu"],
+    ["vop3_dpp8", 384, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu00-00------------------.......u.................0u--u00-uuuuuuuu"],
     ["vop2", 0, ".......0000000000000000000000000"],
     ["vop2", 0, ".......uuuuuuuuuuuuuuuuuuuuuuuuu"],
     ["vop2_dpp16", 0, "uuuuuuuuuuuuuu-uuuuuuuuuuuuuuuuu.......uuuuuuuuuuuuuuuu........."],
@@ -70,53 +70,53 @@ export const gfx11Opcodes = (): OpcodeData => ({
     ["vop3_carry", 256, "00000uuuuuuuuuuuuuuuuuuuuuuuuuuu................uuuuuuuuuuuuuuuu"],
     ["vop3_carry_dpp16", 256, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu00000uuuuuuuuuuuuuuuuuu.........................uuuuuuuuuuuuuuuu"],
     ["vop3_carry_dpp8", 256, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu00000uuuuuuuuuuuuuuuuuu.......u.................uuuuuuuuuuuuuuuu"],
-    ["vop3", 256, "0uuuu---------uuuuuuuuuuuuuuuuuu................uuuuu0uuuuuuuuuu"],
-    ["vop3_dpp16", 256, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0uuuu---------uuuuuuuuu.........................uuuuu0uuuuuuuuuu"],
-    ["vop3_dpp8", 256, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0uuuu---------uuuuuuuuu.......u.................uuuuu0uuuuuuuuuu"],
+    ["vop3", 256, "0uuuu---------uuuuuuuuuuuuuuuuuu................uu-uu0uuuuuuuuuu"],
+    ["vop3_dpp16", 256, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0uuuu---------uuuuuuuuu.........................uu-uu0uuuuuuuuuu"],
+    ["vop3_dpp8", 256, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0uuuu---------uuuuuuuuu.......u.................uu-uu0uuuuuuuuuu"],
     ["vop2_dpp16", 0, "uuuuuuuu--uuuu-uuuuuuuuuuuuuuuuu.......uuuuuuuuuuuuuuuu........."],
-    ["vop3", 256, "0-uuu---------uuuuuuuuuuuuuuuuuu................uuuuu0-uuuuuuuuu"],
-    ["vop3_dpp16", 256, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0-uuu---------uuuuuuuuu.........................uuuuu0-uuuuuuuuu"],
-    ["vop3_dpp8", 256, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0-uuu---------uuuuuuuuu.......u.................uuuuu0-uuuuuuuuu"],
+    ["vop3", 256, "0-uuu---------uuuuuuuuuuuuuuuuuu................uu-uu0-uuuuuuuuu"],
+    ["vop3_dpp16", 256, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0-uuu---------uuuuuuuuu.........................uu-uu0-uuuuuuuuu"],
+    ["vop3_dpp8", 256, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0-uuu---------uuuuuuuuu.......u.................uu-uu0-uuuuuuuuu"],
     ["vop2_mk", 0, ".......uuuuuuuuuuuuuuuuuuuuuuuuu"],
     ["vopc", 0, "...............uuuuuuuuuuuuuuuuu"],
     ["vopc_dpp16", 0, "uuuuuuuuuuuuuu-uuuuuuuuuuuuuuuuu...............uuuuuuuu........."],
     ["vopc_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu...............uuuuuuuu.......u."],
-    ["vop3_compare", 0, "0uu00---------uuuuuuuuuuuuuuuuuu................uuuuu0uuuuuuuuuu"],
-    ["vop3_compare_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.........................uuuuu0uuuuuuuuuu"],
-    ["vop3_compare_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.......u.................uuuuu0uuuuuuuuuu"],
+    ["vop3_compare", 0, "0uu00---------uuuuuuuuuuuuuuuuuu................u--uu0uuuuuuuuuu"],
+    ["vop3_compare_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.........................u--uu0uuuuuuuuuu"],
+    ["vop3_compare_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.......u.................u--uu0uuuuuuuuuu"],
     ["vop3_compare", 0, "0uu00---------uuuuuuuuuuuuuuuuuu................u----0uuuuuuuuuu"],
     ["vop3_compare_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.........................u----0uuuuuuuuuu"],
     ["vop3_compare_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.......u.................u----0uuuuuuuuuu"],
     ["vopc_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu...............uuuuuuuu........."],
-    ["vop3_compare", 0, "0--00---------uuuuuuuuuuuuuuuuuu................0uuuu0--uuuuuuuu"],
-    ["vop3_compare_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0--00---------uuuuuuuuu.........................0uuuu0--uuuuuuuu"],
-    ["vop3_compare_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0--00---------uuuuuuuuu.......u.................0uuuu0--uuuuuuuu"],
+    ["vop3_compare", 0, "0--00---------uuuuuuuuuuuuuuuuuu................0--uu0--uuuuuuuu"],
+    ["vop3_compare_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0--00---------uuuuuuuuu.........................0--uu0--uuuuuuuu"],
+    ["vop3_compare_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0--00---------uuuuuuuuu.......u.................0--uu0--uuuuuuuu"],
     ["vopc_dpp16", 0, "uuuuuuuu0000uu-uuuuuuuuuuuuuuuuu...............uuuuuuuu........."],
     ["vop3_compare", 0, "00000---------uuuuuuuuuuuuuuuuuu................0----000uuuuuuuu"],
     ["vop3_compare_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu00000---------uuuuuuuuu.........................0----000uuuuuuuu"],
     ["vop3_compare_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu00000---------uuuuuuuuu.......u.................0----000uuuuuuuu"],
-    ["vop3_compare", 0, "0uu00---------uuuuuuuuuuuuuuuuuu................0uuuu0uuuuuuuuuu"],
-    ["vop3_compare_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.........................0uuuu0uuuuuuuuuu"],
-    ["vop3_compare_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.......u.................0uuuu0uuuuuuuuuu"],
+    ["vop3_compare", 0, "0uu00---------uuuuuuuuuuuuuuuuuu................0--uu0uuuuuuuuuu"],
+    ["vop3_compare_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.........................0--uu0uuuuuuuuuu"],
+    ["vop3_compare_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.......u.................0--uu0uuuuuuuuuu"],
     ["vopc_dpp16", 0, "uuuuuuuu00uuuu-uuuuuuuuuuuuuuuuu...............uuuuuuuu........."],
     ["vop3_compare", 0, "00u00---------uuuuuuuuuuuuuuuuuu................0----00uuuuuuuuu"],
     ["vop3_compare_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu00u00---------uuuuuuuuu.........................0----00uuuuuuuuu"],
     ["vop3_compare_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu00u00---------uuuuuuuuu.......u.................0----00uuuuuuuuu"],
-    ["vop3_compare", 0, "0uu00---------uuuuuuuuuuuuuuuuuu................uuuuu0uu--------"],
-    ["vop3_compare_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.........................uuuuu0uu--------"],
-    ["vop3_compare_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.......u.................uuuuu0uu--------"],
+    ["vop3_compare", 0, "0uu00---------uuuuuuuuuuuuuuuuuu................u--uu0uu--------"],
+    ["vop3_compare_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.........................u--uu0uu--------"],
+    ["vop3_compare_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.......u.................u--uu0uu--------"],
     ["vop3_compare", 0, "0uu00---------uuuuuuuuuuuuuuuuuu................u----0uu--------"],
     ["vop3_compare_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.........................u----0uu--------"],
     ["vop3_compare_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.......u.................u----0uu--------"],
-    ["vop3_compare", 0, "0--00---------uuuuuuuuuuuuuuuuuu................0uuuu0----------"],
-    ["vop3_compare_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0--00---------uuuuuuuuu.........................0uuuu0----------"],
-    ["vop3_compare_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0--00---------uuuuuuuuu.......u.................0uuuu0----------"],
+    ["vop3_compare", 0, "0--00---------uuuuuuuuuuuuuuuuuu................0--uu0----------"],
+    ["vop3_compare_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0--00---------uuuuuuuuu.........................0--uu0----------"],
+    ["vop3_compare_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0--00---------uuuuuuuuu.......u.................0--uu0----------"],
     ["vop3_compare", 0, "00000---------uuuuuuuuuuuuuuuuuu................0----000--------"],
     ["vop3_compare_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu00000---------uuuuuuuuu.........................0----000--------"],
     ["vop3_compare_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu00000---------uuuuuuuuu.......u.................0----000--------"],
-    ["vop3_compare", 0, "0uu00---------uuuuuuuuuuuuuuuuuu................0uuuu0uu--------"],
-    ["vop3_compare_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.........................0uuuu0uu--------"],
-    ["vop3_compare_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.......u.................0uuuu0uu--------"],
+    ["vop3_compare", 0, "0uu00---------uuuuuuuuuuuuuuuuuu................0--uu0uu--------"],
+    ["vop3_compare_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.........................0--uu0uu--------"],
+    ["vop3_compare_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.......u.................0--uu0uu--------"],
     ["vopc_dpp16", 0, "uuuuuuuu--uuuu-uuuuuuuuuuuuuuuuu...............uuuuuuuu........."],
     ["vop3_compare", 0, "0-u00---------uuuuuuuuuuuuuuuuuu................0----0-u--------"],
     ["vop3_compare_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0-u00---------uuuuuuuuu.........................0----0-u--------"],
@@ -144,18 +144,18 @@ export const gfx11Opcodes = (): OpcodeData => ({
     ["vop3_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu.........................uuuuuuuuuuuuuuuu"],
     ["vop3_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu.......u.................uuuuuuuuuuuuuuuu"],
     ["vop3", 0, "00000uuuuuuuuuuuuuuuuuuuuuuuuuuu................0--uu000uuuuuuuu"],
-    ["vop3", 0, "0uu00uuuuuuuuuuuuuuuuuuuuuuuuuuu................0uuuu0uuuuuuuuuu"],
-    ["vop3_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0uu00uuuuuuuuuuuuuuuuuu.........................0uuuu0uuuuuuuuuu"],
-    ["vop3_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0uu00uuuuuuuuuuuuuuuuuu.......u.................0uuuu0uuuuuuuuuu"],
+    ["vop3", 0, "0uu00uuuuuuuuuuuuuuuuuuuuuuuuuuu................0u-uu0uuuuuuuuuu"],
+    ["vop3_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0uu00uuuuuuuuuuuuuuuuuu.........................0u-uu0uuuuuuuuuu"],
+    ["vop3_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0uu00uuuuuuuuuuuuuuuuuu.......u.................0u-uu0uuuuuuuuuu"],
     ["vop3", 0, "uuu00uuuuuuuuuuuuuuuuuuuuuuuuuuu................0uu--uuuuuuuuuuu"],
     ["vop3_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuuuuu00uuuuuuuuuuuuuuuuuu.........................0uu--uuuuuuuuuuu"],
     ["vop3_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu00uuuuuuuuuuuuuuuuuu.......u.................0uu--uuuuuuuuuuu"],
     ["vop3", 0, "0--00---------uuuuuuuuuuuuuuuuuu................uu0uu0--uuuuuuuu"],
     ["vop3_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0--00---------uuuuuuuuu.........................uu0uu0--uuuuuuuu"],
     ["vop3_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0--00---------uuuuuuuuu.......u.................uu0uu0--uuuuuuuu"],
-    ["vop3", 0, "0--00---------uuuuuuuuuuuuuuuuuu................0uuuu0--uuuuuuuu"],
-    ["vop3_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0--00---------uuuuuuuuu.........................0uuuu0--uuuuuuuu"],
-    ["vop3_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0--00---------uuuuuuuuu.......u.................0uuuu0--uuuuuuuu"],
+    ["vop3", 0, "0--00---------uuuuuuuuuuuuuuuuuu................0u-uu0--uuuuuuuu"],
+    ["vop3_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0--00---------uuuuuuuuu.........................0u-uu0--uuuuuuuu"],
+    ["vop3_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0--00---------uuuuuuuuu.......u.................0u-uu0--uuuuuuuu"],
     ["vop3", 0, "0uu00---------uuuuuuuuuuuuuuuuuu................u----0uuuuuuuuuu"],
     ["vop3_dpp16", 0, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.........................u----0uuuuuuuuuu"],
     ["vop3_dpp8", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu0uu00---------uuuuuuuuu.......u.................u----0uuuuuuuuuu"],
@@ -231,22 +231,10 @@ export const gfx11Opcodes = (): OpcodeData => ({
     ["mimg", 0, "-uuuuu---uuuuuuuuuuuuuuuuuuuuuuu..............0uuuuuuuuuu--uuu-u"],
     ["exp", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu......------------u-u-uuuuuuuuuu"],
     ["sop2_mk", 0, ".........uuuuuuuuuuuuuuuuuuuuuuu"],
-    ["smem", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu......-uuuu........uuuuuuuuuuuuu"],
-    ["smem", 64, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu......-uuuu........uuuuuuuuuuuuu"],
-    ["smem", 128, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu......-uuuu........uuuuuuuuuuuuu"],
-    ["smem", 192, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu......-uuuu........uuuuuuuuuuuuu"],
-    ["smem", 0, "--------------------------------......-----........-------------"],
-    ["smem", 64, "--------------------------------......-----........-------------"],
-    ["smem", 128, "--------------------------------......-----........-------------"],
-    ["smem", 192, "--------------------------------......-----........-------------"],
-    ["smem_probe", 0, "uuuuuuu-uuuuuuuuuuuuuuuuuuuuuuuu......-----........uuuuuuuuuuuuu"],
-    ["smem_probe", 64, "uuuuuuu-uuuuuuuuuuuuuuuuuuuuuuuu......-----........uuuuuuuuuuuuu"],
-    ["smem_probe", 128, "uuuuuuu-uuuuuuuuuuuuuuuuuuuuuuuu......-----........uuuuuuuuuuuuu"],
-    ["smem_probe", 192, "uuuuuuu-uuuuuuuuuuuuuuuuuuuuuuuu......-----........uuuuuuuuuuuuu"],
-    ["smem_probe", 0, "uuuuuuu-uuuuuuuuuuuuuuuuuuuuuuuu......-----........uuuuuuu------"],
-    ["smem_probe", 64, "uuuuuuu-uuuuuuuuuuuuuuuuuuuuuuuu......-----........uuuuuuu------"],
-    ["smem_probe", 128, "uuuuuuu-uuuuuuuuuuuuuuuuuuuuuuuu......-----........uuuuuuu------"],
-    ["smem_probe", 192, "uuuuuuu-uuuuuuuuuuuuuuuuuuuuuuuu......-----........uuuuuuu------"],
+    ["smem", 0, "uuuuuuu-uuuuuuuuuuuuuuuuuuuuuuuu......-uuuu--......uuuuuuuuuuuuu"],
+    ["smem", 0, "--------------------------------......-------......-------------"],
+    ["smem_probe", 0, "uuuuuuu-uuuuuuuuuuuuuuuuuuuuuuuu......-------......00uuuuuuuuuuu"],
+    ["smem_probe", 0, "uuuuuuu-uuuuuuuuuuuuuuuuuuuuuuuu......-------......00uuuuu------"],
     ["vop3", 384, "00000------------------uuuuuuuuu................000uu000uuuuuuuu"],
     ["vop3_dpp16", 384, "uuuuuuuu----uu-uuuuuuuuuuuuuuuuu00000------------------.........................0--uu000uuuuuuuu"],
     ["vop3_dpp8", 384, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu00000------------------.......u.................0--uu000uuuuuuuu"],
@@ -287,27 +275,27 @@ export const gfx11Opcodes = (): OpcodeData => ({
     ["ds_pair", 0, "00000000uuuuuuuuuuuuuuuuuuuuuuuu..............0-uuuuuuuuuuuuuuuu"],
     ["ds_pair", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu..............0-uuuuuuuuuuuuuuuu"],
     ["ds_pair", 0, "uuuuuuuu0000000000000000uuuuuuuu..............0-uuuuuuuuuuuuuuuu"],
-    ["flat", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu---------uuuuu0u--------uuuuuuuu........--........------u1111100"],
-    ["flat", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu-uuuuuuuuuuuuu0u----------------........--........------u1111100"],
-    ["flat", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu-uuuuuuuuuuuuu0u--------uuuuuuuu........--........------u1111100"],
-    ["scratch", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu---------uuuuuuu--------uuuuuuuu........--........------uuuuuuuu"],
-    ["scratch", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu-uuuuuuuuuuuuuuu----------------........--........------uuuuuuuu"],
-    ["global", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu---------uuuuu0u--------uuuuuuuu........--........------uuuuuuuu"],
-    ["global", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu-uuuuuuuuuuuuu0u----------------........--........------uuuuuuuu"],
-    ["global", 0, "uuuuuuuuuuuuuuuuuuuuuuuu-----------------uuuuu0u--------uuuuuuuu........--........------uuuuuuuu"],
-    ["global", 0, "uuuuuuuuuuuuuuuuuuuuuuuu---------uuuuuuuuuuuuu0u----------------........--........------uuuuuuuu"],
-    ["global", 0, "-----------------------------------------uuuuu0u----------------........--........------u1111100"],
-    ["global", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu-uuuuuuuuuuuuu0u--------uuuuuuuu........--........------uuuuuuuu"],
-    ["mubuf", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu-------uuuuu00uuuuuuu-uuuuuuuu......---u........------uuuuuuuu"],
-    ["mubuf", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu-------uuuuu00uuuuuuu-uuuuuuuu......---0........------uuuuuuuu"],
-    ["mtbuf", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu00uuuuuuu-uuuuuuuu......---0........------uuuuuuuu"],
-    ["mimg", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu-uuuuuuuu......uuuu........------uuuu-uuu"],
-    ["mimg", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu-uuuuuuuu......uuuu........------uu0u-uuu"],
-    ["mimg", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu000000uuuuuuuuu-uuuuuuuu......1111........------0u01-000"],
-    ["mimg", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu000000uuuuuuuuu-uuuuuuuu......uuuu........------0001-000"],
-    ["vsample", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu000000000uuuuuuuuuuuuuuuuuuuuuuu......uuuu........u-----uuuuuuuu"],
-    ["vsample", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu......uuuu........u-----uuuuuuuu"],
-    ["vsample", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu......uuuu........u-----uu0uuuuu"],
+    ["flat", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu---------uuuuu0---------uuuuuuuu........--........-------1111100"],
+    ["flat", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu-uuuuuuuuuuuuu0-----------------........--........-------1111100"],
+    ["flat", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu-uuuuuuuuuuuuu0---------uuuuuuuu........--........-------1111100"],
+    ["scratch", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu---------uuuuuu---------uuuuuuuu........--........-------uuuuuuu"],
+    ["scratch", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu-uuuuuuuuuuuuuu-----------------........--........-------uuuuuuu"],
+    ["global", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu---------uuuuu0---------uuuuuuuu........--........-------uuuuuuu"],
+    ["global", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu-uuuuuuuuuuuuu0-----------------........--........-------uuuuuuu"],
+    ["global", 0, "uuuuuuuuuuuuuuuuuuuuuuuu-----------------uuuuu0---------uuuuuuuu........--........-------uuuuuuu"],
+    ["global", 0, "uuuuuuuuuuuuuuuuuuuuuuuu---------uuuuuuuuuuuuu0-----------------........--........-------uuuuuuu"],
+    ["global", 0, "-----------------------------------------uuuuu0-----------------........--........-------1111100"],
+    ["global", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu-uuuuuuuuuuuuu0---------uuuuuuuu........--........-------uuuuuuu"],
+    ["mubuf", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu-------uuuuu00uuuuuuu-uuuuuuuu......---u........-------uuuuuuu"],
+    ["mubuf", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu-------uuuuu00uuuuuuu-uuuuuuuu......---0........-------uuuuuuu"],
+    ["mtbuf", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu00uuuuuuu-uuuuuuuu......---0........-------uuuuuuu"],
+    ["mimg", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu--uuuuuuu-uuuuuuuu......uuuu........-------uuu-uuu"],
+    ["mimg", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu--uuuuuuu-uuuuuuuu......uuuu........-------u0u-uuu"],
+    ["mimg", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu000000--uuuuuuu-uuuuuuuu......1111........------0u01-000"],
+    ["mimg", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu000000--uuuuuuu-uuuuuuuu......1111........------0001-000"],
+    ["vsample", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu000000000uuuuu--uuuuuuuuuuuuuuuu......uuuu........u------uuuuuuu"],
+    ["vsample", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu--uuuuuuuuuuuu--uuuuuuuuuuuuuuuu......uuuu........u------uuuuuuu"],
+    ["vsample", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu--uuuuuuuuuuuu--uuuuuuuuuuuuuuuu......uuuu........u------u0uuuuu"],
   ],
   opcodes: [
     [0x7, [0], "dst:scalar:b32:1 src0:scalar:b32:1", `
@@ -1116,42 +1104,42 @@ export const gfx11Opcodes = (): OpcodeData => ({
       73=s_wait_storecnt_dscnt`],
     [0x4, [9], "", `
       21=s_barrier_leave`],
-    [0x4, [225, 226, 227, 228], "dst:scalar:b32:1 base:scalar:b32:2 soffset:scalar:b32:1", `
+    [0x4, [225], "dst:scalar:b32:1 base:scalar:b32:2 soffset:scalar:b32:1", `
       0=s_load_b32>s_load_dword 8=s_load_i8>s_load_sbyte 9=s_load_u8>s_load_ubyte 10=s_load_i16>s_load_sshort
       11=s_load_u16>s_load_ushort`],
-    [0x4, [225, 226, 227, 228], "dst:scalar:b32:2 base:scalar:b32:2 soffset:scalar:b32:1", `
+    [0x4, [225], "dst:scalar:b32:2 base:scalar:b32:2 soffset:scalar:b32:1", `
       1=s_load_b64>s_load_dwordx2`],
-    [0x4, [225, 226, 227, 228], "dst:scalar:b32:4 base:scalar:b32:2 soffset:scalar:b32:1", `
+    [0x4, [225], "dst:scalar:b32:4 base:scalar:b32:2 soffset:scalar:b32:1", `
       2=s_load_b128>s_load_dwordx4`],
-    [0x4, [225, 226, 227, 228], "dst:scalar:b32:8 base:scalar:b32:2 soffset:scalar:b32:1", `
+    [0x4, [225], "dst:scalar:b32:8 base:scalar:b32:2 soffset:scalar:b32:1", `
       3=s_load_b256>s_load_dwordx8`],
-    [0x4, [225, 226, 227, 228], "dst:scalar:b32:16 base:scalar:b32:2 soffset:scalar:b32:1", `
+    [0x4, [225], "dst:scalar:b32:16 base:scalar:b32:2 soffset:scalar:b32:1", `
       4=s_load_b512>s_load_dwordx16`],
-    [0x4, [225, 226, 227, 228], "dst:scalar:b32:3 base:scalar:b32:2 soffset:scalar:b32:1", `
+    [0x4, [225], "dst:scalar:b32:3 base:scalar:b32:2 soffset:scalar:b32:1", `
       5=s_load_b96>s_load_dwordx3`],
-    [0x4, [225, 226, 227, 228], "dst:scalar:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [225], "dst:scalar:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       16=s_buffer_load_b32>s_buffer_load_dword 24=s_buffer_load_i8>s_buffer_load_sbyte
       25=s_buffer_load_u8>s_buffer_load_ubyte 26=s_buffer_load_i16>s_buffer_load_sshort
       27=s_buffer_load_u16>s_buffer_load_ushort`],
-    [0x4, [225, 226, 227, 228], "dst:scalar:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [225], "dst:scalar:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
       17=s_buffer_load_b64>s_buffer_load_dwordx2`],
-    [0x4, [225, 226, 227, 228], "dst:scalar:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [225], "dst:scalar:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
       18=s_buffer_load_b128>s_buffer_load_dwordx4`],
-    [0x4, [225, 226, 227, 228], "dst:scalar:b32:8 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [225], "dst:scalar:b32:8 base:scalar:b32:4 soffset:scalar:b32:1", `
       19=s_buffer_load_b256>s_buffer_load_dwordx8`],
-    [0x4, [225, 226, 227, 228], "dst:scalar:b32:16 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [225], "dst:scalar:b32:16 base:scalar:b32:4 soffset:scalar:b32:1", `
       20=s_buffer_load_b512>s_buffer_load_dwordx16`],
-    [0x4, [225, 226, 227, 228], "dst:scalar:b32:3 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [225], "dst:scalar:b32:3 base:scalar:b32:4 soffset:scalar:b32:1", `
       21=s_buffer_load_b96>s_buffer_load_dwordx3`],
-    [0x4, [229, 230, 231, 232], "", `
+    [0x4, [226], "", `
       33=s_dcache_inv`],
-    [0x4, [233, 234, 235, 236], "base:scalar:b32:2 soffset:scalar:b32:1", `
+    [0x4, [227], "base:scalar:b32:2 soffset:scalar:b32:1", `
       34=s_atc_probe 36=s_prefetch_inst 38=s_prefetch_data`],
-    [0x4, [233, 234, 235, 236], "base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [227], "base:scalar:b32:4 soffset:scalar:b32:1", `
       35=s_atc_probe_buffer 39=s_buffer_prefetch_data`],
-    [0x4, [237, 238, 239, 240], "soffset:scalar:b32:1", `
+    [0x4, [228], "soffset:scalar:b32:1", `
       37=s_prefetch_inst_pc_rel 40=s_prefetch_data_pc_rel`],
-    [0x4, [15, 16, 17, 241, 242, 243], "dst:vector:f32:1 src0:any:b32:1", `
+    [0x4, [15, 16, 17, 229, 230, 231], "dst:vector:f32:1 src0:any:b32:1", `
       108=v_cvt_f32_fp8 109=v_cvt_f32_bf8`],
     [0x4, [15, 35], "dst:vector:pk_f32:2 src0:any:b16:1:half", `
       110=v_cvt_pk_f32_fp8 111=v_cvt_pk_f32_bf8`],
@@ -1163,15 +1151,15 @@ export const gfx11Opcodes = (): OpcodeData => ({
       31=v_lshlrev_b64`],
     [0x4, [45, 46, 47, 64, 65, 66], "dst:vector:f16:1:half src0:any:f16:1:half src1:any:f16:1:half", `
       48=v_min_num_f16 49=v_max_num_f16`],
-    [0x4, [115, 244, 245, 246], "dst:vector:f32:1 src0:vector:f32:1 src1:vector:f32:1 src2:vector:f32:1", `
+    [0x4, [115, 232, 233, 234], "dst:vector:f32:1 src0:vector:f32:1 src1:vector:f32:1 src2:vector:f32:1", `
       0=v_interp_p10_f32>v_interp_inreg_p10_f32 1=v_interp_p2_f32>v_interp_inreg_p2_f32`],
-    [0x4, [116, 247, 248, 249], "dst:vector:f16:1 src0:vector:f16:1:half src1:vector:f32:1 src2:vector:f16:1:half", `
+    [0x4, [116, 235, 236, 237], "dst:vector:f16:1 src0:vector:f16:1:half src1:vector:f32:1 src2:vector:f16:1:half", `
       2=v_interp_p10_f16_f32>v_interp_inreg_p10_f16_f32 4=v_interp_p10_rtz_f16_f32>v_interp_inreg_p10_rtz_f16_f32`],
-    [0x4, [116, 247, 248, 249], "dst:vector:f16:1:half src0:vector:f16:1:half src1:vector:f32:1 src2:vector:f32:1", `
+    [0x4, [116, 235, 236, 237], "dst:vector:f16:1:half src0:vector:f16:1:half src1:vector:f32:1 src2:vector:f32:1", `
       3=v_interp_p2_f16_f32>v_interp_inreg_p2_f16_f32 5=v_interp_p2_rtz_f16_f32>v_interp_inreg_p2_rtz_f16_f32`],
-    [0x4, [250], "dst:vector:b32:1", `
+    [0x4, [238], "dst:vector:b32:1", `
       0=ds_param_load>lds_param_load`],
-    [0x4, [251], "dst:vector:b32:1", `
+    [0x4, [239], "dst:vector:b32:1", `
       1=ds_direct_load>lds_direct_load`],
     [0x4, [119, 123, 124], "dst:vector:f32:1 src0:any:f32:1 src1:any:f32:1 src2:any:f32:1", `
       553=v_min3_num_f32 554=v_max3_num_f32 557=v_minimum3_f32 558=v_maximum3_f32 561=v_med3_num_f32
@@ -1179,21 +1167,21 @@ export const gfx11Opcodes = (): OpcodeData => ({
     [0x4, [134, 135, 136], "dst:vector:f16:1:half src0:any:f16:1:half src1:any:f16:1:half src2:any:f16:1:half", `
       555=v_min3_num_f16 556=v_max3_num_f16 559=v_minimum3_f16 560=v_maximum3_f16 562=v_med3_num_f16
       618=v_minmax_num_f16 619=v_maxmin_num_f16 622=v_minimummaximum_f16 623=v_maximumminimum_f16`],
-    [0x4, [252], "dst:scalar:f32:1 src0:scalar:f32:1", `
+    [0x4, [240], "dst:scalar:f32:1 src0:scalar:f32:1", `
       640=v_s_exp_f32 642=v_s_log_f32 644=v_s_rcp_f32 646=v_s_rsq_f32 648=v_s_sqrt_f32`],
-    [0x4, [252], "dst:scalar:f16:1 src0:scalar:f16:1", `
+    [0x4, [240], "dst:scalar:f16:1 src0:scalar:f16:1", `
       641=v_s_exp_f16 643=v_s_log_f16 645=v_s_rcp_f16 647=v_s_rsq_f16 649=v_s_sqrt_f16`],
-    [0x4, [253], "dst:vector:b32:1 src0:vector:b32:1 src1:vector:b32:1", `
+    [0x4, [241], "dst:vector:b32:1 src0:vector:b32:1 src1:vector:b32:1", `
       783=v_permlane16_var_b32 784=v_permlanex16_var_b32`],
     [0x4, [165], "dst:vector:f64:2 src0:any:f64:2 src1:any:f64:2", `
       833=v_minimum_f64 834=v_maximum_f64`],
-    [0x4, [165, 254, 255], "dst:vector:f32:1 src0:any:f32:1 src1:any:f32:1", `
+    [0x4, [165, 242, 243], "dst:vector:f32:1 src0:any:f32:1 src1:any:f32:1", `
       869=v_minimum_f32 870=v_maximum_f32`],
-    [0x4, [256, 257, 258], "dst:vector:f16:1:half src0:any:f16:1:half src1:any:f16:1:half", `
+    [0x4, [244, 245, 246], "dst:vector:f16:1:half src0:any:f16:1:half src1:any:f16:1:half", `
       871=v_minimum_f16 872=v_maximum_f16`],
-    [0x4, [259, 260, 261], "dst:vector:f32:1:half src0:any:f32:1 src1:any:f32:1", `
+    [0x4, [247, 248, 249], "dst:vector:f32:1:half src0:any:f32:1 src1:any:f32:1", `
       873=v_cvt_pk_fp8_f32 874=v_cvt_pk_bf8_f32`],
-    [0x4, [262, 263, 264], "dst:vector:f32:1 src0:any:f32:1 src1:any:b32:1", `
+    [0x4, [250, 251, 252], "dst:vector:f32:1 src0:any:f32:1 src1:any:b32:1", `
       875=v_cvt_sr_fp8_f32 876=v_cvt_sr_bf8_f32`],
     [0x4, [167], "dst:vector:b64:2 sdst:scalar:mask:1 src0:any:b32:1 src1:any:b32:1 src2:any:b64:2", `
       766=v_mad_co_u64_u32>v_mad_u64_u32`],
@@ -1201,41 +1189,41 @@ export const gfx11Opcodes = (): OpcodeData => ({
       767=v_mad_co_i64_i32>v_mad_i64_i32`],
     [0x4, [172], "dst:vector:pk_f16:1 src0:any:pk_f16:1 src1:any:pk_f16:1", `
       27=v_pk_min_num_f16 28=v_pk_max_num_f16 29=v_pk_minimum_f16 30=v_pk_maximum_f16`],
-    [0x4, [265, 266, 267], "dst:vector:f32:1 src0:any:b32:1 src1:any:b32:1 src2:any:f32:1", `
+    [0x4, [253, 254, 255], "dst:vector:f32:1 src0:any:b32:1 src1:any:b32:1 src2:any:f32:1", `
       36=v_dot4_f32_fp8_bf8 37=v_dot4_f32_bf8_fp8 38=v_dot4_f32_fp8_fp8 39=v_dot4_f32_bf8_bf8`],
-    [0x4, [268], "dst:vector:b32:8/4 src0:vector:b32:4/2 src1:vector:b32:4/2 src2:vector:b32:8/4", `
+    [0x4, [256], "dst:vector:b32:8/4 src0:vector:b32:4/2 src1:vector:b32:4/2 src2:vector:b32:8/4", `
       64=v_wmma_f32_16x16x16_f16 65=v_wmma_f32_16x16x16_bf16`],
-    [0x4, [268], "dst:vector:b32:4/2 src0:vector:b32:4/2 src1:vector:b32:4/2 src2:vector:b32:4/2", `
+    [0x4, [256], "dst:vector:b32:4/2 src0:vector:b32:4/2 src1:vector:b32:4/2 src2:vector:b32:4/2", `
       66=v_wmma_f16_16x16x16_f16 67=v_wmma_bf16_16x16x16_bf16`],
-    [0x4, [269], "dst:vector:b32:8/4 src0:vector:b32:2/1 src1:vector:b32:2/1 src2:vector:b32:8/4", `
+    [0x4, [257], "dst:vector:b32:8/4 src0:vector:b32:2/1 src1:vector:b32:2/1 src2:vector:b32:8/4", `
       68=v_wmma_i32_16x16x16_iu8 74=v_wmma_i32_16x16x32_iu4`],
-    [0x4, [269], "dst:vector:b32:8/4 src0:vector:b32:1 src1:vector:b32:1 src2:vector:b32:8/4", `
+    [0x4, [257], "dst:vector:b32:8/4 src0:vector:b32:1 src1:vector:b32:1 src2:vector:b32:8/4", `
       69=v_wmma_i32_16x16x16_iu4`],
-    [0x4, [265], "dst:vector:b32:8/4 src0:vector:b32:2/1 src1:vector:b32:2/1 src2:vector:b32:8/4", `
+    [0x4, [253], "dst:vector:b32:8/4 src0:vector:b32:2/1 src1:vector:b32:2/1 src2:vector:b32:8/4", `
       70=v_wmma_f32_16x16x16_fp8_fp8 71=v_wmma_f32_16x16x16_fp8_bf8 72=v_wmma_f32_16x16x16_bf8_fp8
       73=v_wmma_f32_16x16x16_bf8_bf8`],
-    [0x4, [270], "dst:vector:b32:8/4 src0:vector:b32:4/2 src1:vector:b32:8/4 src2:vector:b32:1", `
+    [0x4, [258], "dst:vector:b32:8/4 src0:vector:b32:4/2 src1:vector:b32:8/4 src2:vector:b32:1", `
       80=v_swmmac_f32_16x16x32_f16 81=v_swmmac_f32_16x16x32_bf16`],
-    [0x4, [270], "dst:vector:b32:4/2 src0:vector:b32:4/2 src1:vector:b32:8/4 src2:vector:b32:1", `
+    [0x4, [258], "dst:vector:b32:4/2 src0:vector:b32:4/2 src1:vector:b32:8/4 src2:vector:b32:1", `
       82=v_swmmac_f16_16x16x32_f16 83=v_swmmac_bf16_16x16x32_bf16`],
-    [0x4, [271], "dst:vector:b32:8/4 src0:vector:b32:2/1 src1:vector:b32:4/2 src2:vector:b32:1", `
+    [0x4, [259], "dst:vector:b32:8/4 src0:vector:b32:2/1 src1:vector:b32:4/2 src2:vector:b32:1", `
       84=v_swmmac_i32_16x16x32_iu8`],
-    [0x4, [271], "dst:vector:b32:8/4 src0:vector:b32:1 src1:vector:b32:2/1 src2:vector:b32:1", `
+    [0x4, [259], "dst:vector:b32:8/4 src0:vector:b32:1 src1:vector:b32:2/1 src2:vector:b32:1", `
       85=v_swmmac_i32_16x16x32_iu4`],
-    [0x4, [269], "dst:vector:b32:8/4 src0:vector:b32:2/1 src1:vector:b32:4/2 src2:vector:b32:1", `
+    [0x4, [257], "dst:vector:b32:8/4 src0:vector:b32:2/1 src1:vector:b32:4/2 src2:vector:b32:1", `
       86=v_swmmac_i32_16x16x64_iu4`],
-    [0x4, [272], "dst:vector:b32:8/4 src0:vector:b32:2/1 src1:vector:b32:4/2 src2:vector:b32:1", `
+    [0x4, [260], "dst:vector:b32:8/4 src0:vector:b32:2/1 src1:vector:b32:4/2 src2:vector:b32:1", `
       87=v_swmmac_f32_16x16x32_fp8_fp8 88=v_swmmac_f32_16x16x32_fp8_bf8 89=v_swmmac_f32_16x16x32_bf8_fp8
       90=v_swmmac_f32_16x16x32_bf8_bf8`],
     [0x4, [181, 182], "dst:vector:f32:1 src0:any:f32:1 src1:vector:f32:1", `
       10=v_dual_max_num_f32>v_max_num_f32 11=v_dual_min_num_f32>v_min_num_f32`],
-    [0x4, [273], "addr:vector:b32:1 data:vector:b32:1", `
+    [0x4, [261], "addr:vector:b32:1 data:vector:b32:1", `
       0=ds_add_u32 1=ds_sub_u32 2=ds_rsub_u32 3=ds_inc_u32 4=ds_dec_u32 5=ds_min_i32 6=ds_max_i32 7=ds_min_u32
       8=ds_max_u32 9=ds_and_b32 10=ds_or_b32 11=ds_xor_b32 13=ds_store_b32>ds_write_b32 18=ds_min_num_f32>ds_min_f32
       19=ds_max_num_f32>ds_max_f32 21=ds_add_f32 30=ds_store_b8>ds_write_b8 31=ds_store_b16>ds_write_b16
       152=ds_cond_sub_u32 153=ds_sub_clamp_u32 154=ds_pk_add_f16 155=ds_pk_add_bf16
       160=ds_store_b8_d16_hi>ds_write_b8_d16_hi 161=ds_store_b16_d16_hi>ds_write_b16_d16_hi`],
-    [0x4, [274], "addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:1", `
+    [0x4, [262], "addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:1", `
       12=ds_mskor_b32 16=ds_cmpstore_b32`],
     [0x4, [200], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1", `
       32=ds_add_rtn_u32 33=ds_sub_rtn_u32 34=ds_rsub_rtn_u32 35=ds_inc_rtn_u32 36=ds_dec_rtn_u32 37=ds_min_rtn_i32
@@ -1245,19 +1233,19 @@ export const gfx11Opcodes = (): OpcodeData => ({
       170=ds_pk_add_rtn_f16 171=ds_pk_add_rtn_bf16 205=ds_bpermute_fi_b32`],
     [0x4, [198], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:1", `
       44=ds_mskor_rtn_b32 48=ds_cmpstore_rtn_b32`],
-    [0x4, [275], "dst:vector:b32:1 addr:vector:b32:1", `
+    [0x4, [263], "dst:vector:b32:1 addr:vector:b32:1", `
       53=ds_swizzle_b32 54=ds_load_b32>ds_read_b32 57=ds_load_i8>ds_read_i8 58=ds_load_u8>ds_read_u8
       59=ds_load_i16>ds_read_i16 60=ds_load_u16>ds_read_u16 162=ds_load_u8_d16>ds_read_u8_d16
       163=ds_load_u8_d16_hi>ds_read_u8_d16_hi 164=ds_load_i8_d16>ds_read_i8_d16
       165=ds_load_i8_d16_hi>ds_read_i8_d16_hi 166=ds_load_u16_d16>ds_read_u16_d16
       167=ds_load_u16_d16_hi>ds_read_u16_d16_hi`],
-    [0x4, [276], "dst:vector:b32:1", `
+    [0x4, [264], "dst:vector:b32:1", `
       61=ds_consume 62=ds_append 177=ds_load_addtid_b32>ds_read_addtid_b32`],
-    [0x4, [273], "addr:vector:b32:1 data:vector:b32:2", `
+    [0x4, [261], "addr:vector:b32:1 data:vector:b32:2", `
       64=ds_add_u64 65=ds_sub_u64 66=ds_rsub_u64 67=ds_inc_u64 68=ds_dec_u64 69=ds_min_i64 70=ds_max_i64
       71=ds_min_u64 72=ds_max_u64 73=ds_and_b64 74=ds_or_b64 75=ds_xor_b64 77=ds_store_b64>ds_write_b64
       82=ds_min_num_f64>ds_min_f64 83=ds_max_num_f64>ds_max_f64`],
-    [0x4, [274], "addr:vector:b32:1 data:vector:b32:2 data1:vector:b32:2", `
+    [0x4, [262], "addr:vector:b32:1 data:vector:b32:2 data1:vector:b32:2", `
       76=ds_mskor_b64 80=ds_cmpstore_b64`],
     [0x4, [200], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2", `
       96=ds_add_rtn_u64 97=ds_sub_rtn_u64 98=ds_rsub_rtn_u64 99=ds_inc_rtn_u64 100=ds_dec_rtn_u64 101=ds_min_rtn_i64
@@ -1266,13 +1254,13 @@ export const gfx11Opcodes = (): OpcodeData => ({
       115=ds_max_num_rtn_f64>ds_max_rtn_f64 126=ds_condxchg32_rtn_b64`],
     [0x4, [198], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 data1:vector:b32:2", `
       108=ds_mskor_rtn_b64 112=ds_cmpstore_rtn_b64`],
-    [0x4, [275], "dst:vector:b32:2 addr:vector:b32:1", `
+    [0x4, [263], "dst:vector:b32:2 addr:vector:b32:1", `
       118=ds_load_b64>ds_read_b64`],
-    [0x4, [277], "data:vector:b32:1", `
+    [0x4, [265], "data:vector:b32:1", `
       176=ds_store_addtid_b32>ds_write_addtid_b32`],
-    [0x4, [273], "addr:vector:b32:1 data:vector:b32:3", `
+    [0x4, [261], "addr:vector:b32:1 data:vector:b32:3", `
       222=ds_store_b96>ds_write_b96`],
-    [0x4, [273], "addr:vector:b32:1 data:vector:b32:4", `
+    [0x4, [261], "addr:vector:b32:1 data:vector:b32:4", `
       223=ds_store_b128>ds_write_b128`],
     [0x4, [198], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:4", `
       224=ds_bvh_stack_push4_pop1_rtn_b32`],
@@ -1280,45 +1268,45 @@ export const gfx11Opcodes = (): OpcodeData => ({
       225=ds_bvh_stack_push8_pop1_rtn_b32`],
     [0x4, [198], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:8", `
       226=ds_bvh_stack_push8_pop2_rtn_b64`],
-    [0x4, [275], "dst:vector:b32:3 addr:vector:b32:1", `
+    [0x4, [263], "dst:vector:b32:3 addr:vector:b32:1", `
       254=ds_load_b96>ds_read_b96`],
-    [0x4, [275], "dst:vector:b32:4 addr:vector:b32:1", `
+    [0x4, [263], "dst:vector:b32:4 addr:vector:b32:1", `
       255=ds_load_b128>ds_read_b128`],
-    [0x4, [278], "addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:1", `
+    [0x4, [266], "addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:1", `
       14=ds_store_2addr_b32>ds_write2_b32 15=ds_store_2addr_stride64_b32>ds_write2st64_b32`],
-    [0x4, [279], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:1", `
+    [0x4, [267], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:1", `
       46=ds_storexchg_2addr_rtn_b32>ds_wrxchg2_rtn_b32 47=ds_storexchg_2addr_stride64_rtn_b32>ds_wrxchg2st64_rtn_b32`],
-    [0x4, [280], "dst:vector:b32:2 addr:vector:b32:1", `
+    [0x4, [268], "dst:vector:b32:2 addr:vector:b32:1", `
       55=ds_load_2addr_b32>ds_read2_b32 56=ds_load_2addr_stride64_b32>ds_read2st64_b32`],
-    [0x4, [278], "addr:vector:b32:1 data:vector:b32:2 data1:vector:b32:2", `
+    [0x4, [266], "addr:vector:b32:1 data:vector:b32:2 data1:vector:b32:2", `
       78=ds_store_2addr_b64>ds_write2_b64 79=ds_store_2addr_stride64_b64>ds_write2st64_b64`],
-    [0x4, [279], "dst:vector:b32:4 addr:vector:b32:1 data:vector:b32:2 data1:vector:b32:2", `
+    [0x4, [267], "dst:vector:b32:4 addr:vector:b32:1 data:vector:b32:2 data1:vector:b32:2", `
       110=ds_storexchg_2addr_rtn_b64>ds_wrxchg2_rtn_b64
       111=ds_storexchg_2addr_stride64_rtn_b64>ds_wrxchg2st64_rtn_b64`],
-    [0x4, [280], "dst:vector:b32:4 addr:vector:b32:1", `
+    [0x4, [268], "dst:vector:b32:4 addr:vector:b32:1", `
       119=ds_load_2addr_b64>ds_read2_b64 120=ds_load_2addr_stride64_b64>ds_read2st64_b64`],
-    [0x4, [281], "dst:vector:b32:1 addr:vector:b32:2", `
+    [0x4, [269], "dst:vector:b32:1 addr:vector:b32:2", `
       16=flat_load_u8>flat_load_ubyte 17=flat_load_i8>flat_load_sbyte 18=flat_load_u16>flat_load_ushort
       19=flat_load_i16>flat_load_sshort 20=flat_load_b32>flat_load_dword 30=flat_load_d16_u8>flat_load_ubyte_d16
       31=flat_load_d16_i8>flat_load_sbyte_d16 32=flat_load_d16_b16>flat_load_short_d16
       33=flat_load_d16_hi_u8>flat_load_ubyte_d16_hi 34=flat_load_d16_hi_i8>flat_load_sbyte_d16_hi
       35=flat_load_d16_hi_b16>flat_load_short_d16_hi`],
-    [0x4, [281], "dst:vector:b32:2 addr:vector:b32:2", `
+    [0x4, [269], "dst:vector:b32:2 addr:vector:b32:2", `
       21=flat_load_b64>flat_load_dwordx2`],
-    [0x4, [281], "dst:vector:b32:3 addr:vector:b32:2", `
+    [0x4, [269], "dst:vector:b32:3 addr:vector:b32:2", `
       22=flat_load_b96>flat_load_dwordx3`],
-    [0x4, [281], "dst:vector:b32:4 addr:vector:b32:2", `
+    [0x4, [269], "dst:vector:b32:4 addr:vector:b32:2", `
       23=flat_load_b128>flat_load_dwordx4`],
-    [0x4, [282], "addr:vector:b32:2 data:vector:b32:1", `
+    [0x4, [270], "addr:vector:b32:2 data:vector:b32:1", `
       24=flat_store_b8>flat_store_byte 25=flat_store_b16>flat_store_short 26=flat_store_b32>flat_store_dword
       36=flat_store_d16_hi_b8>flat_store_byte_d16_hi 37=flat_store_d16_hi_b16>flat_store_short_d16_hi`],
-    [0x4, [282], "addr:vector:b32:2 data:vector:b32:2", `
+    [0x4, [270], "addr:vector:b32:2 data:vector:b32:2", `
       27=flat_store_b64>flat_store_dwordx2`],
-    [0x4, [282], "addr:vector:b32:2 data:vector:b32:3", `
+    [0x4, [270], "addr:vector:b32:2 data:vector:b32:3", `
       28=flat_store_b96>flat_store_dwordx3`],
-    [0x4, [282], "addr:vector:b32:2 data:vector:b32:4", `
+    [0x4, [270], "addr:vector:b32:2 data:vector:b32:4", `
       29=flat_store_b128>flat_store_dwordx4`],
-    [0x4, [283], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1", `
+    [0x4, [271], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1", `
       51=flat_atomic_swap_b32>flat_atomic_swap 53=flat_atomic_add_u32>flat_atomic_add
       54=flat_atomic_sub_u32>flat_atomic_sub 55=flat_atomic_sub_clamp_u32>flat_atomic_csub
       56=flat_atomic_min_i32>flat_atomic_smin 57=flat_atomic_min_u32>flat_atomic_umin
@@ -1328,74 +1316,74 @@ export const gfx11Opcodes = (): OpcodeData => ({
       64=flat_atomic_dec_u32>flat_atomic_dec 80=flat_atomic_cond_sub_u32 81=flat_atomic_min_num_f32>flat_atomic_fmin
       82=flat_atomic_max_num_f32>flat_atomic_fmax 86=flat_atomic_add_f32 89=flat_atomic_pk_add_f16
       90=flat_atomic_pk_add_bf16`],
-    [0x4, [283], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:2", `
+    [0x4, [271], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:2", `
       52=flat_atomic_cmpswap_b32>flat_atomic_cmpswap`],
-    [0x4, [283], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2", `
+    [0x4, [271], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2", `
       65=flat_atomic_swap_b64>flat_atomic_swap_x2 67=flat_atomic_add_u64>flat_atomic_add_x2
       68=flat_atomic_sub_u64>flat_atomic_sub_x2 69=flat_atomic_min_i64>flat_atomic_smin_x2
       70=flat_atomic_min_u64>flat_atomic_umin_x2 71=flat_atomic_max_i64>flat_atomic_smax_x2
       72=flat_atomic_max_u64>flat_atomic_umax_x2 73=flat_atomic_and_b64>flat_atomic_and_x2
       74=flat_atomic_or_b64>flat_atomic_or_x2 75=flat_atomic_xor_b64>flat_atomic_xor_x2
       76=flat_atomic_inc_u64>flat_atomic_inc_x2 77=flat_atomic_dec_u64>flat_atomic_dec_x2`],
-    [0x4, [283], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:4", `
+    [0x4, [271], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:4", `
       66=flat_atomic_cmpswap_b64>flat_atomic_cmpswap_x2`],
-    [0x4, [284], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x4, [272], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:1", `
       272=scratch_load_u8>scratch_load_ubyte 273=scratch_load_i8>scratch_load_sbyte
       274=scratch_load_u16>scratch_load_ushort 275=scratch_load_i16>scratch_load_sshort
       276=scratch_load_b32>scratch_load_dword 286=scratch_load_d16_u8>scratch_load_ubyte_d16
       287=scratch_load_d16_i8>scratch_load_sbyte_d16 288=scratch_load_d16_b16>scratch_load_short_d16
       289=scratch_load_d16_hi_u8>scratch_load_ubyte_d16_hi 290=scratch_load_d16_hi_i8>scratch_load_sbyte_d16_hi
       291=scratch_load_d16_hi_b16>scratch_load_short_d16_hi`],
-    [0x4, [284], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x4, [272], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:1", `
       277=scratch_load_b64>scratch_load_dwordx2`],
-    [0x4, [284], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x4, [272], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:1", `
       278=scratch_load_b96>scratch_load_dwordx3`],
-    [0x4, [284], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x4, [272], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:1", `
       279=scratch_load_b128>scratch_load_dwordx4`],
-    [0x4, [285], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:1", `
+    [0x4, [273], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:1", `
       280=scratch_store_b8>scratch_store_byte 281=scratch_store_b16>scratch_store_short
       282=scratch_store_b32>scratch_store_dword 292=scratch_store_d16_hi_b8>scratch_store_byte_d16_hi
       293=scratch_store_d16_hi_b16>scratch_store_short_d16_hi`],
-    [0x4, [285], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:1", `
+    [0x4, [273], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:1", `
       283=scratch_store_b64>scratch_store_dwordx2`],
-    [0x4, [285], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:1", `
+    [0x4, [273], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:1", `
       284=scratch_store_b96>scratch_store_dwordx3`],
-    [0x4, [285], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:1", `
+    [0x4, [273], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:1", `
       285=scratch_store_b128>scratch_store_dwordx4`],
-    [0x4, [284], "dst:vector:b32:32 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x4, [272], "dst:vector:b32:32 addr:vector:b32:1 base:scalar:b32:1", `
       339=scratch_load_block`],
-    [0x4, [285], "addr:vector:b32:1 data:vector:b32:32 base:scalar:b32:1", `
+    [0x4, [273], "addr:vector:b32:1 data:vector:b32:32 base:scalar:b32:1", `
       340=scratch_store_block`],
-    [0x4, [286], "dst:vector:b32:1 addr:vector:b32:2 base:scalar:b32:2", `
+    [0x4, [274], "dst:vector:b32:1 addr:vector:b32:2 base:scalar:b32:2", `
       528=global_load_u8>global_load_ubyte 529=global_load_i8>global_load_sbyte
       530=global_load_u16>global_load_ushort 531=global_load_i16>global_load_sshort
       532=global_load_b32>global_load_dword 542=global_load_d16_u8>global_load_ubyte_d16
       543=global_load_d16_i8>global_load_sbyte_d16 544=global_load_d16_b16>global_load_short_d16
       545=global_load_d16_hi_u8>global_load_ubyte_d16_hi 546=global_load_d16_hi_i8>global_load_sbyte_d16_hi
       547=global_load_d16_hi_b16>global_load_short_d16_hi`],
-    [0x4, [286], "dst:vector:b32:2 addr:vector:b32:2 base:scalar:b32:2", `
+    [0x4, [274], "dst:vector:b32:2 addr:vector:b32:2 base:scalar:b32:2", `
       533=global_load_b64>global_load_dwordx2`],
-    [0x4, [286], "dst:vector:b32:3 addr:vector:b32:2 base:scalar:b32:2", `
+    [0x4, [274], "dst:vector:b32:3 addr:vector:b32:2 base:scalar:b32:2", `
       534=global_load_b96>global_load_dwordx3`],
-    [0x4, [286], "dst:vector:b32:4 addr:vector:b32:2 base:scalar:b32:2", `
+    [0x4, [274], "dst:vector:b32:4 addr:vector:b32:2 base:scalar:b32:2", `
       535=global_load_b128>global_load_dwordx4`],
-    [0x4, [287], "addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
+    [0x4, [275], "addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
       536=global_store_b8>global_store_byte 537=global_store_b16>global_store_short
       538=global_store_b32>global_store_dword 548=global_store_d16_hi_b8>global_store_byte_d16_hi
       549=global_store_d16_hi_b16>global_store_short_d16_hi`],
-    [0x4, [287], "addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
+    [0x4, [275], "addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
       539=global_store_b64>global_store_dwordx2`],
-    [0x4, [287], "addr:vector:b32:2 data:vector:b32:3 base:scalar:b32:2", `
+    [0x4, [275], "addr:vector:b32:2 data:vector:b32:3 base:scalar:b32:2", `
       540=global_store_b96>global_store_dwordx3`],
-    [0x4, [287], "addr:vector:b32:2 data:vector:b32:4 base:scalar:b32:2", `
+    [0x4, [275], "addr:vector:b32:2 data:vector:b32:4 base:scalar:b32:2", `
       541=global_store_b128>global_store_dwordx4`],
-    [0x4, [288], "dst:vector:b32:1 base:scalar:b32:2", `
+    [0x4, [276], "dst:vector:b32:1 base:scalar:b32:2", `
       552=global_load_addtid_b32>global_load_dword_addtid`],
-    [0x4, [289], "data:vector:b32:1 base:scalar:b32:2", `
+    [0x4, [277], "data:vector:b32:1 base:scalar:b32:2", `
       553=global_store_addtid_b32>global_store_dword_addtid`],
-    [0x4, [290], "", `
+    [0x4, [278], "", `
       555=global_inv 556=global_wb 591=global_wbinv`],
-    [0x4, [291], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
+    [0x4, [279], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
       563=global_atomic_swap_b32>global_atomic_swap 565=global_atomic_add_u32>global_atomic_add
       566=global_atomic_sub_u32>global_atomic_sub 567=global_atomic_sub_clamp_u32>global_atomic_csub
       568=global_atomic_min_i32>global_atomic_smin 569=global_atomic_min_u32>global_atomic_umin
@@ -1405,9 +1393,9 @@ export const gfx11Opcodes = (): OpcodeData => ({
       576=global_atomic_dec_u32>global_atomic_dec 592=global_atomic_cond_sub_u32
       593=global_atomic_min_num_f32>global_atomic_fmin 594=global_atomic_max_num_f32>global_atomic_fmax
       598=global_atomic_add_f32 601=global_atomic_pk_add_f16 602=global_atomic_pk_add_bf16`],
-    [0x4, [291], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
+    [0x4, [279], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
       564=global_atomic_cmpswap_b32>global_atomic_cmpswap`],
-    [0x4, [291], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
+    [0x4, [279], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
       577=global_atomic_swap_b64>global_atomic_swap_x2 579=global_atomic_add_u64>global_atomic_add_x2
       580=global_atomic_sub_u64>global_atomic_sub_x2 581=global_atomic_min_i64>global_atomic_smin_x2
       582=global_atomic_min_u64>global_atomic_umin_x2 583=global_atomic_max_i64>global_atomic_smax_x2
@@ -1415,17 +1403,17 @@ export const gfx11Opcodes = (): OpcodeData => ({
       586=global_atomic_or_b64>global_atomic_or_x2 587=global_atomic_xor_b64>global_atomic_xor_x2
       588=global_atomic_inc_u64>global_atomic_inc_x2 589=global_atomic_dec_u64>global_atomic_dec_x2
       627=global_atomic_ordered_add_b64`],
-    [0x4, [291], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:4 base:scalar:b32:2", `
+    [0x4, [279], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:4 base:scalar:b32:2", `
       578=global_atomic_cmpswap_b64>global_atomic_cmpswap_x2`],
-    [0x4, [286], "dst:vector:b32:32 addr:vector:b32:2 base:scalar:b32:2", `
+    [0x4, [274], "dst:vector:b32:32 addr:vector:b32:2 base:scalar:b32:2", `
       595=global_load_block`],
-    [0x4, [287], "addr:vector:b32:2 data:vector:b32:32 base:scalar:b32:2", `
+    [0x4, [275], "addr:vector:b32:2 data:vector:b32:32 base:scalar:b32:2", `
       596=global_store_block`],
-    [0x4, [286], "dst:vector:b32:4/2 addr:vector:b32:2 base:scalar:b32:2", `
+    [0x4, [274], "dst:vector:b32:4/2 addr:vector:b32:2 base:scalar:b32:2", `
       599=global_load_tr_b128`],
-    [0x4, [286], "dst:vector:b32:2/1 addr:vector:b32:2 base:scalar:b32:2", `
+    [0x4, [274], "dst:vector:b32:2/1 addr:vector:b32:2 base:scalar:b32:2", `
       600=global_load_tr_b64`],
-    [0x4, [292], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [280], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       0=buffer_load_format_x 8=buffer_load_d16_format_x>buffer_load_format_d16_x
       9=buffer_load_d16_format_xy>buffer_load_format_d16_xy 16=buffer_load_u8>buffer_load_ubyte
       17=buffer_load_i8>buffer_load_sbyte 18=buffer_load_u16>buffer_load_ushort 19=buffer_load_i16>buffer_load_sshort
@@ -1433,27 +1421,27 @@ export const gfx11Opcodes = (): OpcodeData => ({
       31=buffer_load_d16_i8>buffer_load_sbyte_d16 32=buffer_load_d16_b16>buffer_load_short_d16
       33=buffer_load_d16_hi_u8>buffer_load_ubyte_d16_hi 34=buffer_load_d16_hi_i8>buffer_load_sbyte_d16_hi
       35=buffer_load_d16_hi_b16>buffer_load_short_d16_hi 38=buffer_load_d16_hi_format_x>buffer_load_format_d16_hi_x`],
-    [0x4, [292], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [280], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       1=buffer_load_format_xy 10=buffer_load_d16_format_xyz>buffer_load_format_d16_xyz
       11=buffer_load_d16_format_xyzw>buffer_load_format_d16_xyzw 21=buffer_load_b64>buffer_load_dwordx2`],
-    [0x4, [292], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [280], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       2=buffer_load_format_xyz 22=buffer_load_b96>buffer_load_dwordx3`],
-    [0x4, [292], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [280], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       3=buffer_load_format_xyzw 23=buffer_load_b128>buffer_load_dwordx4`],
-    [0x4, [292], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [280], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       4=buffer_store_format_x 12=buffer_store_d16_format_x>buffer_store_format_d16_x
       13=buffer_store_d16_format_xy>buffer_store_format_d16_xy 24=buffer_store_b8>buffer_store_byte
       25=buffer_store_b16>buffer_store_short 26=buffer_store_b32>buffer_store_dword
       36=buffer_store_d16_hi_b8>buffer_store_byte_d16_hi 37=buffer_store_d16_hi_b16>buffer_store_short_d16_hi
       39=buffer_store_d16_hi_format_x>buffer_store_format_d16_hi_x`],
-    [0x4, [292], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [280], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
       5=buffer_store_format_xy 14=buffer_store_d16_format_xyz>buffer_store_format_d16_xyz
       15=buffer_store_d16_format_xyzw>buffer_store_format_d16_xyzw 27=buffer_store_b64>buffer_store_dwordx2`],
-    [0x4, [292], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [280], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:4 soffset:scalar:b32:1", `
       6=buffer_store_format_xyz 28=buffer_store_b96>buffer_store_dwordx3`],
-    [0x4, [292], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [280], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
       7=buffer_store_format_xyzw 29=buffer_store_b128>buffer_store_dwordx4`],
-    [0x4, [293], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [281], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       51=buffer_atomic_swap_b32>buffer_atomic_swap 53=buffer_atomic_add_u32>buffer_atomic_add
       54=buffer_atomic_sub_u32>buffer_atomic_sub 55=buffer_atomic_sub_clamp_u32>buffer_atomic_csub
       56=buffer_atomic_min_i32>buffer_atomic_smin 57=buffer_atomic_min_u32>buffer_atomic_umin
@@ -1463,63 +1451,63 @@ export const gfx11Opcodes = (): OpcodeData => ({
       64=buffer_atomic_dec_u32>buffer_atomic_dec 80=buffer_atomic_cond_sub_u32
       81=buffer_atomic_min_num_f32>buffer_atomic_fmin 82=buffer_atomic_max_num_f32>buffer_atomic_fmax
       86=buffer_atomic_add_f32 89=buffer_atomic_pk_add_f16 90=buffer_atomic_pk_add_bf16`],
-    [0x4, [293], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [281], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
       52=buffer_atomic_cmpswap_b32>buffer_atomic_cmpswap`],
-    [0x4, [293], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [281], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
       65=buffer_atomic_swap_b64>buffer_atomic_swap_x2 67=buffer_atomic_add_u64>buffer_atomic_add_x2
       68=buffer_atomic_sub_u64>buffer_atomic_sub_x2 69=buffer_atomic_min_i64>buffer_atomic_smin_x2
       70=buffer_atomic_min_u64>buffer_atomic_umin_x2 71=buffer_atomic_max_i64>buffer_atomic_smax_x2
       72=buffer_atomic_max_u64>buffer_atomic_umax_x2 73=buffer_atomic_and_b64>buffer_atomic_and_x2
       74=buffer_atomic_or_b64>buffer_atomic_or_x2 75=buffer_atomic_xor_b64>buffer_atomic_xor_x2
       76=buffer_atomic_inc_u64>buffer_atomic_inc_x2 77=buffer_atomic_dec_u64>buffer_atomic_dec_x2`],
-    [0x4, [293], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [281], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
       66=buffer_atomic_cmpswap_b64>buffer_atomic_cmpswap_x2`],
-    [0x4, [294], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [282], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       128=tbuffer_load_format_x 136=tbuffer_load_d16_format_x>tbuffer_load_format_d16_x
       137=tbuffer_load_d16_format_xy>tbuffer_load_format_d16_xy`],
-    [0x4, [294], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [282], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       129=tbuffer_load_format_xy 138=tbuffer_load_d16_format_xyz>tbuffer_load_format_d16_xyz
       139=tbuffer_load_d16_format_xyzw>tbuffer_load_format_d16_xyzw`],
-    [0x4, [294], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [282], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       130=tbuffer_load_format_xyz`],
-    [0x4, [294], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [282], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       131=tbuffer_load_format_xyzw`],
-    [0x4, [294], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [282], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       132=tbuffer_store_format_x 140=tbuffer_store_d16_format_x>tbuffer_store_format_d16_x
       141=tbuffer_store_d16_format_xy>tbuffer_store_format_d16_xy`],
-    [0x4, [294], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [282], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
       133=tbuffer_store_format_xy 142=tbuffer_store_d16_format_xyz>tbuffer_store_format_d16_xyz
       143=tbuffer_store_d16_format_xyzw>tbuffer_store_format_d16_xyzw`],
-    [0x4, [294], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [282], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:4 soffset:scalar:b32:1", `
       134=tbuffer_store_format_xyz`],
-    [0x4, [294], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x4, [282], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
       135=tbuffer_store_format_xyzw`],
-    [0x4, [295], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8", `
+    [0x4, [283], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8", `
       0=image_load 1=image_load_mip`],
-    [0x4, [296], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8", `
+    [0x4, [284], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8", `
       2=image_load_pck 3=image_load_pck_sgn 4=image_load_mip_pck 5=image_load_mip_pck_sgn 23=image_get_resinfo`],
-    [0x4, [295], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:8", `
+    [0x4, [283], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:8", `
       6=image_store 7=image_store_mip`],
-    [0x4, [296], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:8", `
+    [0x4, [284], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:8", `
       8=image_store_pck 9=image_store_mip_pck`],
-    [0x4, [296], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:8", `
+    [0x4, [284], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:8", `
       10=image_atomic_swap 12=image_atomic_add_uint>image_atomic_add 13=image_atomic_sub_uint>image_atomic_sub
       14=image_atomic_min_int>image_atomic_smin 15=image_atomic_min_uint>image_atomic_umin
       16=image_atomic_max_int>image_atomic_smax 17=image_atomic_max_uint>image_atomic_umax 18=image_atomic_and
       19=image_atomic_or 20=image_atomic_xor 21=image_atomic_inc_uint>image_atomic_inc
       22=image_atomic_dec_uint>image_atomic_dec 131=image_atomic_add_flt 132=image_atomic_min_flt>image_atomic_fmin
       133=image_atomic_max_flt>image_atomic_fmax 134=image_atomic_pk_add_f16 135=image_atomic_pk_add_bf16`],
-    [0x4, [296], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:8", `
+    [0x4, [284], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:8", `
       11=image_atomic_cmpswap`],
-    [0x4, [297], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:4", `
+    [0x4, [285], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:4", `
       25=image_bvh_intersect_ray`],
-    [0x4, [297], "dst:vector:b32:4 addr:vector:b32:2 base:scalar:b32:4", `
+    [0x4, [285], "dst:vector:b32:4 addr:vector:b32:2 base:scalar:b32:4", `
       26=image_bvh64_intersect_ray`],
-    [0x4, [298], "dst:vector:b32:10 addr:vector:b32:2 base:scalar:b32:4", `
+    [0x4, [286], "dst:vector:b32:10 addr:vector:b32:2 base:scalar:b32:4", `
       128=image_bvh_dual_intersect_ray 129=image_bvh8_intersect_ray`],
-    [0x4, [299], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:8", `
+    [0x4, [287], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:8", `
       24=image_msaa_load`],
-    [0x4, [300], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8 sampler:scalar:b32:4", `
+    [0x4, [288], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8 sampler:scalar:b32:4", `
       27=image_sample 28=image_sample_d 29=image_sample_l 30=image_sample_b 31=image_sample_lz 32=image_sample_c
       33=image_sample_c_d 34=image_sample_c_l 35=image_sample_c_b 36=image_sample_c_lz 37=image_sample_o
       38=image_sample_d_o 39=image_sample_l_o 40=image_sample_b_o 41=image_sample_lz_o 42=image_sample_c_o
@@ -1529,12 +1517,12 @@ export const gfx11Opcodes = (): OpcodeData => ({
       70=image_sample_cl_o 71=image_sample_d_cl_o 72=image_sample_b_cl_o 73=image_sample_c_cl_o
       74=image_sample_c_d_cl_o 75=image_sample_c_b_cl_o 84=image_sample_c_d_cl_g16 85=image_sample_d_cl_o_g16
       86=image_sample_c_d_cl_o_g16 95=image_sample_d_cl_g16`],
-    [0x4, [300], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:8 sampler:scalar:b32:4", `
+    [0x4, [288], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:8 sampler:scalar:b32:4", `
       47=image_gather4 48=image_gather4_l 49=image_gather4_b 50=image_gather4_lz 51=image_gather4_c
       52=image_gather4_c_lz 53=image_gather4_o 54=image_gather4_lz_o 55=image_gather4_c_lz_o 96=image_gather4_cl
       97=image_gather4_b_cl 98=image_gather4_c_cl 99=image_gather4_c_l 100=image_gather4_c_b 101=image_gather4_c_b_cl
       144=image_gather4h`],
-    [0x4, [301], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8 sampler:scalar:b32:4", `
+    [0x4, [289], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8 sampler:scalar:b32:4", `
       56=image_get_lod`],
     [0x4, [223], "src0:vector:b32:1 src1:vector:b32:1 src2:vector:b32:1 src3:vector:b32:1", `
       0=export>exp`],

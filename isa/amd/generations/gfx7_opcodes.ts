@@ -42,8 +42,8 @@ export const gfx7Opcodes = (): OpcodeData => ({
     ["vintrp_mov", 0, "......uuuuuuuu..uuuuuuuuuuuuuuuu"],
     ["vop3", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu...............-----uuuuuuuuuuuu"],
     ["vop3", 0, "-----uuuuuuuuuuuuuuuuuuuuuuuuuuu...............---------uuuuuuuu"],
-    ["vop3", 0, "--u--uuuuuuuuuuuuuuuuuuuuuuuuuuu...............-----u--uuuuuuuuu"],
-    ["vop3", 256, "--u-----------uuuuuuuuuuuuuuuuuu...............-----u--uuuuuuuuu"],
+    ["vop3", 0, "--u--uuuuuuuuuuuuuuuuuuuuuuuuuuu...............--------uuuuuuuuu"],
+    ["vop3", 256, "--u-----------uuuuuuuuuuuuuuuuuu...............--------uuuuuuuuu"],
     ["vop3", 0, "-uuuu---------uuuuuuuuuuuuuuuuuu...............-----u-uuuuuuuuuu"],
     ["vop3", 0, "--uuu---------uuuuuuuuuuuuuuuuuu...............-----u--uuuuuuuuu"],
     ["vop3", 0, "--------------uuuuuuuuuuuuuuuuuu...............---------uuuuuuuu"],
@@ -66,9 +66,9 @@ export const gfx7Opcodes = (): OpcodeData => ({
     ["ds_pair", 0, "--------uuuuuuuuuuuuuuuuuuuuuuuu..............u-uuuuuuuuuuuuuuuu"],
     ["ds_pair", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu..............u-uuuuuuuuuuuuuuuu"],
     ["ds_pair", 0, "uuuuuuuu----------------uuuuuuuu..............u-uuuuuuuuuuuuuuuu"],
-    ["flat", 0, "uuuuuuuu----------------uuuuuuuu......-.......uu----------------"],
-    ["flat", 0, "----------------uuuuuuuuuuuuuuuu......-.......uu----------------"],
-    ["flat", 0, "uuuuuuuu--------uuuuuuuuuuuuuuuu......-.......uu----------------"],
+    ["flat", 0, "uuuuuuuu----------------uuuuuuuu......-.......uu---uuuuuuuuuuuuu"],
+    ["flat", 0, "----------------uuuuuuuuuuuuuuuu......-.......uu---uuuuuuuuuuuuu"],
+    ["flat", 0, "uuuuuuuu--------uuuuuuuuuuuuuuuu......-.......uu---uuuuuuuuuuuuu"],
     ["mubuf", 0, "uuuuuuuuuu-uuuuuuuuuuuuuuuuuuuuu......-.......-uuuuuuuuuuuuuuuuu"],
     ["mubuf", 0, "uuuuuuuuuu-uuuuuuuuuuuuuuuuuuuuu......-.......--uuuuuuuuuuuuuuuu"],
     ["mubuf", 0, "--------------------------------......-.......------------------"],
@@ -202,7 +202,7 @@ export const gfx7Opcodes = (): OpcodeData => ({
       70=v_exp_legacy_f32 69=v_log_legacy_f32`],
     [0x1, [15, 16], "dst:vector:b32:1 src0:vector:b32:1", `
       67=v_movrels_b32 68=v_movrelsd_b32`],
-    [0x1, [21, 22], "dst:vector:b32:1 src0:any:b32:1 src1:any:b32:1 src2:any:mask:1", `
+    [0x1, [21, 22], "dst:vector:b32:1 src0:any:b32:1 src1:any:b32:1 src2:scalar:mask:1", `
       0=v_cndmask_b32`],
     [0x1, [21, 23], "dst:vector:f32:1 src0:any:f32:1 src1:any:f32:1", `
       3=v_add_f32 4=v_sub_f32 5=v_subrev_f32 7=v_mul_legacy_f32 8=v_mul_f32 15=v_min_f32 13=v_min_legacy_f32
@@ -218,7 +218,7 @@ export const gfx7Opcodes = (): OpcodeData => ({
       33=v_madak_f32`],
     [0x1, [21, 25], "dst:vector:b32:1 sdst:scalar:mask:1 src0:any:b32:1 src1:any:b32:1", `
       37=v_add_i32>v_add_co_u32 38=v_sub_i32>v_sub_co_u32 39=v_subrev_i32>v_subrev_co_u32`],
-    [0x1, [21, 26], "dst:vector:b32:1 sdst:scalar:mask:1 src0:any:b32:1 src1:any:b32:1 src2:any:mask:1", `
+    [0x1, [21, 26], "dst:vector:b32:1 sdst:scalar:mask:1 src0:any:b32:1 src1:any:b32:1 src2:scalar:mask:1", `
       40=v_addc_u32>v_add_co_ci_u32 41=v_subb_u32>v_sub_co_ci_u32 42=v_subbrev_u32>v_subrev_co_ci_u32`],
     [0x1, [27], "dst:vector:f32:1 src0:any:f32:1 src1:literal:f32:1 src2:vector:f32:1", `
       32=v_madmk_f32`],
@@ -283,6 +283,8 @@ export const gfx7Opcodes = (): OpcodeData => ({
       350=v_cvt_pk_u8_f32`],
     [0x1, [35], "dst:vector:b64:2 src0:any:b64:2 src1:any:b32:1 src2:any:b64:2", `
       370=v_qsad_pk_u16_u8 371=v_mqsad_pk_u16_u8`],
+    [0x1, [35], "dst:vector:b32:4 src0:any:b64:2 src1:any:b32:1 src2:vector:b32:4", `
+      373=v_mqsad_u32_u8`],
     [0x1, [21, 37], "dst:vector:f32:1 src0:any:f32:1 src1:any:b32:1 src2:dst:f32:1", `
       44=v_cvt_pkaccum_u8_f32`],
     [0x1, [38], "dst:vector:f64:2 src0:any:f64:2 src1:any:f64:2", `
@@ -466,6 +468,8 @@ export const gfx7Opcodes = (): OpcodeData => ({
       15=image_atomic_swap 17=image_atomic_add 18=image_atomic_sub 19=image_atomic_rsub 20=image_atomic_smin
       30=image_atomic_fmin 21=image_atomic_umin 22=image_atomic_smax 31=image_atomic_fmax 23=image_atomic_umax
       24=image_atomic_and 25=image_atomic_or 26=image_atomic_xor 27=image_atomic_inc 28=image_atomic_dec`],
+    [0x1, [68], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:8", `
+      16=image_atomic_cmpswap 29=image_atomic_fcmpswap`],
     [0x1, [69], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8 sampler:scalar:b32:4", `
       32=image_sample 33=image_sample_cl 36=image_sample_l 39=image_sample_lz 96=image_get_lod`],
     [0x1, [69], "dst:vector:b32:1 addr:vector:b32:2 base:scalar:b32:8 sampler:scalar:b32:4", `

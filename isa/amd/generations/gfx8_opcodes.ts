@@ -73,24 +73,24 @@ export const gfx8Opcodes = (): OpcodeData => ({
     ["vop3_interp", 0, "0u0uu---------uuuuuuuuuuuuuuuuuu................u----0u0uuuuuuuu"],
     ["vop3_interp", 0, "uu0uuuuuuuuuuuuuuuuuuuuuuuuuuuuu................u----uu0uuuuuuuu"],
     ["vop3_interp", 0, "uu000uuuuuuuuuuuuuuuuuuuuuuuuuuu................u----uu0uuuuuuuu"],
-    ["ds", 0, "0000000000000000uuuuuuuuuuuuuuuu......u........uuuuuuuuuuuuuuuuu"],
+    ["ds", 0, "0000000000000000uuuuuuuuuuuuuuuu......-........uuuuuuuuuuuuuuuuu"],
     ["ds", 0, "00000000uuuuuuuuuuuuuuuuuuuuuuuu......0........uuuuuuuuuuuuuuuuu"],
     ["ds", 0, "00000000000000000000000000000000......0........00000000000000000"],
     ["ds", 0, "uuuuuuuu00000000uuuuuuuuuuuuuuuu......0........uuuuuuuuuuuuuuuuu"],
     ["ds", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu......0........uuuuuuuuuuuuuuuuu"],
-    ["ds", 0, "uuuuuuuu0000000000000000uuuuuuuu......u........uuuuuuuuuuuuuuuuu"],
+    ["ds", 0, "uuuuuuuu0000000000000000uuuuuuuu......-........uuuuuuuuuuuuuuuuu"],
     ["ds", 0, "uuuuuuuu00000000uuuuuuuuuuuuuuuu......0........0uuuuuuuuuuuuuuuu"],
     ["ds", 0, "000000000000000000000000uuuuuuuu......0........uuuuuuuuuuuuuuuuu"],
     ["ds", 0, "00000000000000000000000000000000......0........1uuuuuuuuuuuuuuuu"],
-    ["ds", 0, "000000000000000000000000uuuuuuuu......u........1uuuuuuuuuuuuuuuu"],
-    ["ds", 0, "uuuuuuuu000000000000000000000000......u........uuuuuuuuuuuuuuuuu"],
-    ["ds", 0, "uuuuuuuu0000000000000000uuuuuuuu......u........1uuuuuuuuuuuuuuuu"],
+    ["ds", 0, "000000000000000000000000uuuuuuuu......-........1uuuuuuuuuuuuuuuu"],
+    ["ds", 0, "uuuuuuuu000000000000000000000000......-........uuuuuuuuuuuuuuuuu"],
+    ["ds", 0, "uuuuuuuu0000000000000000uuuuuuuu......-........1uuuuuuuuuuuuuuuu"],
     ["ds_pair", 0, "00000000uuuuuuuuuuuuuuuuuuuuuuuu......0........uuuuuuuuuuuuuuuuu"],
     ["ds_pair", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu......0........uuuuuuuuuuuuuuuuu"],
-    ["ds_pair", 0, "uuuuuuuu0000000000000000uuuuuuuu......u........uuuuuuuuuuuuuuuuu"],
-    ["flat", 0, "uuuuuuuuu0000000--------uuuuuuuu......-.......uu000uuuuuuuuuuuuu"],
-    ["flat", 0, "--------u0000000uuuuuuuuuuuuuuuu......-.......uu000uuuuuuuuuuuuu"],
-    ["flat", 0, "uuuuuuuuu0000000uuuuuuuuuuuuuuuu......-.......uu000uuuuuuuuuuuuu"],
+    ["ds_pair", 0, "uuuuuuuu0000000000000000uuuuuuuu......-........uuuuuuuuuuuuuuuuu"],
+    ["flat", 0, "uuuuuuuu-0000000--------uuuuuuuu......-.......uu000uuuuuuuuuuuuu"],
+    ["flat", 0, "---------0000000uuuuuuuuuuuuuuuu......-.......uu000uuuuuuuuuuuuu"],
+    ["flat", 0, "uuuuuuuu-0000000uuuuuuuuuuuuuuuu......-.......uu000uuuuuuuuuuuuu"],
     ["mubuf", 0, "uuuuuuuuu--uuuuuuuuuuuuuuuuuuuuu......-.......uu-uuuuuuuuuuuuuuu"],
     ["mubuf", 0, "uuuuuuuuu--uuuuuuuuuuuuuuuuuuuuu......-.......u0-uuuuuuuuuuuuuuu"],
     ["mubuf", 0, "uuuuuuuu0--uuuuu----------------......-.......u1-u00uuuuuuuuuuuu"],
@@ -125,16 +125,16 @@ export const gfx8Opcodes = (): OpcodeData => ({
     ["vop3p", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu................uuuuuuuuuuuuuuuu"],
     ["vop3p", 0, "0uuuu---------uuuuuuuuuuuuuuuuuu................u-0uu0uuuuuuuuuu"],
     ["vop3p_mix", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu................uuuuuuuuuuuuuuuu"],
-    ["ds", 0, "0000000000000000uuuuuuuu00000000......u........uuuuuuuuuuuuuuuuu"],
-    ["flat", 0, "uuuuuuuuu0000000--------uuuuuuuu......-.......uu..0uuuuuuuuuuuuu"],
-    ["flat", 0, "--------u0000000uuuuuuuuuuuuuuuu......-.......uu..0uuuuuuuuuuuuu"],
-    ["flat", 0, "uuuuuuuuu0000000uuuuuuuuuuuuuuuu......-.......uu..0uuuuuuuuuuuuu"],
-    ["scratch", 0, "uuuuuuuuuuuuuuuu--------uuuuuuuu......-.......uu..uuuuuuuuuuuuuu"],
-    ["scratch", 0, "uuuuuuuuuuuuuuuu--------uuuuuuuu......-.......uu..0uuuuuuuuuuuuu"],
-    ["scratch", 0, "--------uuuuuuuuuuuuuuuuuuuuuuuu......-.......uu..0uuuuuuuuuuuuu"],
-    ["global", 0, "uuuuuuuuuuuuuuuu--------uuuuuuuu......-.......uu..uuuuuuuuuuuuuu"],
-    ["global", 0, "uuuuuuuuuuuuuuuu--------uuuuuuuu......-.......uu..0uuuuuuuuuuuuu"],
-    ["global", 0, "--------uuuuuuuuuuuuuuuuuuuuuuuu......-.......uu..0uuuuuuuuuuuuu"],
+    ["ds", 0, "0000000000000000uuuuuuuu00000000......-........uuuuuuuuuuuuuuuuu"],
+    ["flat", 0, "uuuuuuuu-0000000--------uuuuuuuu......-.......uu..0uuuuuuuuuuuuu"],
+    ["flat", 0, "---------0000000uuuuuuuuuuuuuuuu......-.......uu..0uuuuuuuuuuuuu"],
+    ["flat", 0, "uuuuuuuu-0000000uuuuuuuuuuuuuuuu......-.......uu..0uuuuuuuuuuuuu"],
+    ["scratch", 0, "uuuuuuuu-uuuuuuu--------uuuuuuuu......-.......uu..uuuuuuuuuuuuuu"],
+    ["scratch", 0, "uuuuuuuu-uuuuuuu--------uuuuuuuu......-.......uu..0uuuuuuuuuuuuu"],
+    ["scratch", 0, "---------uuuuuuuuuuuuuuuuuuuuuuu......-.......uu..0uuuuuuuuuuuuu"],
+    ["global", 0, "uuuuuuuu-uuuuuuu--------uuuuuuuu......-.......uu..uuuuuuuuuuuuuu"],
+    ["global", 0, "uuuuuuuu-uuuuuuu--------uuuuuuuu......-.......uu..0uuuuuuuuuuuuu"],
+    ["global", 0, "---------uuuuuuuuuuuuuuuuuuuuuuu......-.......uu..0uuuuuuuuuuuuu"],
     ["global", 0, "uuuuuuuu0uuuuuuuuuuuuuuuuuuuuuuu......-.......uu..0uuuuuuuuuuuuu"],
     ["vop3p", 0, "uuu--uuuuuuuuuuuuuuuuuuuuuuuuuuu................u-000uuuuuuuuuuu"],
     ["vop2_dpp16", 0, "uuuuuuuu----u--uuuuuuuuuuuuuuuuu.......uuuuuuuuuuuuuuuu........."],
@@ -142,7 +142,7 @@ export const gfx8Opcodes = (): OpcodeData => ({
     ["vop2_sdwa", 0, "u---0uuuu---0uuuuuuuuuuuuuuuuuuu.......uuuuuuuuuuuuuuuu........."],
     ["vop3p", 0, "000--------------------uuuuuuuuu................--000000uuuuuuuu"],
     ["vop3p_matrix", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu................-uuuuuuuuuuuuuuu"],
-    ["global", 0, "--------uuuuuuuuuuuuuuuuuuuuuuuu......0.......u0..0uuuuuuuuuuuuu"],
+    ["global", 0, "---------uuuuuuuuuuuuuuuuuuuuuuu......0.......u0..0uuuuuuuuuuuuu"],
     ["mubuf", 0, "uuuuuuuu0--uuuuuuuuuuuuuuuuuuuuu......-.......u0-0uuuuuuuuuuuuuu"],
     ["vop1_dpp16", 0, "uuuuuuuu00uuu-----------uuuuuuuu.......uuuuuuuu................."],
     ["vop1_dpp16", 0, "uuuuuuuu0000u-----------uuuuuuuu.......uuuuuuuu................."],
@@ -155,6 +155,7 @@ export const gfx8Opcodes = (): OpcodeData => ({
     ["ds", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu......u........-uuuuuuuuuuuuuuuu"],
     ["ds", 0, "uuuuuuuu0000000000000000uuuuuuuu......u........-uuuuuuuuuuuuuuuu"],
     ["ds", 0, "uuuuuuuu00000000uuuuuuuuuuuuuuuu......u........0uuuuuuuuuuuuuuuu"],
+    ["ds", 0, "000000000000000000000000uuuuuuuu......u........1uuuuuuuuuuuuuuuu"],
     ["ds", 0, "uuuuuuuu000000000000000000000000......u........-uuuuuuuuuuuuuuuu"],
     ["ds_pair", 0, "00000000uuuuuuuuuuuuuuuuuuuuuuuu......u........-uuuuuuuuuuuuuuuu"],
     ["ds_pair", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu......u........-uuuuuuuuuuuuuuuu"],
@@ -182,6 +183,7 @@ export const gfx8Opcodes = (): OpcodeData => ({
     ["mimg", 0, "u-----uuuuuuuuuuuuuuuuuuuuuuuuuu......u.......uuuuuuuuuuu------."],
     ["vop3", 0, "0uu00---------uuuuuuuuuuuuuuuuuu................0u0uu0uuuuuuuuuu"],
     ["vop3", 0, "--u00---------uuuuuuuuuuuuuuuuuu................0uuuu--uuuuuuuuu"],
+    ["vop3p_matrix", 0, "000uuuuuuuuuuuuuuuuuuuuuuuuuuuuu................uuuuuuuuuuuuuuuu"],
     ["scratch", 0, "--------uuuuuuuuuuuuuuuuuuuuuuuu......u.......uu..uuuuuuuuuuuuuu"],
     ["scratch", 0, "--------0uuuuuuu--------uuuuuuuu......u.......uu..uuuuuuuuuuuuuu"],
     ["global", 0, "--------0uuuuuuu--------uuuuuuuu......u.......uu..0uuuuuuuuuuuuu"],
@@ -346,7 +348,7 @@ export const gfx8Opcodes = (): OpcodeData => ({
     [0x3, [18, 25, 22, 23], "dst:vector:f16:1 src0:any:f16:1", `
       61=v_rcp_f16 62=v_sqrt_f16 63=v_rsq_f16 64=v_log_f16 65=v_exp_f16 66=v_frexp_mant_f16 68=v_floor_f16
       69=v_ceil_f16 70=v_trunc_f16 71=v_rndne_f16 72=v_fract_f16 73=v_sin_f16 74=v_cos_f16`],
-    [0x3, [27, 28, 29, 30], "dst:vector:b32:1 src0:any:b32:1 src1:any:b32:1 src2:any:mask:1", `
+    [0x3, [27, 28, 29, 30], "dst:vector:b32:1 src0:any:b32:1 src1:any:b32:1 src2:scalar:mask:1", `
       0=v_cndmask_b32`],
     [0x3, [27, 28, 29, 31], "dst:vector:f32:1 src0:any:f32:1 src1:any:f32:1", `
       1=v_add_f32 2=v_sub_f32 3=v_subrev_f32 4=v_mul_legacy_f32 5=v_mul_f32 10=v_min_f32 11=v_max_f32`],
@@ -361,7 +363,7 @@ export const gfx8Opcodes = (): OpcodeData => ({
       24=v_madak_f32`],
     [0x3, [27, 32, 33, 36], "dst:vector:b32:1 sdst:scalar:mask:1 src0:any:b32:1 src1:any:b32:1", `
       25=v_add_u32>v_add_co_u32 26=v_sub_u32>v_sub_co_u32 27=v_subrev_u32>v_subrev_co_u32`],
-    [0x3, [27, 32, 33, 37], "dst:vector:b32:1 sdst:scalar:mask:1 src0:any:b32:1 src1:any:b32:1 src2:any:mask:1", `
+    [0x3, [27, 32, 33, 37], "dst:vector:b32:1 sdst:scalar:mask:1 src0:any:b32:1 src1:any:b32:1 src2:scalar:mask:1", `
       28=v_addc_u32>v_add_co_ci_u32 29=v_subb_u32>v_sub_co_ci_u32 30=v_subbrev_u32>v_subrev_co_ci_u32`],
     [0x3, [27, 28, 29, 31], "dst:vector:f16:1 src0:any:f16:1 src1:any:f16:1", `
       31=v_add_f16 32=v_sub_f16 33=v_subrev_f16 34=v_mul_f16 45=v_max_f16 46=v_min_f16`],
@@ -538,7 +540,7 @@ export const gfx8Opcodes = (): OpcodeData => ({
       211=ds_max_src2_f64`],
     [0xff, [75], "", `
       152=ds_gws_sema_release_all 154=ds_gws_sema_v 156=ds_gws_sema_p`],
-    [0xff, [76], "addr:vector:b32:1", `
+    [0x3f, [76], "addr:vector:b32:1", `
       153=ds_gws_init 155=ds_gws_sema_br 157=ds_gws_barrier`],
     [0x3f, [77], "dst:vector:b32:1", `
       189=ds_consume 190=ds_append`],
@@ -826,7 +828,7 @@ export const gfx8Opcodes = (): OpcodeData => ({
       79=v_sat_pk_u8_i16`],
     [0xfc, [18], "dst:vector:b32:1 src0:vector:b32:1", `
       81=v_swap_b32`],
-    [0xfc, [27, 103, 29, 30], "dst:vector:b32:1 src0:any:b32:1 src1:any:b32:1 src2:any:mask:1", `
+    [0xfc, [27, 103, 29, 30], "dst:vector:b32:1 src0:any:b32:1 src1:any:b32:1 src2:scalar:mask:1", `
       0=v_cndmask_b32`],
     [0xfc, [27, 104, 29, 31], "dst:vector:f32:1 src0:any:f32:1 src1:any:f32:1", `
       1=v_add_f32 2=v_sub_f32 3=v_subrev_f32 5=v_mul_f32 10=v_min_f32 11=v_max_f32`],
@@ -842,7 +844,7 @@ export const gfx8Opcodes = (): OpcodeData => ({
       22=v_mac_f32`],
     [0xfc, [27, 105, 33, 36], "dst:vector:b32:1 sdst:scalar:mask:1 src0:any:b32:1 src1:any:b32:1", `
       25=v_add_co_u32 26=v_sub_co_u32 27=v_subrev_co_u32`],
-    [0xfc, [27, 105, 33, 37], "dst:vector:b32:1 sdst:scalar:mask:1 src0:any:b32:1 src1:any:b32:1 src2:any:mask:1", `
+    [0xfc, [27, 105, 33, 37], "dst:vector:b32:1 sdst:scalar:mask:1 src0:any:b32:1 src1:any:b32:1 src2:scalar:mask:1", `
       28=v_addc_co_u32>v_add_co_ci_u32 29=v_subb_co_u32>v_sub_co_ci_u32 30=v_subbrev_co_u32>v_subrev_co_ci_u32`],
     [0xfc, [27, 104, 29, 31], "dst:vector:f16:1 src0:any:f16:1 src1:any:f16:1", `
       31=v_add_f16 32=v_sub_f16 33=v_subrev_f16 34=v_mul_f16 45=v_max_f16 46=v_min_f16`],
@@ -1144,7 +1146,9 @@ export const gfx8Opcodes = (): OpcodeData => ({
       108=ds_mskor_rtn_b64 112=ds_cmpst_rtn_b64 113=ds_cmpst_rtn_f64`],
     [0xc0, [147], "dst:vector:b32:2 addr:vector:b32:1", `
       118=ds_read_b64`],
-    [0xc0, [149], "dst:vector:b32:1", `
+    [0xc0, [149], "addr:vector:b32:1", `
+      153=ds_gws_init 155=ds_gws_sema_br 157=ds_gws_barrier`],
+    [0xc0, [150], "dst:vector:b32:1", `
       182=ds_read_addtid_b32 189=ds_consume 190=ds_append`],
     [0xc0, [142], "addr:vector:b32:1 data:vector:b32:3", `
       222=ds_write_b96`],
@@ -1154,185 +1158,185 @@ export const gfx8Opcodes = (): OpcodeData => ({
       254=ds_read_b96`],
     [0xc0, [147], "dst:vector:b32:4 addr:vector:b32:1", `
       255=ds_read_b128`],
-    [0xc0, [150], "addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:1", `
+    [0xc0, [151], "addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:1", `
       14=ds_write2_b32 15=ds_write2st64_b32`],
-    [0xc0, [151], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:1", `
+    [0xc0, [152], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:1", `
       46=ds_wrxchg2_rtn_b32 47=ds_wrxchg2st64_rtn_b32`],
-    [0xc0, [152], "dst:vector:b32:2 addr:vector:b32:1", `
+    [0xc0, [153], "dst:vector:b32:2 addr:vector:b32:1", `
       55=ds_read2_b32 56=ds_read2st64_b32`],
-    [0xc0, [150], "addr:vector:b32:1 data:vector:b32:2 data1:vector:b32:2", `
+    [0xc0, [151], "addr:vector:b32:1 data:vector:b32:2 data1:vector:b32:2", `
       78=ds_write2_b64 79=ds_write2st64_b64`],
-    [0xc0, [151], "dst:vector:b32:4 addr:vector:b32:1 data:vector:b32:2 data1:vector:b32:2", `
+    [0xc0, [152], "dst:vector:b32:4 addr:vector:b32:1 data:vector:b32:2 data1:vector:b32:2", `
       110=ds_wrxchg2_rtn_b64 111=ds_wrxchg2st64_rtn_b64`],
-    [0xc0, [152], "dst:vector:b32:4 addr:vector:b32:1", `
+    [0xc0, [153], "dst:vector:b32:4 addr:vector:b32:1", `
       119=ds_read2_b64 120=ds_read2st64_b64`],
-    [0xc0, [153], "dst:vector:b32:1 addr:vector:b32:2", `
+    [0xc0, [154], "dst:vector:b32:1 addr:vector:b32:2", `
       16=flat_load_ubyte 17=flat_load_sbyte 18=flat_load_ushort 19=flat_load_sshort 20=flat_load_dword
       32=flat_load_ubyte_d16 33=flat_load_ubyte_d16_hi 34=flat_load_sbyte_d16 35=flat_load_sbyte_d16_hi
       36=flat_load_short_d16 37=flat_load_short_d16_hi`],
-    [0xc0, [153], "dst:vector:b32:2 addr:vector:b32:2", `
+    [0xc0, [154], "dst:vector:b32:2 addr:vector:b32:2", `
       21=flat_load_dwordx2`],
-    [0xc0, [153], "dst:vector:b32:3 addr:vector:b32:2", `
+    [0xc0, [154], "dst:vector:b32:3 addr:vector:b32:2", `
       22=flat_load_dwordx3`],
-    [0xc0, [153], "dst:vector:b32:4 addr:vector:b32:2", `
+    [0xc0, [154], "dst:vector:b32:4 addr:vector:b32:2", `
       23=flat_load_dwordx4`],
-    [0xc0, [154], "addr:vector:b32:2 data:vector:b32:1", `
+    [0xc0, [155], "addr:vector:b32:2 data:vector:b32:1", `
       24=flat_store_byte 25=flat_store_byte_d16_hi 26=flat_store_short 27=flat_store_short_d16_hi 28=flat_store_dword`],
-    [0xc0, [154], "addr:vector:b32:2 data:vector:b32:2", `
+    [0xc0, [155], "addr:vector:b32:2 data:vector:b32:2", `
       29=flat_store_dwordx2`],
-    [0xc0, [154], "addr:vector:b32:2 data:vector:b32:3", `
+    [0xc0, [155], "addr:vector:b32:2 data:vector:b32:3", `
       30=flat_store_dwordx3`],
-    [0xc0, [154], "addr:vector:b32:2 data:vector:b32:4", `
+    [0xc0, [155], "addr:vector:b32:2 data:vector:b32:4", `
       31=flat_store_dwordx4`],
-    [0xc0, [155], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1", `
+    [0xc0, [156], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1", `
       64=flat_atomic_swap 66=flat_atomic_add 67=flat_atomic_sub 68=flat_atomic_smin 69=flat_atomic_umin
       70=flat_atomic_smax 71=flat_atomic_umax 72=flat_atomic_and 73=flat_atomic_or 74=flat_atomic_xor
       75=flat_atomic_inc 76=flat_atomic_dec`],
-    [0xc0, [155], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:2", `
+    [0xc0, [156], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:2", `
       65=flat_atomic_cmpswap`],
-    [0x40, [156], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2", `
+    [0x40, [157], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2", `
       79=flat_atomic_add_f64 80=flat_atomic_min_f64>flat_atomic_fmin_x2 81=flat_atomic_max_f64>flat_atomic_fmax_x2`],
-    [0xc0, [155], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2", `
+    [0xc0, [156], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2", `
       96=flat_atomic_swap_x2 98=flat_atomic_add_x2 99=flat_atomic_sub_x2 100=flat_atomic_smin_x2
       101=flat_atomic_umin_x2 102=flat_atomic_smax_x2 103=flat_atomic_umax_x2 104=flat_atomic_and_x2
       105=flat_atomic_or_x2 106=flat_atomic_xor_x2 107=flat_atomic_inc_x2 108=flat_atomic_dec_x2`],
-    [0xc0, [155], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:4", `
+    [0xc0, [156], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:4", `
       97=flat_atomic_cmpswap_x2`],
-    [0xc0, [157], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:1", `
+    [0xc0, [158], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:1", `
       144=scratch_load_ubyte 145=scratch_load_sbyte 146=scratch_load_ushort 147=scratch_load_sshort
       148=scratch_load_dword`],
-    [0x40, [158], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x40, [159], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:1", `
       149=scratch_load_dwordx2`],
-    [0x40, [158], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x40, [159], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:1", `
       150=scratch_load_dwordx3`],
-    [0x40, [158], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x40, [159], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:1", `
       151=scratch_load_dwordx4`],
-    [0x40, [159], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:1", `
+    [0x40, [160], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:1", `
       152=scratch_store_byte 153=scratch_store_byte_d16_hi 154=scratch_store_short 155=scratch_store_short_d16_hi
       156=scratch_store_dword`],
-    [0x40, [159], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:1", `
+    [0x40, [160], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:1", `
       157=scratch_store_dwordx2`],
-    [0x40, [159], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:1", `
+    [0x40, [160], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:1", `
       158=scratch_store_dwordx3`],
-    [0x40, [159], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:1", `
+    [0x40, [160], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:1", `
       159=scratch_store_dwordx4`],
-    [0x40, [158], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x40, [159], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:1", `
       160=scratch_load_ubyte_d16 161=scratch_load_ubyte_d16_hi 162=scratch_load_sbyte_d16
       163=scratch_load_sbyte_d16_hi 164=scratch_load_short_d16 165=scratch_load_short_d16_hi`],
-    [0x40, [160], "dst:vector:b32:1 addr:vector:b32:2 base:scalar:b32:2", `
+    [0x40, [161], "dst:vector:b32:1 addr:vector:b32:2 base:scalar:b32:2", `
       272=global_load_ubyte 273=global_load_sbyte 274=global_load_ushort 275=global_load_sshort 276=global_load_dword`],
-    [0xc0, [161], "dst:vector:b32:2 addr:vector:b32:2 base:scalar:b32:2", `
+    [0xc0, [162], "dst:vector:b32:2 addr:vector:b32:2 base:scalar:b32:2", `
       277=global_load_dwordx2`],
-    [0xc0, [161], "dst:vector:b32:3 addr:vector:b32:2 base:scalar:b32:2", `
+    [0xc0, [162], "dst:vector:b32:3 addr:vector:b32:2 base:scalar:b32:2", `
       278=global_load_dwordx3`],
-    [0xc0, [161], "dst:vector:b32:4 addr:vector:b32:2 base:scalar:b32:2", `
+    [0xc0, [162], "dst:vector:b32:4 addr:vector:b32:2 base:scalar:b32:2", `
       279=global_load_dwordx4`],
-    [0xc0, [162], "addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
+    [0xc0, [163], "addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
       280=global_store_byte 281=global_store_byte_d16_hi 282=global_store_short 283=global_store_short_d16_hi
       284=global_store_dword`],
-    [0xc0, [162], "addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
+    [0xc0, [163], "addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
       285=global_store_dwordx2`],
-    [0xc0, [162], "addr:vector:b32:2 data:vector:b32:3 base:scalar:b32:2", `
+    [0xc0, [163], "addr:vector:b32:2 data:vector:b32:3 base:scalar:b32:2", `
       286=global_store_dwordx3`],
-    [0xc0, [162], "addr:vector:b32:2 data:vector:b32:4 base:scalar:b32:2", `
+    [0xc0, [163], "addr:vector:b32:2 data:vector:b32:4 base:scalar:b32:2", `
       287=global_store_dwordx4`],
-    [0xc0, [161], "dst:vector:b32:1 addr:vector:b32:2 base:scalar:b32:2", `
+    [0xc0, [162], "dst:vector:b32:1 addr:vector:b32:2 base:scalar:b32:2", `
       288=global_load_ubyte_d16 289=global_load_ubyte_d16_hi 290=global_load_sbyte_d16 291=global_load_sbyte_d16_hi
       292=global_load_short_d16 293=global_load_short_d16_hi`],
-    [0xc0, [163], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
+    [0xc0, [164], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
       320=global_atomic_swap 322=global_atomic_add 323=global_atomic_sub 324=global_atomic_smin
       325=global_atomic_umin 326=global_atomic_smax 327=global_atomic_umax 328=global_atomic_and 329=global_atomic_or
       330=global_atomic_xor 331=global_atomic_inc 332=global_atomic_dec`],
-    [0xc0, [163], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
+    [0xc0, [164], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
       321=global_atomic_cmpswap`],
-    [0x40, [164], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
+    [0x40, [165], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
       333=global_atomic_add_f32 334=global_atomic_pk_add_f16`],
-    [0x40, [164], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
+    [0x40, [165], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
       335=global_atomic_add_f64 336=global_atomic_min_f64>global_atomic_fmin_x2
       337=global_atomic_max_f64>global_atomic_fmax_x2`],
-    [0xc0, [163], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
+    [0xc0, [164], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
       352=global_atomic_swap_x2 354=global_atomic_add_x2 355=global_atomic_sub_x2 356=global_atomic_smin_x2
       357=global_atomic_umin_x2 358=global_atomic_smax_x2 359=global_atomic_umax_x2 360=global_atomic_and_x2
       361=global_atomic_or_x2 362=global_atomic_xor_x2 363=global_atomic_inc_x2 364=global_atomic_dec_x2`],
-    [0xc0, [163], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:4 base:scalar:b32:2", `
+    [0xc0, [164], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:4 base:scalar:b32:2", `
       353=global_atomic_cmpswap_x2`],
-    [0xc0, [165], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [166], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       0=buffer_load_format_x 16=buffer_load_ubyte 17=buffer_load_sbyte 18=buffer_load_ushort 19=buffer_load_sshort
       20=buffer_load_dword`],
-    [0xc0, [166], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [167], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       1=buffer_load_format_xy 10=buffer_load_format_d16_xyz 11=buffer_load_format_d16_xyzw 21=buffer_load_dwordx2`],
-    [0xc0, [166], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [167], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       2=buffer_load_format_xyz 22=buffer_load_dwordx3`],
-    [0xc0, [166], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [167], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       3=buffer_load_format_xyzw 23=buffer_load_dwordx4`],
-    [0xc0, [166], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [167], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       4=buffer_store_format_x 12=buffer_store_format_d16_x 13=buffer_store_format_d16_xy 24=buffer_store_byte
       25=buffer_store_byte_d16_hi 26=buffer_store_short 27=buffer_store_short_d16_hi 28=buffer_store_dword
       39=buffer_store_format_d16_hi_x`],
-    [0xc0, [166], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [167], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
       5=buffer_store_format_xy 14=buffer_store_format_d16_xyz 15=buffer_store_format_d16_xyzw 29=buffer_store_dwordx2`],
-    [0xc0, [166], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [167], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:4 soffset:scalar:b32:1", `
       6=buffer_store_format_xyz 30=buffer_store_dwordx3`],
-    [0xc0, [166], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [167], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
       7=buffer_store_format_xyzw 31=buffer_store_dwordx4`],
-    [0xc0, [166], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [167], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       8=buffer_load_format_d16_x 9=buffer_load_format_d16_xy 32=buffer_load_ubyte_d16 33=buffer_load_ubyte_d16_hi
       34=buffer_load_sbyte_d16 35=buffer_load_sbyte_d16_hi 36=buffer_load_short_d16 37=buffer_load_short_d16_hi
       38=buffer_load_format_d16_hi_x`],
-    [0x40, [167], "", `
+    [0x40, [168], "", `
       40=buffer_wbl2`],
     [0x40, [88], "", `
       41=buffer_invl2`],
-    [0x40, [168], "base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x40, [169], "base:scalar:b32:4 soffset:scalar:b32:1", `
       61=buffer_store_lds_dword`],
-    [0xc0, [166], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [167], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       64=buffer_atomic_swap 66=buffer_atomic_add 67=buffer_atomic_sub 68=buffer_atomic_smin 69=buffer_atomic_umin
       70=buffer_atomic_smax 71=buffer_atomic_umax 72=buffer_atomic_and 73=buffer_atomic_or 74=buffer_atomic_xor
       75=buffer_atomic_inc 76=buffer_atomic_dec`],
-    [0xc0, [166], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [167], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
       65=buffer_atomic_cmpswap`],
-    [0x40, [169], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x40, [170], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       77=buffer_atomic_add_f32 78=buffer_atomic_pk_add_f16`],
-    [0x40, [169], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x40, [170], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
       79=buffer_atomic_add_f64 80=buffer_atomic_min_f64>buffer_atomic_fmin_x2
       81=buffer_atomic_max_f64>buffer_atomic_fmax_x2`],
-    [0xc0, [166], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [167], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
       96=buffer_atomic_swap_x2 98=buffer_atomic_add_x2 99=buffer_atomic_sub_x2 100=buffer_atomic_smin_x2
       101=buffer_atomic_umin_x2 102=buffer_atomic_smax_x2 103=buffer_atomic_umax_x2 104=buffer_atomic_and_x2
       105=buffer_atomic_or_x2 106=buffer_atomic_xor_x2 107=buffer_atomic_inc_x2 108=buffer_atomic_dec_x2`],
-    [0xc0, [166], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [167], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
       97=buffer_atomic_cmpswap_x2`],
-    [0xc0, [170], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [171], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       0=tbuffer_load_format_x 8=tbuffer_load_format_d16_x 9=tbuffer_load_format_d16_xy`],
-    [0xc0, [170], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [171], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       1=tbuffer_load_format_xy 10=tbuffer_load_format_d16_xyz 11=tbuffer_load_format_d16_xyzw`],
-    [0xc0, [170], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [171], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       2=tbuffer_load_format_xyz`],
-    [0xc0, [170], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [171], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       3=tbuffer_load_format_xyzw`],
-    [0xc0, [170], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [171], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       4=tbuffer_store_format_x 12=tbuffer_store_format_d16_x 13=tbuffer_store_format_d16_xy`],
-    [0xc0, [170], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [171], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
       5=tbuffer_store_format_xy 14=tbuffer_store_format_d16_xyz 15=tbuffer_store_format_d16_xyzw`],
-    [0xc0, [170], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [171], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:4 soffset:scalar:b32:1", `
       6=tbuffer_store_format_xyz`],
-    [0xc0, [170], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [171], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
       7=tbuffer_store_format_xyzw`],
-    [0x40, [171], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8", `
-      0=image_load 1=image_load_mip`],
     [0x40, [172], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8", `
+      0=image_load 1=image_load_mip`],
+    [0x40, [173], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8", `
       2=image_load_pck 3=image_load_pck_sgn 4=image_load_mip_pck 5=image_load_mip_pck_sgn 14=image_get_resinfo`],
-    [0x40, [171], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:8", `
-      8=image_store 9=image_store_mip`],
     [0x40, [172], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:8", `
+      8=image_store 9=image_store_mip`],
+    [0x40, [173], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:8", `
       10=image_store_pck 11=image_store_mip_pck`],
-    [0x40, [172], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:8", `
+    [0x40, [173], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:8", `
       16=image_atomic_swap 18=image_atomic_add 19=image_atomic_sub 20=image_atomic_smin 21=image_atomic_umin
       22=image_atomic_smax 23=image_atomic_umax 24=image_atomic_and 25=image_atomic_or 26=image_atomic_xor
       27=image_atomic_inc 28=image_atomic_dec`],
-    [0x40, [172], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:8", `
+    [0x40, [173], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:8", `
       17=image_atomic_cmpswap`],
-    [0x40, [173], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8 sampler:scalar:b32:4", `
+    [0x40, [174], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8 sampler:scalar:b32:4", `
       32=image_sample`],
     [0x80, [18, 139, 21], "dst:vector:b64:2 src0:any:b64:2", `
       56=v_mov_b64`],
@@ -1346,9 +1350,9 @@ export const gfx8Opcodes = (): OpcodeData => ({
       23=v_fmamk_f32`],
     [0x80, [55], "dst:vector:b64:2 src0:any:b64:2 src1:any:b32:1 src2:any:b64:2", `
       520=v_lshl_add_u64`],
-    [0x80, [174], "dst:vector:f32:1 src0:any:f32:1 src1:any:f32:1", `
+    [0x80, [175], "dst:vector:f32:1 src0:any:f32:1 src1:any:f32:1", `
       674=v_cvt_pk_fp8_f32 675=v_cvt_pk_bf8_f32`],
-    [0x80, [175], "dst:vector:f32:1 src0:any:f32:1 src1:any:b32:1", `
+    [0x80, [176], "dst:vector:f32:1 src0:any:f32:1 src1:any:b32:1", `
       676=v_cvt_sr_fp8_f32 677=v_cvt_sr_bf8_f32`],
     [0x80, [141], "dst:vector:b32:4 src0:vector:b32:2 src1:vector:b32:2 src2:vector:b32:4", `
       62=v_mfma_f32_16x16x8_xf32 74=v_mfma_f32_4x4x4_16b_f16 77=v_mfma_f32_16x16x16_f16 87=v_mfma_i32_16x16x32_i8
@@ -1366,11 +1370,11 @@ export const gfx8Opcodes = (): OpcodeData => ({
       66=v_mfma_f32_4x4x1_16b_f32 69=v_mfma_f32_16x16x4_f32 82=v_mfma_i32_4x4x4_16b_i8`],
     [0x80, [141], "dst:vector:b32:32 src0:vector:b32:2 src1:vector:b32:2 src2:vector:b32:32", `
       72=v_mfma_f32_32x32x4_2b_f16 93=v_mfma_f32_32x32x4_2b_bf16`],
-    [0x80, [141], "dst:vector:b32:4 src0:vector:b32:2 src1:vector:b32:4 src2:vector:b32:1", `
+    [0x80, [177], "dst:vector:b32:4 src0:vector:b32:2 src1:vector:b32:4 src2:vector:b32:1", `
       98=v_smfmac_f32_16x16x32_f16 102=v_smfmac_f32_16x16x32_bf16 106=v_smfmac_i32_16x16x64_i8
       120=v_smfmac_f32_16x16x64_bf8_bf8 121=v_smfmac_f32_16x16x64_bf8_fp8 122=v_smfmac_f32_16x16x64_fp8_bf8
       123=v_smfmac_f32_16x16x64_fp8_fp8`],
-    [0x80, [141], "dst:vector:b32:16 src0:vector:b32:2 src1:vector:b32:4 src2:vector:b32:1", `
+    [0x80, [177], "dst:vector:b32:16 src0:vector:b32:2 src1:vector:b32:4 src2:vector:b32:1", `
       100=v_smfmac_f32_32x32x16_f16 104=v_smfmac_f32_32x32x16_bf16 108=v_smfmac_i32_32x32x32_i8
       124=v_smfmac_f32_32x32x32_bf8_bf8 125=v_smfmac_f32_32x32x32_bf8_fp8 126=v_smfmac_f32_32x32x32_fp8_bf8
       127=v_smfmac_f32_32x32x32_fp8_fp8`],
@@ -1382,48 +1386,48 @@ export const gfx8Opcodes = (): OpcodeData => ({
       23=ds_pk_add_f16 24=ds_pk_add_bf16`],
     [0x80, [145], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1", `
       183=ds_pk_add_rtn_f16 184=ds_pk_add_rtn_bf16`],
-    [0x80, [155], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1", `
+    [0x80, [156], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1", `
       77=flat_atomic_add_f32 78=flat_atomic_pk_add_f16 82=flat_atomic_pk_add_bf16`],
-    [0x80, [155], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2", `
+    [0x80, [156], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2", `
       79=flat_atomic_add_f64 80=flat_atomic_min_f64>flat_atomic_fmin_x2 81=flat_atomic_max_f64>flat_atomic_fmax_x2`],
-    [0x80, [157], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x80, [158], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:1", `
       149=scratch_load_dwordx2`],
-    [0x80, [157], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x80, [158], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:1", `
       150=scratch_load_dwordx3`],
-    [0x80, [157], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x80, [158], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:1", `
       151=scratch_load_dwordx4`],
-    [0x80, [176], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:1", `
+    [0x80, [178], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:1", `
       152=scratch_store_byte 153=scratch_store_byte_d16_hi 154=scratch_store_short 155=scratch_store_short_d16_hi
       156=scratch_store_dword`],
-    [0x80, [176], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:1", `
+    [0x80, [178], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:1", `
       157=scratch_store_dwordx2`],
-    [0x80, [176], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:1", `
+    [0x80, [178], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:1", `
       158=scratch_store_dwordx3`],
-    [0x80, [176], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:1", `
+    [0x80, [178], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:1", `
       159=scratch_store_dwordx4`],
-    [0x80, [157], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x80, [158], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:1", `
       160=scratch_load_ubyte_d16 161=scratch_load_ubyte_d16_hi 162=scratch_load_sbyte_d16
       163=scratch_load_sbyte_d16_hi 164=scratch_load_short_d16 165=scratch_load_short_d16_hi`],
-    [0x80, [177], "addr:vector:b32:1 base:scalar:b32:1", `
+    [0x80, [179], "addr:vector:b32:1 base:scalar:b32:1", `
       166=scratch_load_lds_ubyte 167=scratch_load_lds_sbyte 168=scratch_load_lds_ushort 169=scratch_load_lds_sshort
       170=scratch_load_lds_dword`],
-    [0x80, [161], "dst:vector:b32:1 addr:vector:b32:2 base:scalar:b32:2", `
+    [0x80, [162], "dst:vector:b32:1 addr:vector:b32:2 base:scalar:b32:2", `
       272=global_load_ubyte 273=global_load_sbyte 274=global_load_ushort 275=global_load_sshort 276=global_load_dword`],
-    [0x80, [178], "addr:vector:b32:2 base:scalar:b32:2", `
+    [0x80, [180], "addr:vector:b32:2 base:scalar:b32:2", `
       294=global_load_lds_ubyte 295=global_load_lds_sbyte 296=global_load_lds_ushort 297=global_load_lds_sshort
       298=global_load_lds_dword`],
-    [0x80, [179], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
+    [0x80, [181], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
       333=global_atomic_add_f32 334=global_atomic_pk_add_f16`],
-    [0x80, [163], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
+    [0x80, [164], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
       335=global_atomic_add_f64 336=global_atomic_min_f64>global_atomic_fmin_x2
       337=global_atomic_max_f64>global_atomic_fmax_x2`],
-    [0x80, [163], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
+    [0x80, [164], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
       338=global_atomic_pk_add_bf16`],
-    [0x80, [180], "", `
+    [0x80, [182], "", `
       40=buffer_wbl2 41=buffer_inv`],
-    [0x80, [166], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x80, [167], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       77=buffer_atomic_add_f32 78=buffer_atomic_pk_add_f16`],
-    [0x80, [166], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x80, [167], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
       79=buffer_atomic_add_f64 80=buffer_atomic_min_f64>buffer_atomic_fmin_x2
       81=buffer_atomic_max_f64>buffer_atomic_fmax_x2`],
   ],

@@ -32,7 +32,12 @@ function ldsEncodings({ major, accumulators }: Generation): Encodings {
 function flatEncodings({ major, accumulators, flatScratch }: Generation): Encodings {
   const registers = { addr: vgpr(32), data: vgpr(40), dst: vgpr(56) };
   if (major < 9) {
-    return { flat: memory("flat", { prefix: "110111", opcode: bits(18, 7) }, registers, { GLC: 16, SLC: 17 }) };
+    return {
+      flat: memory("flat", { prefix: "110111", opcode: bits(18, 7) }, { ...registers, offset: bits(0, 13) }, {
+        GLC: 16,
+        SLC: 17,
+      }),
+    };
   }
   const family = { prefix: "110111", opcode: bits(18, 7, { upperBit: major < 11 ? 14 : 16, upperWidth: 2 }) };
   const offsetBits = major === 10 ? 12 : 13;
@@ -116,7 +121,7 @@ function gfx12Encodings(): Encodings {
   const opcode = bits(14, 8);
   const common = { dst: vgpr(32), addr: vgpr(64), scope: bits(50, 2), hint: bits(52, 3) };
   const offset = bits(72, 24, { signed: true });
-  const flat = { prefix: "111011", opcode: { ...opcode, upperBit: 24, upperWidth: 2 } };
+  const flat = { prefix: "111011", opcode: bits(14, 8, { upperBit: 24, upperWidth: 2 }) };
   const segment = { ...common, data: vgpr(55), base: bits(0, 7), offset };
   const resource = { ...common, data: vgpr(32), base: bits(41, 7) };
   const vbuffer = { prefix: "110001", opcode };

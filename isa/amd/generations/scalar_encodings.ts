@@ -12,7 +12,7 @@ function scalarMemory({ major }: Generation): Encodings {
     const fields = { dst: bits(15, 7), base: bits(9, 6, { scale: 1 }), offset: bits(0, 8) };
     return { smem: { ...scalar("smem", { prefix: "11000", opcode: bits(22, 5) }, fields), flags: { IMM: 8 } } };
   }
-  const family = { prefix: major < 10 ? "110000" : "111101", opcode: major < 12 ? bits(18, 8) : bits(13, 8) };
+  const family = { prefix: major < 10 ? "110000" : "111101", opcode: major < 12 ? bits(18, 8) : bits(13, 6) };
   const smem = { family, format: "smem", variant: "plain", dwords: 2, takesLiteral: false } as const;
   const address = {
     base: bits(0, 6, { scale: 1 }),
