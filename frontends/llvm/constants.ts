@@ -1,6 +1,6 @@
 /** Reads constants. The expressions that LLVM 22 no longer has, such as `icmp` and `zext`, are read like the rest. */
 import { generalFault } from "../../ir/checks/general/mod.ts";
-import { type Constant, Detail } from "../../ir/general/detail.ts";
+import { type Constant, Detail, type Name } from "../../ir/general/detail.ts";
 import { General } from "../../ir/general/ops.ts";
 import { printConstant } from "../../ir/general/print/constants.ts";
 import { quote, spellName } from "../../ir/general/print/names.ts";
@@ -22,7 +22,7 @@ import {
   resultType,
   unknownMember,
 } from "./operations.ts";
-import type { Symbols } from "./symbols.ts";
+import type { GlobalSymbol, Symbols } from "./symbols.ts";
 import { metadataType, showType, tokenType, type TypeReader } from "./types.ts";
 
 /** A constant with its type before it. */
@@ -53,6 +53,8 @@ export class ConstantReader {
   readonly types: TypeReader;
   /** Whether an expression that LLVM 22 lacks has been read since this was cleared. */
   metDropped = false;
+  /** Each `blockaddress`, to be checked when every function has been read. */
+  readonly blockAddresses: { symbol: GlobalSymbol; label: Name; offset: number }[] = [];
   private readonly symbols: Symbols;
   /** One object for each type, so that a function makes one value of it. */
   private readonly plain = { zero: new Map(), undef: new Map(), poison: new Map<Type, Constant>() };
@@ -73,7 +75,7 @@ export class ConstantReader {
     const { lexer } = this, { token, start } = lexer;
     if (token === Token.integer || token === Token.float) return { type, kind: "bits", bits: readNumber(lexer, type) };
     if (token === Token.global) {
-      this.require(shapeOf(type).kind === "pointer", type);
+      this.demand(shapeOf(type).kind === "pointer", type);
       return this.symbols.use(type, this.types.lastStart);
     }
     lexer.enter();
@@ -99,12 +101,12 @@ export class ConstantReader {
     return [head, lexer.string()];
   }
 
-  private require(holds: boolean, type: Type): void {
+  private demand(holds: boolean, type: Type): void {
     if (!holds) this.lexer.fail(`${quoted(this.lexer.text)} cannot start a constant of type ${showType(type)}`);
   }
 
   private shared(kind: "zero" | "undef" | "poison", type: Type): Constant {
-    this.require(type !== metadataType, type);
+    this.demand(type !== metadataType, type);
     this.lexer.next();
     let constant = this.plain[kind].get(type);
     if (constant === undefined) this.plain[kind].set(type, constant = { type, kind });
@@ -115,7 +117,7 @@ export class ConstantReader {
     const { lexer } = this, { text } = lexer.word, shape = shapeOf(type);
     switch (text) {
       case "null":
-        this.require(shape.kind === "pointer", type);
+        this.demand(shape.kind === "pointer", type);
         return this.shared("zero", type);
       case "zeroinitializer":
         return this.shared("zero", type);
@@ -124,13 +126,13 @@ export class ConstantReader {
         return this.shared(text, type);
       case "true":
       case "false":
-        this.require(type === Type.i1, type);
+        this.demand(type === Type.i1, type);
         return { type, kind: "bits", bits: lexer.take() === "true" ? 1n : 0n };
       case "none":
-        this.require(type === tokenType, type);
+        this.demand(type === tokenType, type);
         return { type, kind: "text", text: lexer.take() };
       case "splat": {
-        this.require(shape.kind === "vector", type);
+        this.demand(shape.kind === "vector", type);
         lexer.next();
         lexer.expect(Token.open);
         const element = this.element(shape.kind === "vector" ? shape.element : type);
@@ -141,7 +143,7 @@ export class ConstantReader {
       case "dso_local_equivalent":
       case "no_cfi":
       case "ptrauth":
-        this.require(shape.kind === "pointer", type);
+        this.demand(shape.kind === "pointer", type);
         return { type, kind: "text", text: this.specialAddress() };
       default:
         return this.untyped() ?? lexer.expected(`a value of type ${showType(type)}`);
@@ -158,11 +160,12 @@ export class ConstantReader {
     }
     if (word === "blockaddress") lexer.expect(Token.open);
     if (!lexer.at(Token.global)) lexer.expected("a function's name");
-    const target = `@${spellName(this.symbols.mention().name)}`;
+    const symbol = this.symbols.mention(), target = `@${spellName(symbol.name)}`;
     if (word !== "blockaddress") return `${word} ${target}`;
     lexer.expect(Token.comma);
     if (!lexer.at(Token.local)) lexer.expected("a block's name");
     const label = spellName(lexer.name);
+    if (lexer.counting) this.blockAddresses.push({ symbol, label: lexer.name, offset: lexer.start });
     lexer.next();
     lexer.expect(Token.close);
     return `blockaddress(${target}, %${label})`;
@@ -192,7 +195,7 @@ export class ConstantReader {
       : shape.kind === "vector" && !shape.scalable
       ? [Token.less, Token.greater]
       : [Token.openBrace, Token.closeBrace];
-    this.require((fields !== null || open !== Token.openBrace) && token === (packed ? Token.less : open), type);
+    this.demand((fields !== null || open !== Token.openBrace) && token === (packed ? Token.less : open), type);
     if (packed) lexer.next();
     lexer.expect(open);
     const { count, element } = "count" in shape ? shape : { count: fields!.length, element: Type.void };

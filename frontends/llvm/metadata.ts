@@ -215,11 +215,11 @@ export class MetadataReader {
     lexer.acceptWord("distinct");
     if (lexer.accept(Token.bang)) return this.elements();
     if (!lexer.at(Token.metadataName) || !nodeKinds.has(lexer.word.text)) lexer.expected("a metadata node");
-    lexer.next();
+    const kind = lexer.take(), labelled = kind !== "DIExpression" && kind !== "DIArgList";
     lexer.enter();
     lexer.expect(Token.open);
     for (let index = 0; lexer.nextItem(Token.close, index); index++) {
-      lexer.accept(Token.label);
+      if (labelled && !lexer.accept(Token.label)) lexer.expected("a field's name, such as `line:`");
       this.field();
     }
     lexer.leave();

@@ -1,5 +1,5 @@
 /** Reads the top level of a module. */
-import type { Global } from "../../ir/general/detail.ts";
+import type { Global, Name } from "../../ir/general/detail.ts";
 import { quote, spellName } from "../../ir/general/print/names.ts";
 import { shapeOf } from "../../ir/general/types.ts";
 import { skipUseListOrder } from "./body/blocks.ts";
@@ -57,6 +57,8 @@ export class WrittenModule {
     lexer.counting = false;
     symbols.settled = true;
     symbols.mentions = [];
+    this.checkBlockAddresses();
+    this.dropDebugIntrinsics();
     this.declareTheRest();
   }
 
@@ -105,10 +107,7 @@ export class WrittenModule {
 
   private readFunction(): void {
     const { body } = this, { lexer } = body, { start } = lexer, first = readFunction(body), { symbol } = first;
-    if (first.fn.blocks.length === 0) {
-      this.claimsToBeWhole = true;
-      if (debugIntrinsics.has(String(symbol.name))) return;
-    }
+    if (first.fn.blocks.length === 0) this.claimsToBeWhole = true;
     this.functions.set(symbol, { first, again: () => lexer.detour(start, () => readFunction(body)) });
   }
 
@@ -138,6 +137,28 @@ export class WrittenModule {
       ? "nodeduplicate"
       : comdatKinds.find((word) => lexer.acceptWord(word));
     this.header.push(`$${name} = comdat ${kind ?? lexer.expected("a kind of comdat, such as `any`")}`);
+  }
+
+  private checkBlockAddresses(): void {
+    const { lexer, constants } = this.reader, labels = new Map<GlobalSymbol, Set<Name | null>>();
+    for (const { symbol, label, offset } of constants.blockAddresses) {
+      if (!labels.has(symbol)) {
+        labels.set(
+          symbol,
+          new Set(this.functions.get(symbol)?.first.fn.blocks.map(({ name }) => name)),
+        );
+      }
+      if (!labels.get(symbol)!.has(label)) {
+        lexer.fail(`${showName("@", symbol.name)} has no block named ${showName("%", label)}`, offset);
+      }
+    }
+  }
+
+  /** Their calls have become records, which leaves them unmentioned. */
+  private dropDebugIntrinsics(): void {
+    for (const symbol of this.functions.keys()) {
+      if (symbol.listedIn === null && debugIntrinsics.has(String(symbol.name))) this.functions.delete(symbol);
+    }
   }
 
   private declareTheRest(): void {

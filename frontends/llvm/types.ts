@@ -6,12 +6,13 @@
  */
 import type { Name } from "../../ir/general/detail.ts";
 import { printType } from "../../ir/general/print/types.ts";
-import { type Shape, shapeOf, typeOf } from "../../ir/general/types.ts";
+import { shapeOf, typeOf } from "../../ir/general/types.ts";
 import { Type } from "../../ir/types.ts";
-import { type Lexer, quoted, showName } from "./lexer/lexer.ts";
+import { quoted, showName } from "./lexer/lexer.ts";
 import { nesting, Token } from "./lexer/tokens.ts";
-import { hashSeed, hashStep, NameTable } from "./lexer/words.ts";
-import { maxIntegerBits, maxNesting } from "./limits.ts";
+import { NameTable } from "./lexer/words.ts";
+import { maxIntegerBits } from "./limits.ts";
+import { pointer, TypeMaker } from "./type_maker.ts";
 
 const other = (text: string): Type => typeOf({ kind: "other", text });
 const float = (name: string, bits: number): Type => typeOf({ kind: "float", name, bits });
@@ -23,7 +24,6 @@ export const tokenType: Type = other("token");
 /** The type of metadata as an argument. */
 export const metadataType: Type = other("metadata");
 
-const pointer = typeOf({ kind: "pointer", space: 0 });
 /** Stands in for a named type until it has been looked for. */
 const unknown = typeOf({ kind: "struct", name: "", fields: null, packed: false });
 
@@ -69,7 +69,7 @@ export interface Undeclared {
 }
 
 /** The types of one module. */
-export class TypeReader {
+export class TypeReader extends TypeMaker {
   /** The named structs, each after those that it holds. */
   readonly structs = new Set<Type>();
   /** The address spaces that the data layout gives to `A`llocas, `G`lobals and the `P`rogram. */
@@ -78,7 +78,6 @@ export class TypeReader {
   readonly undeclared: Undeclared[] = [];
   /** Where the type that was read last starts. */
   lastStart = 0;
-  private readonly lexer: Lexer;
   private readonly named = new NameTable<Named>();
   /** The names without a type yet that the type being read holds by value. */
   private pending: Named[] = [];
@@ -87,20 +86,6 @@ export class TypeReader {
   /** Where the last pointer suffix starts, and where to stop reading suffixes. */
   private lastSuffix = -1;
   private stop = Infinity;
-  private readonly depths = new Map<Type, number>();
-  /** How many types each is written with. Aliases can make that grow exponentially. */
-  private readonly lengths = new Map<Type, number>();
-  private readonly pointers = new Map<number, Type>();
-  private readonly arrays = new Map<Type, Map<number, Type>>();
-  private readonly vectors = new Map<Type, Map<number, Type>>();
-  /** Function types by a hash of their parts. */
-  private readonly signatures = new Map<number, Type>();
-  private readonly countTypes: (amount: number) => void;
-
-  constructor(lexer: Lexer) {
-    this.lexer = lexer;
-    this.countTypes = lexer.counter("distinct types");
-  }
 
   /** Whether a type starts at the cursor. */
   get atType(): boolean {
@@ -168,65 +153,6 @@ export class TypeReader {
     if (named.body !== lexer.start) lexer.fail(`the type ${showName("%", named.name)} is defined twice`, start);
     if (named.type < 0) this.define(named);
     else if (!lexer.acceptWord("opaque")) this.any();
-  }
-
-  /** The pointer into an address space. */
-  pointer(space: number): Type {
-    if (space === 0) return pointer;
-    let type = this.pointers.get(space);
-    if (type === undefined) this.pointers.set(space, type = this.make({ kind: "pointer", space }, []));
-    return type;
-  }
-
-  /** A vector. */
-  vector(element: Type, count: number, scalable: boolean): Type {
-    const known = byCount(this.vectors, element), key = scalable ? -count : count;
-    let type = known.get(key);
-    if (type === undefined) known.set(key, type = this.make({ kind: "vector", element, count, scalable }, [element]));
-    return type;
-  }
-
-  /** An array. */
-  array(element: Type, count: number): Type {
-    const known = byCount(this.arrays, element);
-    let type = known.get(count);
-    if (type === undefined) known.set(count, type = this.make({ kind: "array", element, count }, [element]));
-    return type;
-  }
-
-  /** A literal struct. */
-  struct(fields: readonly Type[], packed: boolean): Type {
-    return this.make({ kind: "struct", name: null, fields, packed }, fields);
-  }
-
-  /** A function type. It takes over `params`. */
-  signature(result: Type, params: readonly Type[], variadic: boolean): Type {
-    const hash = params.reduce(hashStep, hashStep(hashSeed, result * 2 + Number(variadic))) >> 1;
-    const known = this.signatures.get(hash), shape = shapeOf(known ?? Type.void);
-    if (
-      shape.kind === "function" && shape.result === result && shape.variadic === variadic &&
-      shape.params.length === params.length && shape.params.every((type, index) => type === params[index])
-    ) return known!;
-    const type = this.make({ kind: "function", result, params, variadic }, [result, ...params]);
-    this.signatures.set(hash, type);
-    return type;
-  }
-
-  /** Interns a type. Its depth is bounded here, so that whatever walks a type later may recurse. */
-  private make(shape: Shape, parts: readonly Type[]): Type {
-    const type = typeOf(shape);
-    if (this.depths.has(type)) return type;
-    const depth = 1 + parts.reduce((deepest, part) => Math.max(deepest, this.depths.get(part) ?? 0), 0);
-    if (depth > maxNesting) this.lexer.tooDeep(this.lexer.previousEnd - 1);
-    const named = shape.kind === "struct" && shape.name !== null;
-    const length = named ? 1 : parts.reduce((sum, part) => sum + (this.lengths.get(part) ?? 1), 1);
-    if (length > this.lexer.bytes.length) {
-      this.lexer.fail("this type is too large to write out", this.lexer.previousEnd - 1);
-    }
-    this.lengths.set(type, length);
-    this.countTypes(1);
-    this.depths.set(type, depth);
-    return type;
   }
 
   /** Stops unless a value can have the type that starts at an offset. */
@@ -414,11 +340,6 @@ export class TypeReader {
     return this.struct(fields, packed);
   }
 
-  /** Makes up a named struct with no known fields. */
-  opaque(name: string): Type {
-    return this.make({ kind: "struct", name, fields: null, packed: false }, []);
-  }
-
   private nameStruct(named: Named, fields: readonly Type[] | null, packed: boolean): void {
     // The name is copied, because a type outlives its module and a slice would keep the whole source alive.
     const name = [...String(named.name)].join("");
@@ -428,10 +349,4 @@ export class TypeReader {
 
 function undefinedType(name: Name): Named {
   return { name, type: -1, body: -1, example: -1, reading: false };
-}
-
-function byCount(table: Map<Type, Map<number, Type>>, element: Type): Map<number, Type> {
-  let known = table.get(element);
-  if (known === undefined) table.set(element, known = new Map());
-  return known;
 }

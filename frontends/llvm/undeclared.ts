@@ -10,7 +10,7 @@ import type { GlobalSymbol } from "./symbols.ts";
 
 /**
  * The type of what a symbol stands for: that of its first call, or what its typed pointer points to. Failing those, it
- * is a function if a constant such as `blockaddress` names it, and else a byte.
+ * is a function if a constant such as `no_cfi` names it, and else a byte.
  */
 export function inferredType({ types }: Reader, { calledAs, address, typeOffset }: GlobalSymbol): Type {
   if (calledAs !== Type.void) return calledAs;

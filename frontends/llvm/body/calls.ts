@@ -76,13 +76,19 @@ function addElementType({ types }: Body, { attributes, offsets }: Arguments, ind
   if (pointee !== Type.void) attributes[index] = { ...old, text: join(old.text, `elementtype(${printType(pointee)})`) };
 }
 
+function isBlockAddress({ detail }: Inst): boolean {
+  return detail?.constant?.kind === "text" && detail.constant.text.startsWith("blockaddress");
+}
+
 /**
  * Brings the constraints and arguments of inline assembly up to date, and gives the constraints. An indirect operand
  * needs `elementtype` since LLVM 14. Until LLVM 15, `callbr` passed the address of each of its labels as an argument.
  */
 function upgradeAssembly(body: Body, text: string, found: Arguments, labels: number): string {
   const constraints = text.split(","), given = found.offsets.length;
-  const addresses = constraints.some((constraint) => constraint.startsWith("!")) ? 0 : Math.min(labels, given);
+  const isOld = labels > 0 && labels <= given && !text.includes("!") &&
+    found.operands.slice(1 + given - labels, 1 + given).every(isBlockAddress);
+  const addresses = isOld ? labels : 0;
   let index = 0;
   constraints.forEach((constraint, place) => {
     if (!/^(?:[^=~!]|=\*)/.test(constraint)) return;

@@ -119,7 +119,7 @@ export function readDebugCall(body: Body): void {
   let location = "";
   while (lexer.accept(Token.comma)) {
     const attachment = metadata.attachment(null);
-    if (attachment.startsWith("!dbg")) location = attachment.slice("!dbg".length).trim();
+    if (/^!dbg[ !]/.test(attachment)) location = attachment.slice("!dbg".length).trim();
   }
   metadata.namedMissing = namedMissing || location === "";
   record.text += location;
