@@ -467,7 +467,7 @@ export const gfx11Opcodes = (): OpcodeData => ({
       106=v_cvt_i32_i16 107=v_cvt_u32_u16`],
     [0x7, [44], "", `
       0=v_illegal`],
-    [0x7, [45, 46, 47, 48, 49, 50], "dst:vector:b32:1 src0:any:b32:1 src1:any:b32:1 src2:any:mask:1", `
+    [0x7, [45, 46, 47, 48, 49, 50], "dst:vector:b32:1 src0:any:b32:1 src1:any:b32:1 src2:scalar:mask:1", `
       1=v_cndmask_b32`],
     [0x3, [45, 46, 47], "dst:vector:f32:1 src0:any:pk_f16:1 src1:vector:pk_f16:1 src2:dst:f32:1", `
       2=v_dot2acc_f32_f16>v_dot2c_f32_f16`],
@@ -482,7 +482,7 @@ export const gfx11Opcodes = (): OpcodeData => ({
       25=v_lshrrev_b32 26=v_ashrrev_i32 27=v_and_b32 28=v_or_b32 29=v_xor_b32 30=v_xnor_b32`],
     [0x3, [45, 46, 47, 51, 52, 53], "dst:vector:f32:1 src0:any:f32:1 src1:any:f32:1", `
       15=v_min_f32 16=v_max_f32`],
-    [0x7, [45, 54, 47, 61, 62, 63], "dst:vector:b32:1 sdst:scalar:mask:1 src0:any:b32:1 src1:any:b32:1 src2:any:mask:1", `
+    [0x7, [45, 54, 47, 61, 62, 63], "dst:vector:b32:1 sdst:scalar:mask:1 src0:any:b32:1 src1:any:b32:1 src2:scalar:mask:1", `
       32=v_add_co_ci_u32 33=v_sub_co_ci_u32 34=v_subrev_co_ci_u32`],
     [0x7, [45, 46, 47, 51, 52, 53], "dst:vector:f32:1 src0:any:f32:1 src1:any:f32:1 src2:dst:f32:1", `
       43=v_fmac_f32`],
@@ -630,7 +630,7 @@ export const gfx11Opcodes = (): OpcodeData => ({
       601=v_mad_u32_u16 602=v_mad_i32_i16`],
     [0x7, [137], "dst:vector:b32:1 src0:vector:b32:1 src1:scalar:b32:1 src2:scalar:b32:1", `
       603=v_permlane16_b32 604=v_permlanex16_b32`],
-    [0x7, [138, 139, 140], "dst:vector:b16:1:half src0:any:b16:1:half src1:any:b16:1:half src2:any:mask:1", `
+    [0x7, [138, 139, 140], "dst:vector:b16:1:half src0:any:b16:1:half src1:any:b16:1:half src2:scalar:mask:1", `
       605=v_cndmask_b16`],
     [0x7, [141, 142, 143], "dst:vector:f16:1:half src0:any:pk_f16:1 src1:any:pk_f16:1 src2:any:f16:1:half", `
       614=v_dot2_f16_f16`],

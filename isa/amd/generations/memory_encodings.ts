@@ -125,7 +125,7 @@ function gfx12Encodings(): Encodings {
   const segment = { ...common, data: vgpr(55), base: bits(0, 7), offset };
   const resource = { ...common, data: vgpr(32), base: bits(41, 7) };
   const vbuffer = { prefix: "110001", opcode };
-  const buffer = { ...resource, soffset: bits(0, 7), offset };
+  const buffer = { ...resource, soffset: bits(0, 7), offset, bufferFormat: bits(55, 7, { filler: 1 }) };
   const bufferFlags = { TFE: 22, OFFEN: 62, IDXEN: 63 };
   const image = { ...resource, dim: bits(0, 3), dmask: bits(22, 4) };
   const imageFlags = { R128: 4, D16: 5, A16: 6 };
@@ -136,7 +136,7 @@ function gfx12Encodings(): Encodings {
     scratch: memory("scratch", flat, segment, { SVE: 49 }, 3),
     global: memory("global", flat, segment, {}, 3),
     mubuf: memory("mubuf", vbuffer, buffer, bufferFlags, 3),
-    mtbuf: memory("mtbuf", vbuffer, { ...buffer, bufferFormat: bits(55, 7) }, bufferFlags, 3),
+    mtbuf: memory("mtbuf", vbuffer, buffer, bufferFlags, 3),
     mimg: memory("mimg", { prefix: "110100", opcode }, unsampled, { ...imageFlags, TFE: 55 }, 3),
     vsample: memory("mimg", { prefix: "111001", opcode }, sampled, { ...imageFlags, TFE: 3, UNORM: 13, LWE: 40 }, 3),
   };
