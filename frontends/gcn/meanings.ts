@@ -33,7 +33,7 @@ const flows: readonly [RegExp, Flow][] = [
 ];
 
 const hiddenWrites: readonly [RegExp, number][] = [
-  [/^v_cmpx_|_(save|wr)exec_|^s_subvector_loop_/, Writes.exec],
+  [/^v_cmps?x_|_(save|wr)exec_|^s_subvector_loop_/, Writes.exec],
   [/^s_movrel(d|sd)_/, Writes.anyScalar],
   [/^v_(movrel(d|sd)_|swap)/, Writes.anyVector],
   [/^s_set_gpr_idx_/, Writes.indexing],

@@ -7,7 +7,7 @@ import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import { alu, type Formula, inRange, type Row, type Rows } from "./row.ts";
-import { source, sourcesOf, valueType } from "./sources.ts";
+import { source, sourcesOf } from "./sources.ts";
 
 const byteDistance = distance(8), maskedDistance = distance(8, true);
 
@@ -51,9 +51,10 @@ export const byteRows: Rows = {
   v_perm_b32: alu(({ b }, high, low, selectors) => permute(b, high, low, selectors)),
   v_lerp_u8: alu(({ b }, x, y, rounding) => average(b, x, y, rounding)),
   // Before gfx11 its result is a whole word.
-  v_sat_pk_u8_i16: inRange(({ b }, x, _y, _z, i) =>
-    b.resize(b.or(saturatedByte(b, x, false), b.shl(saturatedByte(b, x, true), 8)), valueType(i.opcode.dst.type))
-  ),
+  v_sat_pk_u8_i16: inRange(({ b, generation }, x) => {
+    const pair = b.or(saturatedByte(b, x, false), b.shl(saturatedByte(b, x, true), 8));
+    return generation.major < 11 ? pair : b.resize(pair, Type.i16);
+  }),
   v_sad_u8: sad(byteDistance),
   v_sad_hi_u8: sad(byteDistance, 16),
   v_sad_u16: sad(distance(16)),

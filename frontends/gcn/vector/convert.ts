@@ -1,7 +1,7 @@
 /** Conversions between integers, floats and normalised integers, and those that pack two results into a word. */
 import { Flush } from "../../../ir/evaluate/float.ts";
 import { halfTowardZero, insertByte, toNormalized } from "../../../ir/formulas/amd_float.ts";
-import { field, joinHalves } from "../../../ir/formulas/fields.ts";
+import { asWord, field, joinHalves } from "../../../ir/formulas/fields.ts";
 import { isNegative } from "../../../ir/formulas/float_class.ts";
 import { flushed } from "../../../ir/formulas/float_mode.ts";
 import { saturate } from "../../../ir/formulas/saturation.ts";
@@ -85,6 +85,6 @@ export const convertRows: Rows = {
   v_cvt_u32_u16: inRange(({ b }, x) => b.resize(x, Type.i32)),
   v_cvt_pkrtz_f16_f32: alu(both(halfTowardZero), noClamp),
   v_cvt_pk_u8_f32: inRange(insertByte),
-  v_cvt_pkaccum_u8_f32: inRange(insertByte),
+  v_cvt_pkaccum_u8_f32: inRange((m, x, byte, old) => insertByte(m, x, asWord(m.b, byte), asWord(m.b, old))),
   v_pack_b32_f16: alu(both((m, x) => flushed(m, x))),
 };

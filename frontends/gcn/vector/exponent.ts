@@ -7,9 +7,10 @@ import { limitOverflow } from "./float_mode.ts";
 import { alu, type Formula, inRange, type Rows } from "./row.ts";
 import { valueType } from "./sources.ts";
 
-/** The f16 form reads its exponent as it would a float, but the bits are a signed integer. */
+/** The f16 form's exponent is a signed 16-bit integer, whatever type the table gives the operand. */
 const ldexp: Formula = (m, x, exponent) => {
-  const { b } = m, power = b.resize(bitsOf(b, exponent), Type.i32, true);
+  const { b } = m, bits = bitsOf(b, exponent);
+  const power = x.type === Type.f16 ? b.resize(b.resize(bits, Type.i16), Type.i32, true) : bits;
   return limitOverflow(m, b.binary(Op.ldexp, x, power, m.rounding(x.type)), x);
 };
 

@@ -3,11 +3,15 @@ import { interpret } from "../../../../executors/interpreter/mod.ts";
 import { tableFor } from "../../../../isa/amd/table.ts";
 import { Random } from "../../../random.ts";
 import { assemble, lift } from "../assemble.ts";
+import { majorOf, waveSizesOf } from "../dialect.ts";
 import * as F from "./floats.ts";
 import { expected, isFloat, operandsOf, registers, textOf, widthOf } from "./reference.ts";
 
-/** Every vector ALU opcode. */
-export const vectorOpcodes = tableFor("gfx1030").opcodes.filter(({ format }) => format.startsWith("vop"));
+/** Every vector ALU opcode of a processor. */
+export const vectorOpcodesOf = (processor) =>
+  tableFor(processor).opcodes.filter(({ format }) => format.startsWith("vop"));
+/** Those of gfx1030. */
+export const vectorOpcodes = vectorOpcodesOf("gfx1030");
 
 /** The mode that clang gives a kernel. */
 export const computeMode = { ieee: 1, dx10Clamp: 1, denormals32: 3, denormals16And64: 3, fp16Overflow: 0 };
@@ -17,11 +21,10 @@ export const flushingMode = { ...computeMode, ieee: 0, denormals32: 0, denormals
 /** The kernel descriptor's directives for a mode. */
 export function directivesOf(mode) {
   return {
-    ieee_mode: mode.ieee,
-    dx10_clamp: mode.dx10Clamp,
+    ...mode.major !== 12 && { ieee_mode: mode.ieee, dx10_clamp: mode.dx10Clamp },
     float_denorm_mode_32: mode.denormals32,
     float_denorm_mode_16_64: mode.denormals16And64,
-    fp16_overflow: mode.fp16Overflow,
+    ...!(mode.major < 9) && { fp16_overflow: mode.fp16Overflow },
   };
 }
 
@@ -49,16 +52,18 @@ function integerSample(random, width) {
 
 function operandSample(random, opcode, operand) {
   if (operand.type === "none" || operand.type === "mask") return 0n;
-  const single = opcode.name === "v_dot2_f32_f16" && operand.type === "b32";
-  const width = opcode.name.includes("_mix") && random.chance(0.5) ? 32 : widthOf(operand);
+  const single = /^v_dot._f32/.test(opcode.meaning) && operand === opcode.src2;
+  if (operand.type.endsWith("bf16")) return F.floatSample(random, 32) >> 16n | F.floatSample(random, 32) >> 16n << 16n;
+  const width = opcode.meaning.includes("_mix") && random.chance(0.5) ? 32 : widthOf(operand);
   const one = () => isFloat(operand) || single ? F.floatSample(random, width) : integerSample(random, width);
-  if (opcode.name === "v_ldexp_f16" && operand === opcode.src1) return integerSample(random, 16);
+  if (opcode.meaning === "v_ldexp_f16" && operand === opcode.src1) return integerSample(random, 16);
+  if (operand.type === "pk_f32") return one() | one() << 32n;
   return width === 16 ? one() | one() << 16n : one();
 }
 
 function laneSample(random, opcode) {
   const sources = [opcode.src0, opcode.src1, opcode.src2].map((operand) => operandSample(random, opcode, operand));
-  const twin = random.below(8), scales = opcode.name.includes("div_scale");
+  const twin = random.below(8), scales = opcode.meaning.includes("div_scale");
   if (scales) sources[0] = sources[1 + twin % 2];
   else if (twin < 3 && operandsOf(opcode).length > 1 && opcode.src0.type === opcode.src1.type) {
     sources[1] = twin === 0 ? sources[0] : sources[0] ^ 1n << BigInt(twin === 1 ? 0 : widthOf(opcode.src0) - 1);
@@ -82,10 +87,10 @@ function codeOf(form, address, constants, waveSize) {
     [0, 4, 8, 12].map((k) => `global_load_dwordx4 v[${4 + k}:${7 + k}], v1, s[8:9] offset:${4 * k}`);
   const text = textOf(form, waveSize);
   return [
-    `v_lshl_add_u32 v1, v0, 6, ${address}`,
+    `v_lshlrev_b32 v1, 6, v0\nv_add_nc_u32 v1, ${address}, v1`,
     ...operands,
     `v_cmp_ne_u32 ${vcc}, 0, v16`,
-    ...form.opcode.name.startsWith("v_cmpx")
+    .../^v_cmps?x/.test(form.opcode.meaning)
       ? [`${move} ${saved}, ${exec}`, "v_mov_b32 v16, 0", text, "v_mov_b32 v16, 1", `${move} ${exec}, ${saved}`]
       : [text, `v_cndmask_b32 v16, 0, 1, ${vcc}`],
     `global_store_dwordx4 v1, v[12:15], s[8:9] offset:${4 * dstWord}`,
@@ -109,8 +114,17 @@ function agrees(want, bits, flag, vcc) {
  */
 export function batchOf(
   forms,
-  { mode = computeMode, waveSize = 32, lanes = 64, constant = false, seed = 1 } = {},
+  {
+    processor = "gfx1030",
+    mode = computeMode,
+    waveSize = waveSizesOf(processor)[0],
+    lanes = 64,
+    constant = false,
+    seed = 1,
+  } = {},
 ) {
+  const major = majorOf(processor);
+  mode = { ...mode, major, ...major === 12 && { ieee: 0, dx10Clamp: 1 } };
   const random = new Random(seed), threads = constant ? 1 : lanes;
   const runs = forms.flatMap((form) => Array(constant ? lanes : 1).fill(form)).map((form) => {
     const operand = operandsOf(form.opcode).find(({ file }) => file === "literal");
@@ -132,7 +146,7 @@ export function batchOf(
   });
   const body = `s_load_dwordx2 s[8:9], s[4:5], 0\n${code.join("\n")}`;
   return {
-    bytes: assemble(body, { waveSize, directives: directivesOf(mode) }),
+    bytes: assemble(body, { processor, waveSize, directives: directivesOf(mode) }),
     launch: launchOf(input, threads),
     check: (buffers) => wrongLanes(runs, wordsOf(buffers), mode, waveSize),
   };
@@ -147,7 +161,9 @@ export function disagreements(forms, options) {
 function wrongLanes(runs, output, mode, waveSize) {
   return runs.flatMap(({ form, samples }, index) => {
     for (const [k, own] of samples.entries()) {
-      const lane = form.suffix === "_dpp" ? { ...own, sources: own.sources.with(0, samples[k ^ 1].sources[0]) } : own;
+      const lane = form.suffix?.endsWith("_dpp")
+        ? { ...own, sources: own.sources.with(0, samples[k ^ 1].sources[0]) }
+        : own;
       const record = output.subarray((index * samples.length + k) * recordWords), want = expected(form, mode, lane);
       const bits = record.subarray(dstWord, dstWord + 4).reduceRight((all, word) => all << 32n | BigInt(word), 0n);
       if (want === undefined || agrees(want, bits, record[flagWord], lane.vcc)) continue;

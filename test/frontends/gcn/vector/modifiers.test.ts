@@ -2,13 +2,16 @@ import { expect, test } from "vitest";
 import { describeWith } from "../../../judges.ts";
 import { Random } from "../../../random.ts";
 import { assemble, lift, runLanes } from "../assemble.ts";
-import { computeMode, disagreements, flushingMode, vectorOpcodes } from "./batch.ts";
+import { computeMode, disagreements, flushingMode, vectorOpcodes, vectorOpcodesOf } from "./batch.ts";
 import { models } from "./models.ts";
 import { isFloat, operandsOf, widthOf } from "./reference.ts";
 
 const random = new Random(11);
 const modelled = vectorOpcodes.filter(({ name }) => name in models);
-const having = (variant) => modelled.filter(({ variants }) => variants.includes(variant));
+const having = (variant, processor = "gfx1030") =>
+  vectorOpcodesOf(processor).filter(({ name, meaning, variants }) =>
+    meaning in models && variants.includes(variant) && !/accvgpr|v_mov_b16/.test(name)
+  );
 const long = having("e64").filter(({ format }) => format !== "vop3p");
 const suffixOf = (opcode) => opcode.variants.includes("e32") ? "_e64" : "";
 const named = (pattern) => modelled.filter(({ name }) => pattern.test(name));
@@ -98,6 +101,38 @@ describeWith(["llvm-mc-22"], "modifiers against the reference", () => {
     expect(disagreements(having("sdwa").map(sdwa), { lanes: 1, constant: true })).toEqual([]);
   });
 
+  test.each(["gfx803", "gfx900"])("SDWA and DPP on %s", (processor) => {
+    // gfx8's SDWA has no omod.
+    const some = (variant) =>
+      having(variant, processor).filter(({ name }) => !/mac|64/.test(name) && random.chance(0.4));
+    const forms = some("sdwa").map((opcode) => ({ ...sdwa(opcode), ...processor === "gfx803" && { omod: 0 } }));
+    const moved = some("dpp16").map((opcode) => ({ opcode, suffix: "_dpp", ...signs(opcode) }));
+    expect(disagreements([...forms, ...moved], { processor, lanes: 16 })).toEqual([]);
+  });
+
+  test.each(["gfx1100", "gfx1200"])("DPP in the long encoding on %s", (processor) => {
+    const forms = having("dpp16", processor).filter((opcode) => opcode.variants.includes("e64") && random.chance(0.4))
+      .map((opcode) => ({ opcode, suffix: "_e64_dpp" }));
+    expect(disagreements(forms, { processor, lanes: 16 })).toEqual([]);
+  });
+
+  test("op_sel, op_sel_hi, neg_lo and neg_hi on pairs of f32", () => {
+    const opcodes = having("e64", "gfx90a").filter(({ dst }) => dst.type === "pk_f32");
+    const forms = times(12, opcodes, (opcode) => {
+      const all = signable(opcode);
+      return { opcode, opSel: someOf(all), opSelHi: someOf(all), neg: someOf(all), negHi: someOf(all) };
+    });
+    expect(forms).toHaveLength(36);
+    expect(disagreements(forms, { processor: "gfx90a", lanes: 16 })).toEqual([]);
+  });
+
+  test("the signs of a dot product's factors", () => {
+    const opcodes = having("e64", "gfx1100").filter(({ name }) => name.includes("_iu"));
+    const forms = opcodes.flatMap((opcode) => [0, 1, 2, 3].map((neg) => ({ opcode, neg, clamp: neg === 1 })));
+    expect(forms).toHaveLength(8);
+    expect(disagreements(forms, { processor: "gfx1100" })).toEqual([]);
+  });
+
   test("DPP on every opcode that has it", () => {
     const forms = having("dpp16").map((opcode) => ({ opcode, suffix: "_dpp", ...signs(opcode) }));
     expect(disagreements(forms, { lanes: 32 })).toEqual([]);
@@ -135,8 +170,6 @@ describeWith(["llvm-mc-22"], "what has no known meaning is refused", () => {
     ["v_fma_mix_f32 v1, v2, v3, v4 op_sel:[1,0,0]", /op_sel/],
     ["v_dot4_u32_u8 v1, v2, v3, v4 neg_lo:[1,0,0]", /neg_lo/],
     ["v_dot2_f32_f16 v1, v2, v3, v4 neg_hi:[0,0,1]", /neg_hi/],
-    ["v_readfirstlane_b32 s1, lds_direct", /operand/],
-    ["v_readlane_b32 s1, lds_direct, 3", /operand/],
     ["v_illegal", /v_illegal/],
   ])("%s", (text, reason) => {
     expect(() => lift(assemble(text))).toThrow(reason);

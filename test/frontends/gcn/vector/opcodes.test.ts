@@ -1,27 +1,53 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { vectorSemantics } from "../../../../frontends/gcn/vector/mod.ts";
+import { generations } from "../../../../isa/amd/generation.ts";
 import { describeWith } from "../../../judges.ts";
 import { runLanes } from "../assemble.ts";
-import { computeMode, directivesOf, disagreements, flushingMode, vectorOpcodes } from "./batch.ts";
-import { models } from "./models.ts";
+import { processors } from "../dialect.ts";
+import { computeMode, directivesOf, disagreements, flushingMode, vectorOpcodesOf } from "./batch.ts";
+import { isTested, models } from "./models.ts";
 import { isFloat } from "./reference.ts";
 
-const refused = ["v_illegal"];
-/** These involve other lanes or other registers, and `lanes.test.ts` and `move.test.ts` have their values. */
-const testedApart = /^v_(nop|pipeflush|clrexcp|read|write|permlane|mbcnt|movrel|swap)/;
-const forms = vectorOpcodes.filter(({ name }) => name in models).map((opcode) => ({ opcode }));
-const onFloats = forms.filter(({ opcode }) => isFloat(opcode.src0) || isFloat(opcode.dst));
+const formsOf = (processor) =>
+  vectorOpcodesOf(processor).filter((opcode) => opcode.meaning in models && vectorSemantics(opcode))
+    .filter(({ name }) => !name.includes("accvgpr") && (name !== "v_mov_b16" || processor !== "gfx1200")).map((
+      opcode,
+    ) => ({ opcode }));
+const hasFloats = ({ opcode }) => isFloat(opcode.src0) || isFloat(opcode.dst);
+const forms = formsOf("gfx1030"), onFloats = forms.filter(hasFloats);
 
-test("every opcode is lifted, or is refused by name", () => {
-  expect(vectorOpcodes.filter((opcode) => !vectorSemantics(opcode)).map(({ name }) => name)).toEqual(refused);
+describe.each(generations)("$name", ({ name: processor }) => {
+  const opcodes = vectorOpcodesOf(processor);
+
+  test("every opcode is lifted, or is refused by name", () => {
+    const refused = /^v_(illegal|interp|mfma|smfmac|s?wm+ac?_|screen_partition|mov_fed|cvt_sr_)/;
+    const names = opcodes.filter((opcode) => !vectorSemantics(opcode)).map(({ meaning }) => meaning);
+    expect(names.filter((name) => !refused.test(name) && !(processor === "gfx942" && /8/.test(name)))).toEqual([]);
+  });
+
+  test("every opcode that is lifted has a test of its value", () => {
+    expect(opcodes.filter(vectorSemantics).map(({ meaning }) => meaning).filter((name) => !isTested(name))).toEqual([]);
+  });
 });
 
-test("every opcode that is lifted has a model", () => {
-  const unmodelled = vectorOpcodes.map(({ name }) => name).filter((name) =>
-    !(name in models) && !testedApart.test(name)
-  );
-  expect(unmodelled).toEqual(refused);
-  expect(Object.keys(models).length).toBe(forms.length);
+describeWith(["llvm-mc-22"], "the other generations against the models", () => {
+  const seen = new Set(forms.map(({ opcode }) => opcode.meaning));
+  const others = processors.filter((processor) => processor !== "gfx1030").map((processor) => {
+    const all = formsOf(processor), fresh = all.filter(({ opcode }) => !seen.has(opcode.meaning));
+    for (const { opcode } of fresh) seen.add(opcode.meaning);
+    return { processor, all, fresh };
+  });
+
+  test.each(others)("$processor", ({ processor, all, fresh }) => {
+    expect(disagreements(all, { processor, lanes: 8, seed: 9 })).toEqual([]);
+    expect(disagreements(fresh, { processor, lanes: 192, seed: 10 })).toEqual([]);
+    expect(disagreements(fresh, { processor, constant: true, lanes: 3, seed: 11 })).toEqual([]);
+    const sensitive = all.filter((form) =>
+      fresh.includes(form) || /^v_(min|max|med|sin|cos)/.test(form.opcode.meaning)
+    );
+    const flushing = sensitive.filter(hasFloats).filter(({ opcode }) => !opcode.meaning.includes("legacy"));
+    expect(disagreements(flushing, { processor, mode: flushingMode, lanes: 32, seed: 12 })).toEqual([]);
+  });
 });
 
 describeWith(["llvm-mc-22"], "each opcode against its model", () => {

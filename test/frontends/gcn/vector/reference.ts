@@ -18,15 +18,18 @@ export const registers = { sources: [4, 6, 8], dst: 12 };
 /** The sources that an opcode has. */
 export const operandsOf = (opcode) => [opcode.src0, opcode.src1, opcode.src2].filter(({ type }) => type !== "none");
 /** The width of an operand's value, or of each half if it is packed. */
-export const widthOf = ({ type, dwords }) => type === "mask" ? 1 : type.endsWith("16") ? 16 : 32 * dwords;
+export const widthOf = ({ type, dwords }) =>
+  type === "mask" ? 1 : type.endsWith("16") ? 16 : type === "pk_f32" ? 32 : 32 * dwords;
 /** Whether an operand holds floats. */
-export const isFloat = ({ type }) => /f\d/.test(type);
-const isMix = (opcode) => opcode.name.includes("_mix");
+export const isFloat = ({ type }) => /(?<!b)f\d/.test(type);
+const isMix = (opcode) => opcode.meaning.includes("_mix");
 
 /** The instruction in the assembler's syntax. */
 export function textOf(form, waveSize) {
   const { opcode } = form, operands = operandsOf(opcode), vcc = waveSize === 32 ? "vcc_lo" : "vcc";
-  const register = (first, { dwords }) => dwords === 1 ? `v${first}` : `v[${first}:${first + dwords - 1}]`;
+  // These two exist only with halves for operands.
+  const half = /^v_(mov|swap)_b16/.test(opcode.name) ? ".l" : "";
+  const register = (first, { dwords }) => dwords === 1 ? `v${first}${half}` : `v[${first}:${first + dwords - 1}]`;
   const packed = opcode.format === "vop3p" && !isMix(opcode);
   const sources = operands.filter(({ file }) => file !== "dst").map((operand, k) => {
     if (operand.type === "mask") return vcc;
@@ -46,9 +49,12 @@ export function textOf(form, waveSize) {
     form.omod ? ["mul:2", "mul:4", "div:2"][form.omod - 1] : [],
     form.selects && opcode.dst.dwords ? `dst_sel:${selectNames[form.selects[0]]} dst_unused:UNUSED_${form.unused}` : [],
     form.selects?.slice(1).map((select, k) => `src${k}_sel:${selectNames[select]}`) ?? [],
-    form.suffix === "_dpp" ? "quad_perm:[1,0,3,2] row_mask:0xf bank_mask:0xf" : [],
+    form.suffix?.endsWith("_dpp") ? "quad_perm:[1,0,3,2] row_mask:0xf bank_mask:0xf" : [],
   ];
-  return `${opcode.name}${form.suffix ?? ""} ${[...results, ...sources].join(", ")} ${modifiers.flat(2).join(" ")}`;
+  const text = `${opcode.name}${form.suffix ?? ""} ${[...results, ...sources].join(", ")} ${
+    modifiers.flat(2).join(" ")
+  }`;
+  return opcode.format === "vopd" ? `v_dual_mov_b32 v3, v1 :: ${text.replace(", vcc_lo", "")}` : text;
 }
 
 /** Bits 0 and 1 of a denormal mode keep operands and results. */
@@ -66,10 +72,10 @@ function read(form, mode, lane, k, half) {
     const [offset, size] = selectParts[form.selects[k + 1]];
     raw = (bit(form.sext, k) ? BigInt.asIntN : uint)(size, raw >> offset);
   }
-  if (half ? bit(form.opSelHi ?? 7, k) : bit(form.opSel, k)) raw >>= 16n;
+  if (half ? bit(form.opSelHi ?? 7, k) : bit(form.opSel, k)) raw >>= BigInt(operand.type === "pk_f32" ? 32 : 16);
   raw = uint(width, raw);
   if (bit(form.abs, k)) raw &= ~sign;
-  if (bit(half && !short ? form.negHi : form.neg, k)) raw ^= sign;
+  if (bit(half && !short ? form.negHi : form.neg, k) && !/_iu\d/.test(opcode.meaning)) raw ^= sign;
   return { raw, value: isFloat(operand) ? flush(mode, F.decode(raw, width), width, 1) : raw };
 }
 
@@ -91,47 +97,70 @@ function evaluate(form, mode, lane, half) {
   const { opcode } = form, operands = operandsOf(opcode), width = widthOf(opcode.dst) || widthOf(opcode.src0);
   const sources = operands.map((_, k) => read(form, mode, lane, k, half));
   const [x, y, z] = sources.map(({ value }, k) =>
-    opcode.name.startsWith("v_dot2") && k < 2 ? [value, read(form, mode, lane, k, 1).value] : value
+    opcode.meaning.startsWith("v_dot2") && k < 2 ? [value, read(form, mode, lane, k, 1).value] : value
   );
-  const context = { raw: sources.map(({ raw }) => raw), width, clamp: form.clamp, vcc: lane.vcc, mode };
-  const given = models[opcode.name](x, y, z, { ...context, flush: (v, bits) => flush(mode, v, bits, 2) });
+  const context = {
+    raw: sources.map(({ raw }) => raw),
+    width,
+    clamp: form.clamp,
+    vcc: lane.vcc,
+    mode,
+    old: lane.old,
+    neg: form.neg,
+  };
+  const given = models[opcode.meaning](x, y, z, { ...context, flush: (v, bits) => flush(mode, v, bits, 2) });
   if (given === undefined) return undefined;
   if (typeof given === "boolean") return { flag: given, nans: [] };
-  if (given.word !== undefined) return { bits: given.word, width: 32, nans: [] };
+  if (given.word !== undefined) return { bits: given.word, width: given.width ?? 32, nans: given.nans ?? [] };
   if (Array.isArray(given)) {
-    const [low, high] = given.map((v) => F.encode(opcode.name.includes("rtz") ? flush(mode, v, 16, 2) : v, 16));
+    const [low, high] = given.map((v) => F.encode(opcode.meaning.includes("rtz") ? flush(mode, v, 16, 2) : v, 16));
     return { bits: low | high << 16n, width: 32, nans: [[0n, 16], [16n, 16]].filter((_, k) => Number.isNaN(given[k])) };
   }
   const { value = given, flag } = given;
   if (typeof value === "bigint") {
-    const full = opcode.dst.type.startsWith("pk_") && !opcode.name.startsWith("v_pk_") ? 32 : width;
-    const signed = /_i\d/.test(opcode.name), clamps = form.clamp && !/qsad|_cvt_/.test(opcode.name);
+    const full = opcode.dst.type.startsWith("pk_") && !opcode.meaning.startsWith("v_pk_") ? 32 : width;
+    const signed = /_i\d/.test(opcode.meaning), clamps = form.clamp && !/qsad|_cvt_/.test(opcode.meaning);
     return { bits: uint(full, clamps ? saturate(value, full, signed) : value), width: full, flag, nans: [] };
   }
   // An infinity is an overflow unless it is exact. On the way to an f16, an f32 or a double may overflow too.
-  const numbers = opcode.name.includes("exp") ? [x] : opcode.name.includes("fixup") ? [1 / y, z] : [x, y, z];
-  const overflows = (v) => Number.isFinite(v) || (/fma|exp|fixup/.test(opcode.name) && numbers.every(Number.isFinite));
+  const numbers = opcode.meaning.includes("exp") ? [x] : opcode.meaning.includes("fixup") ? [1 / y, z] : [x, y, z];
+  const overflows = (v) =>
+    Number.isFinite(v) || (/fma|exp|fixup/.test(opcode.meaning) && numbers.every(Number.isFinite));
   const result = floatResult(form, mode, value, width, overflows);
   return { bits: F.encode(result, width), width, flag, nans: Number.isNaN(result) ? [[0n, width]] : [] };
 }
 
+/**
+ * Every 16-bit result does on gfx8. On gfx9, those that gfx8 had do, but for the multiply-adds. There AMD's pseudocode
+ * clears it for `v_mac`, `v_madak` and `v_madmk`, while LLVM and Mesa both have them keep it.
+ */
+function clearsHighHalf({ opcode: { format, name } }, { major = 10 }) {
+  return major < 9 ||
+    (major === 9 && (name.includes("legacy") || !(format.startsWith("vop3") || /^v_ma[cd]/.test(name))));
+}
+
 /** The destination's bits afterwards, the places in them that hold any NaN, and the lane's bit of the mask written. */
 export function expected(form, mode, lane) {
+  // Before gfx9, minima and maxima keep denormals in every mode.
+  if (mode.major < 9 && /^v_(min|max|med)/.test(form.opcode.meaning)) {
+    mode = { ...mode, denormals32: 3, denormals16And64: 3 };
+  }
   const { opcode } = form, result = evaluate(form, mode, lane, 0);
   if (result?.bits === undefined) return result && { ...result, bits: lane.old };
   const into = (old, offset, size, value) => old & ~((1n << BigInt(size)) - 1n << offset) | uint(size, value) << offset;
-  if (opcode.name.startsWith("v_pk_")) {
-    const high = evaluate(form, mode, lane, 1), nans = [...result.nans, ...high.nans.map(() => [16n, 16])];
-    return { bits: into(lane.old, 0n, 32, result.bits | high.bits << 16n), nans };
+  if (opcode.meaning.startsWith("v_pk_")) {
+    const high = evaluate(form, mode, lane, 1), { width } = result, shift = BigInt(width);
+    const nans = [...result.nans, ...high.nans.map(() => [shift, width])];
+    return { bits: into(lane.old, 0n, 2 * width, result.bits | high.bits << shift), nans };
   }
-  let offset = bit(form.opSel, 3) || opcode.name.includes("mixhi") ? 16n : 0n, size = result.width, old = lane.old;
+  let offset = bit(form.opSel, 3) || opcode.meaning.includes("mixhi") ? 16n : 0n, size = result.width, old = lane.old;
   if (form.selects) {
     [offset, size] = selectParts[form.selects[0]];
     // Part of a NaN, or its sign, could be anything.
     if (result.nans.length > 0 && (size < result.width || form.unused === "SEXT")) return undefined;
     const negative = form.unused === "SEXT" && result.bits >> BigInt(size - 1) & 1n;
     if (form.unused !== "PRESERVE") old = into(old, 0n, 32, negative ? -1n << offset : 0n);
-  }
+  } else if (size === 16 && offset === 0n && clearsHighHalf(form, mode)) old = into(old, 0n, 32, 0n);
   const nans = result.nans.map(([at, width]) => [at + offset, width]);
   return { bits: into(old, offset, size, result.bits), flag: result.flag, nans };
 }
