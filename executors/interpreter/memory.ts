@@ -1,4 +1,5 @@
 /** The memory of a launch, and the checks on every access to it. */
+import { Update, updateOf } from "../../ir/atomics.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import type { Kernel } from "../../ir/kernel.ts";
 import { alignmentOf, Aperture, Space, spaceOf } from "../../ir/memory.ts";
@@ -114,7 +115,7 @@ export class Memory {
       ? this.seekShared(low)
       : space === Space.private
       ? this.seekPrivate(low, thread)
-      : this.seekGlobal(high * 2 ** 32 + low, inst.op.writes, space);
+      : this.seekGlobal(high * 2 ** 32 + low, inst, space);
     const alignment = alignmentOf(inst.aux);
     if (fault === null && (low & alignment - 1) === 0) return;
     const local = space === Space.shared || space === Space.private;
@@ -135,12 +136,14 @@ export class Memory {
     return null;
   }
 
-  private seekGlobal(address: number, writes: boolean, space: Space): string | null {
+  private seekGlobal(address: number, { op, aux }: Inst, space: Space): string | null {
     const region = this.regions[Math.floor((address - firstAddress) / spacing)];
     if (region === undefined) return "is out of bounds: it is near no buffer";
-    // Compilers widen a load to the aligned dword round it, which cannot fault on hardware.
-    const offset = address - region.address, end = offset + this.size;
-    if (offset < 0 || offset >= region.size || end > (writes ? region.size : region.view.byteLength)) {
+    // Compilers widen a load, and the compare-exchange that updates a byte, to the aligned dword round it, which cannot
+    // fault on hardware.
+    const { writes } = op, widened = !writes || (op.reads && updateOf(aux) === Update.compareExchange);
+    const offset = address - region.address, last = offset + this.size, end = Math.min(last, region.size);
+    if (offset < 0 || offset >= region.size || last > (widened ? region.view.byteLength : region.size)) {
       return `is out of bounds: offset ${offset} in ${region.name}, which has ${region.size} bytes`;
     }
     this.view = region.view;

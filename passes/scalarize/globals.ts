@@ -127,6 +127,7 @@ export class Globals {
     if (space === undefined || space === Space.private) {
       cx.refuse(`${name} is in address space ${variable.space}, which cannot hold variables`);
     }
+    if (/\bthread_local\b/.test(variable.prefix)) cx.refuse(`${name} is thread-local, which no GPU supports`);
     const { size, align } = extentOf(cx, variable);
     if (align > dataAlignment) cx.refuse(`${name} is aligned to ${align} bytes, and the limit is ${dataAlignment}`);
     const offset = alignUp(this.image.size, align), bytes = alignUp(Math.max(size, 1), word);

@@ -258,6 +258,17 @@ test("`memcmp` needs no definition", () =>
     [0, 0, 0, 1, 1],
   ));
 
+test("an atomic update reaches the last byte of a buffer that does not end on a word", async () => {
+  const text = perThread(
+    `%last = getelementptr i8, ptr %bytes, i32 4
+    %old = atomicrmw add ptr %last, i8 3 monotonic
+    %result = zext i8 %old to i32`,
+    ", ptr %bytes",
+  );
+  const args = [{ type: "u8[]", data: [1, 2, 3, 4, 5], expect: [1, 2, 3, 4, 8] }];
+  expect(await wordsLeft(text, 1, { args })).toEqual([5]);
+});
+
 test("`freeze` gives one value to all its uses", () =>
   expectResults(
     perThread(`%frozen = freeze i32 undef
@@ -301,6 +312,7 @@ test.each([
   ["constant memory cannot be written", "", "store i32 1, ptr addrspace(4) null"],
   ["8, 16, 32 or 64 bits", "", "%y = atomicrmw xchg ptr %p, i128 1 monotonic"],
   ["aligned to its size", "", "%y = atomicrmw add ptr %p, i32 1 monotonic, align 2"],
+  ["thread-local", "@g = thread_local global i32 0", "store i32 1, ptr @g"],
   ["@g is not defined", "@g = external global i32", "store i32 1, ptr @g"],
   ["shared memory starts undefined", "@g = addrspace(3) global i32 1", "store i32 1, ptr addrspace(3) @g"],
   ["%T has no size", "%T = type opaque", "%q = getelementptr %T, ptr %p, i32 1"],
