@@ -11,11 +11,13 @@ const folders = [join(prefix, "bin"), ...(process.env.PATH ?? "").split(delimite
 /** The Vulkan driver file of the lavapipe that `scripts/install_judges.sh` installs. */
 export const lavapipe = join(prefix, "share/vulkan/icd.d/lvp_icd.x86_64.json");
 
-/** The path of a judge: a program such as `llvm-mc-22` or `spirv-val`, or `lavapipe`. */
+/** The judges that are not programs. */
+const files: Record<string, string> = { lavapipe, librocrand: join(prefix, "share/librocrand.so") };
+
+/** The path of a judge: a program such as `llvm-mc-22` or `spirv-val`, `lavapipe` or `librocrand`. */
 export function judge(name: string): string | undefined {
-  return (name === "lavapipe" ? [lavapipe] : folders.map((folder) => join(folder, name))).find((path) =>
-    existsSync(path)
-  );
+  if (name === "libclc") return ["/usr/lib/clc"].find(existsSync);
+  return (name in files ? [files[name]] : folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
 }
 
 /** `describe`, for tests that need the named judges. */

@@ -1,0 +1,50 @@
+/**
+ * OpenCL's built-ins, from libclc, give results within the specification's bounds. Each is run at one vector width, the
+ * widths taking turns; with `CROSSLANE_OPENCL=all`, at every width and on both executors.
+ */
+import process from "node:process";
+import { afterAll, expect, test, vi } from "vitest";
+import { run, type RunOptions } from "../../mod.ts";
+import { describeWith, lavapipe } from "../judges.ts";
+import { families, sample } from "./built_ins.ts";
+import { type Case, launchesOf, moduleOf } from "./kernels.ts";
+
+const exhaustive = process.env.CROSSLANE_OPENCL === "all", timeout = exhaustive ? 3_600_000 : 300_000;
+
+async function expectRight(cases: Case[], text: string, options: RunOptions = {}) {
+  const launches = launchesOf(cases, { denormals: options.on !== "vulkan" });
+  const source = { name: "kernels.ll", bytes: new TextEncoder().encode(text) };
+  const results = await run(source, launches, { verify: "ends", onWarning() {}, ...options });
+  expect(results.flatMap((result) => result.ok ? [] : [result.error.message])).toEqual([]);
+  expect(results.length).toBeGreaterThan(0);
+}
+
+/** A few of each family, other than those that the first test has. */
+const few = (count: number, turn: number) =>
+  Object.values(families).flatMap((family) => sample(family, Math.ceil(family.length / count) | 1, turn));
+
+describeWith(["clang-22", "libclc", "lavapipe"], "OpenCL's built-ins", () => {
+  afterAll(() => void vi.unstubAllEnvs());
+
+  // One form in so many is run, and of those one in so many on lavapipe too. No stride shares a factor with six widths.
+  test.each([["integer", 1, 5], ["math", 1, 11], ["conversion", 7, 5], ["memory", 1, 5], ["atomic", 1, 5]] as const)(
+    "%s",
+    async (name, stride, vulkanStride) => {
+      const cases = exhaustive ? families[name].flat() : sample(families[name], stride), text = moduleOf(cases);
+      await expectRight(cases, text);
+      vi.stubEnv("VK_DRIVER_FILES", lavapipe);
+      await expectRight(cases.filter((_, index) => exhaustive || index % vulkanStride === 0), text, { on: "vulkan" });
+    },
+    timeout,
+  );
+
+  test("from the library's build for Mesa, unoptimised", () => {
+    const cases = few(6, 1);
+    return expectRight(cases, moduleOf(cases, "mesa", "-O0"), { verify: "each" });
+  }, timeout);
+
+  test("from its build for NVPTX, which has no halves", () => {
+    const cases = few(12, 2).filter(({ inputs, outputs }) => ![...inputs, ...outputs].includes("half"));
+    return expectRight(cases, moduleOf(cases, "nvptx"), { verify: "each" });
+  }, timeout);
+});
