@@ -15,6 +15,7 @@ export interface FlagInfo {
 export const flags = {
   "to": { value: "BACKEND", help: "the back end: spirv, llvm, ir, ir-msgpack, or one from --plugin" },
   "output": { value: "OUT", short: "o", help: "a folder if it ends in /, with files for each kernel; else one module" },
+  "target": { value: "PROCESSOR", help: "the processor that the AMDGPU back end compiles for, such as gfx1200" },
   "on": { value: "EXECUTOR", help: "where to run: interpreter or vulkan" },
   "kernel": { value: "NAME", repeatable: true, help: "only this kernel" },
   "from": { value: "FRONTEND", help: "the front end: gcn, llvm, ir, or one from --plugin (default: by content)" },
@@ -35,7 +36,15 @@ export const flags = {
 export type FlagName = keyof typeof flags;
 
 const reading: readonly FlagName[] = ["kernel", "from", "arch", "env", "plugin"];
-const compiling: readonly FlagName[] = ["subgroup-size", "denormals", "passes", "verify", "print-after", "time-passes"];
+const compiling: readonly FlagName[] = [
+  "target",
+  "subgroup-size",
+  "denormals",
+  "passes",
+  "verify",
+  "print-after",
+  "time-passes",
+];
 
 /** The flags that every command accepts, so that one list of them can be given to each. */
 export const sharedFlags: readonly FlagName[] = [...reading, ...compiling, "json", "help"];

@@ -42,6 +42,7 @@ function toOptions(flags: Flags, reporter: Reporter): CompileOptions & RunOption
   return {
     from: flags.from,
     to: flags.to,
+    target: flags.target,
     on: flags.on as RunOptions["on"],
     kernels: flags.kernel,
     passes: passNames(flags.passes),

@@ -75,7 +75,8 @@ function* wholeModule(source: SourceLike, options: CompileOptions): Work<ModuleR
     return { kernels, ok: true, code: outcome.code, reflection: outcome.reflection, warnings };
   }
   // A module stops at its first failure. Trying its kernels singly finds all that would fail.
-  const { host, verify } = session.options, unobserved = { ...session, options: { host, verify } };
+  const { host, target, denormals, verify } = session.options;
+  const unobserved = { ...session, options: { host, target, denormals, verify } };
   const failures = new Map<string, CompileError>();
   for (const kernel of kernels.length > 1 ? kernels : []) {
     const alone = yield* attempt(unobserved, [kernel]);

@@ -5,6 +5,7 @@ import * as SchemaIssue from "effect/SchemaIssue";
 import { UsageError } from "../pipeline/diagnostic.ts";
 import { hostFaults } from "../pipeline/host.ts";
 import type { PipelineOptions, TraceOptions } from "../pipeline/pipeline.ts";
+import { chooseTarget } from "../pipeline/plan.ts";
 import { defaultWord } from "./pass_list.ts";
 import { type Extension, isExtension, PluginSet } from "./plugin_set.ts";
 
@@ -56,6 +57,7 @@ const Names = Schema.optional(Schema.Array(Schema.String));
 const decodeOptions = Schema.decodeUnknownResult(Schema.Struct({
   from: Name,
   to: Name,
+  target: Name,
   kernel: Name,
   kernels: Names,
   passes: Names,
@@ -93,7 +95,7 @@ export function checkOptions(options: CompileOptions & RunOptions): PluginSet {
   if (Result.isFailure(decoded)) throw explain(decoded.failure.issue);
   const plugins = options.plugins?.length ? new PluginSet(options.plugins) : builtInsOnly;
   if (options.from !== undefined) plugins.frontend(options.from);
-  if (options.to !== undefined) plugins.backend(options.to);
+  if (options.to !== undefined) chooseTarget(plugins.backend(options.to), options.target);
   for (const name of options.passes ?? []) if (name !== defaultWord) plugins.pass(name);
   return plugins;
 }

@@ -3,7 +3,7 @@ import { printModule } from "../ir/text/mod.ts";
 import { inputError, listNames, oneLine, printable, UsageError } from "../pipeline/diagnostic.ts";
 import { defaultHost } from "../pipeline/host.ts";
 import { Input } from "../pipeline/input.ts";
-import type { Consumer, Plan } from "../pipeline/plan.ts";
+import { chooseTarget, type Consumer, type Plan } from "../pipeline/plan.ts";
 import type { Frontend, Source } from "../pipeline/plugin.ts";
 import type { RunnerOptions, StepReport } from "../pipeline/runner.ts";
 import { defaultPasses } from "./default_passes.ts";
@@ -69,11 +69,12 @@ export function openSession<Output>(
   const passes = planned.passes.map(({ pass }) => pass);
   const { host = defaultHost, subgroupSize = host.subgroupSize, denormals, verify, onWarning, onNote, onTime } =
     options;
+  const target = chooseTarget(consumer, options.target);
   const onStep = watchSteps([frontend, ...passes].map(({ name }) => name), options);
   return {
     input: new Input(frontend, source),
     plan: planned,
-    options: { host: { ...host, subgroupSize }, denormals, verify, onWarning, onNote, onTime, onStep },
+    options: { host: { ...host, subgroupSize }, target, denormals, verify, onWarning, onNote, onTime, onStep },
   };
 }
 

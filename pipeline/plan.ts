@@ -2,10 +2,10 @@
 import { listNames, UsageError } from "./diagnostic.ts";
 import { wellFormed } from "./invariants/well_formed.ts";
 import type { Module } from "../ir/module.ts";
-import type { Frontend, Invariant, ModuleContext, Pass } from "./plugin.ts";
+import type { Backend, Frontend, Invariant, ModuleContext, Pass } from "./plugin.ts";
 
 /** What takes the IR at the end of a pipeline: a back end, or an executor that runs it as it is. */
-export interface Consumer<Output> {
+export interface Consumer<Output> extends Pick<Backend, "targets" | "defaultTarget" | "host"> {
   readonly name: string;
   readonly requires: readonly Invariant[];
   emit(module: Module, context: ModuleContext): Output;
@@ -98,4 +98,14 @@ export function plan<Output>(
 
   const final = held.filter((invariant) => invariant === wellFormed || names(consumer.requires, invariant));
   return { frontend, passes: planned, consumer, initial, final };
+}
+
+/** The target that a consumer is to be given. Throws a `UsageError` if it has a choice, and this is not one of them. */
+export function chooseTarget(consumer: Consumer<unknown>, given: string | undefined): string | undefined {
+  const { name, targets, defaultTarget } = consumer, target = given ?? defaultTarget;
+  if (targets === undefined || targets.includes(target!)) return target;
+  throw new UsageError(
+    target === undefined ? `\`${name}\` needs a target` : `\`${name}\` has no target \`${target}\``,
+    `give \`--target\` one of ${listNames(targets, Infinity)}`,
+  );
 }

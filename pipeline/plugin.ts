@@ -7,6 +7,8 @@ import type { Problem } from "./refusal.ts";
 /** What every plugin is given. */
 export interface Context {
   readonly host: Host;
+  /** The processor to compile for. With a back end that lists its `targets`, it is always one of those. */
+  readonly target?: string;
   /** `exact` asks for denormals to be emulated where the code keeps them and the host may not. */
   readonly denormals?: "host" | "exact";
   /** Reports something that may change a result but does not stop the compile. */
@@ -121,6 +123,12 @@ export interface Backend<Requires extends string = string, Output extends Artifa
   readonly requires: readonly Invariant<Requires>[];
   /** What it can do without, but would have the default passes establish in scalar code. */
   readonly prefers?: readonly Invariant[];
+  /** The processors that it can compile for, if there is a choice. */
+  readonly targets?: readonly string[];
+  /** The one of them to take when the user names none. Without it, naming none is a usage error. */
+  readonly defaultTarget?: string;
+  /** The host that the passes are to fit the code to, where its language or target decides that and not the user. */
+  host?(given: Host, target?: string): Host;
   emit(module: Module, context: ModuleContext): Output;
 }
 
@@ -169,7 +177,7 @@ export function definePass<
 
 /** Defines a back end. */
 export function defineBackend<Output extends Artifact, Requires extends string = never>(
-  definition: Pick<Backend<string, Output>, "name" | "extension" | "emit"> & {
+  definition: Pick<Backend<string, Output>, "name" | "extension" | "emit" | "targets" | "defaultTarget" | "host"> & {
     readonly summary?: string;
     readonly requires?: readonly Invariant<Requires>[];
     readonly prefers?: readonly Invariant[];

@@ -7,7 +7,7 @@ import type { Diagnostic, Finding } from "./diagnostic.ts";
 import { defaultHost, type Host } from "./host.ts";
 import type { Input } from "./input.ts";
 import { wellFormed } from "./invariants/well_formed.ts";
-import { heldAfter, names, type Plan, type PlannedPass } from "./plan.ts";
+import { chooseTarget, heldAfter, names, type Plan, type PlannedPass } from "./plan.ts";
 import type { Guarantee, Invariant, ModuleContext, Pass } from "./plugin.ts";
 import type { Problem } from "./refusal.ts";
 import type { Work } from "./work.ts";
@@ -26,6 +26,8 @@ export interface StepReport {
 export interface RunnerOptions {
   /** The machine to fit the code to. The default is `defaultHost`. */
   readonly host?: Host;
+  /** The processor to compile for, where the back end has a choice of them. */
+  readonly target?: string;
   /**
    * Where the code keeps denormals and the host may not: `host`, the default, leaves them to the host with a warning,
    * and `exact` emulates them.
@@ -84,16 +86,17 @@ class Trip {
     this.options = options;
     for (const kernel of kernels) input.expectKernel(kernel);
     const { name } = input.frontend;
-    const { host = defaultHost, denormals, onNote } = options, warn = (problem: Problem): void => this.warn(problem);
+    const { host = defaultHost, target, denormals, onNote } = options;
+    const warn = (problem: Problem): void => this.warn(problem);
     const note = onNote && ((problem: Problem): void => onNote(remark(problem, this.scene())));
     this.startClock();
     try {
-      this.module = input.program.load(kernels, { host, denormals, warn, note });
+      this.module = input.program.load(kernels, { host, target, denormals, warn, note });
       this.takeChanges();
     } catch (thrown) {
       throw explainThrow(thrown, name, this.scene());
     }
-    this.context = { host, denormals, warn, note, module: this.module };
+    this.context = { host, target, denormals, warn, note, module: this.module };
     this.endStep(name, "frontend", true);
   }
 
@@ -295,7 +298,9 @@ export function* runPlan<Output>(
 ): Work<Output> {
   const checkEach = options.verify !== "ends";
   yield plan.frontend.name;
-  const trip = new Trip(input, kernels, options);
+  const target = chooseTarget(plan.consumer, options.target);
+  const host = plan.consumer.host?.(options.host ?? defaultHost, target) ?? options.host;
+  const trip = new Trip(input, kernels, { ...options, host, target });
   trip.checkAll(plan.initial, (invariant) => violatedByFrontend(plan.frontend, invariant));
   let changed = false;
   for (const step of plan.passes) {
