@@ -1,0 +1,87 @@
+/** Instructions and blocks of the machine IR. */
+import { Instruction, type Opcode } from "../../../isa/amd/instruction.ts";
+import { NONE } from "../../../isa/amd/operand.ts";
+
+/** A real instruction, or one of the pseudo-instructions that the later stages remove. */
+export const Kind = {
+  /** `opcode` says what it is. */
+  real: 0,
+  /**
+   * `dst` becomes its `sources` laid end to end; with one it is a copy. One that is not virtual is a single dword: a
+   * constant, a physical register, or `NONE` for anything. A vector `dst` may have scalar sources.
+   */
+  join: 1,
+  /**
+   * It has a source for each predecessor, logical for a vector `dst` and linear for a scalar: a register of the same
+   * width, which may be scalar for a vector `dst`; `NONE` for anything; or a constant, which for two dwords is an inline
+   * integer and is sign-extended.
+   */
+  phi: 2,
+  /** The scalar pair `dst` becomes the address of the module's data plus `offset`. It may change SCC. */
+  dataAddress: 3,
+  /** Waits until the wave's earlier accesses of the kinds in `flags`, which are bits of {@link Drain}, are done. */
+  drain: 4,
+  /** Ends a function or a shader that has results. Its sources are the values of `Program.outputs`, in order. */
+  leave: 5,
+} as const;
+/** One of the members of {@link Kind}. */
+export type Kind = typeof Kind[keyof typeof Kind];
+
+/** What a `drain` waits for. `loads` and `stores` are the vector ones of global memory; an atomic is either. */
+export const Drain = { shared: 1, loads: 2, stores: 4, scalar: 8 } as const;
+
+/**
+ * One instruction: a decoded one whose operands may be virtual. A vector instruction is written in its long form, with
+ * every mask named, and the shortest encoding that fits is chosen after allocation. `variant` is set before that only
+ * for DPP and SDWA. `v_div_fmas` has in `src3` the register, fixed to VCC, that it reads without naming it.
+ */
+export class MachineInst extends Instruction {
+  kind: Kind = Kind.real;
+  /** The `origin` of the IR instruction that it came from. */
+  origin: number;
+  /** A value that `dst` holds before it, and may keep in part; or `NONE`. It may be live afterwards. */
+  tied = NONE;
+  /** The sources of a pseudo-instruction. */
+  sources: number[] | null = null;
+  /** By index in `sources`, the bits of each one that is `LITERAL`. */
+  literals: number[] | null = null;
+  /** Where a branch goes. */
+  destination: MachineBlock | null = null;
+
+  /** @param opcode For a pseudo-instruction, the table's `invalid`. */
+  constructor(opcode: Opcode, origin: number) {
+    super(opcode, 0);
+    this.origin = origin;
+  }
+}
+
+/**
+ * A block, which is in two graphs. The **linear** one has the paths that the wave takes, and scalar registers live
+ * along it. The **logical** one has the paths that a lane takes, and vector registers live along it: the two sides of a
+ * divergent `if` follow one another in the first and are alternatives in the second. The block that switches from one
+ * side to the other has no logical edge and touches no vector register. Either graph may have critical edges.
+ *
+ * It runs `head`, `body` and `tail` in turn. EXEC changes only in `head` and `tail`, which have scalar instructions
+ * alone, so copies of a phi's result belong at the start of `body`, and copies of its sources at the end of the
+ * predecessor's `body`. A source of a scalar phi is never defined in a `tail`, nor its result read in a `head`, but a
+ * `tail` may define other registers. Branches come last in `tail`, one for each linear successor, even the next block.
+ * SCC may be live from one instruction of a list to a later one of the same list, and no further.
+ */
+export class MachineBlock {
+  /** Its index in `Program.blocks`, which is the order in memory. Only a loop's back edge leads to an earlier block. */
+  id: number;
+  /** How many loops it is in. A loop's blocks are consecutive. */
+  loopDepth = 0;
+  phis: MachineInst[] = [];
+  head: MachineInst[] = [];
+  body: MachineInst[] = [];
+  tail: MachineInst[] = [];
+  linearPredecessors: MachineBlock[] = [];
+  linearSuccessors: MachineBlock[] = [];
+  logicalPredecessors: MachineBlock[] = [];
+  logicalSuccessors: MachineBlock[] = [];
+
+  constructor(id: number) {
+    this.id = id;
+  }
+}
