@@ -1,5 +1,6 @@
 /** From flags to the options of the public API. */
 import * as Effect from "effect/Effect";
+import { loadPlugins } from "../driver/host.ts";
 import {
   attemptEffect,
   checkOptions,
@@ -11,7 +12,6 @@ import {
 } from "../mod.ts";
 import type { Flags, Invocation } from "./arguments.ts";
 import type { ExitStatus } from "./exit_status.ts";
-import { loadPluginFile } from "./plugin_files.ts";
 import type { Reporter } from "./reporter.ts";
 
 /** All that a command needs. The options have been checked. */
@@ -61,7 +61,10 @@ function toOptions(flags: Flags, reporter: Reporter): CompileOptions & RunOption
 export const prepareJob: (invocation: Invocation, reporter: Reporter) => Effect.Effect<Job, CompileError | UsageError> =
   Effect.fnUntraced(function* (invocation: Invocation, reporter: Reporter) {
     const { flags, command } = invocation;
-    const extensions = (yield* Effect.forEach(flags.plugin ?? [], loadPluginFile)).flat();
+    const extensions = yield* Effect.tryPromise({
+      try: () => loadPlugins(flags.plugin ?? []),
+      catch: (thrown) => thrown as CompileError,
+    });
     const options = yield* attemptEffect(() => ({ ...toOptions(flags, reporter), plugins: extensions }));
     const plugins = yield* attemptEffect(() => checkOptions(options));
     if ((command === "compile" || command === "run") && options.passes === undefined) {

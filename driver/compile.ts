@@ -47,29 +47,34 @@ export function* attempt<Output>(session: Session<Output>, kernels: readonly str
   }
 }
 
-function open(source: SourceLike, options: CompileOptions): Session<Artifact> {
+/** Checks the options, plans the pipeline and opens the input. */
+export function openForCompile(source: SourceLike, options: CompileOptions): Session<Artifact> {
   const plugins = checkOptions(options), backend = plugins.backend(options.to ?? "spirv");
   return openSession(source, plugins, backend, options);
 }
 
+/** What is compiled separately: each chosen kernel, or `null` for the whole of an input that has none. */
+export function unitsOf({ input }: Session<Artifact>, options: CompileOptions): readonly (string | null)[] {
+  return input.program.kernels.length === 0 && options.kernels === undefined ? [null] : chosenKernels(input, options);
+}
+
+/** Compiles one of {@link unitsOf}. */
+export function* compileUnit(session: Session<Artifact>, unit: string | null): Work<KernelResult> {
+  const { outcome, warnings } = yield* attempt(session, unit === null ? [] : [unit]), kernel = unit ?? "";
+  if (outcome instanceof CompileError) return { kernel, ok: false, error: outcome, warnings };
+  return { kernel, ok: true, code: outcome.code, reflection: outcome.reflection[0], warnings };
+}
+
 function* eachKernel(source: SourceLike, options: CompileOptions): Work<KernelResult[]> {
   yield "open";
-  const session = open(source, options), results: KernelResult[] = [];
-  const whole = session.input.program.kernels.length === 0 && options.kernels === undefined;
-  for (const kernel of whole ? [""] : chosenKernels(session.input, options)) {
-    const { outcome, warnings } = yield* attempt(session, whole ? [] : [kernel]);
-    results.push(
-      outcome instanceof CompileError
-        ? { kernel, ok: false, error: outcome, warnings }
-        : { kernel, ok: true, code: outcome.code, reflection: outcome.reflection[0], warnings },
-    );
-  }
+  const session = openForCompile(source, options), results: KernelResult[] = [];
+  for (const unit of unitsOf(session, options)) results.push(yield* compileUnit(session, unit));
   return results;
 }
 
 function* wholeModule(source: SourceLike, options: CompileOptions): Work<ModuleResult> {
   yield "open";
-  const session = open(source, options), kernels = chosenKernels(session.input, options);
+  const session = openForCompile(source, options), kernels = chosenKernels(session.input, options);
   const { outcome, warnings } = yield* attempt(session, kernels);
   if (!(outcome instanceof CompileError)) {
     return { kernels, ok: true, code: outcome.code, reflection: outcome.reflection, warnings };

@@ -1,9 +1,9 @@
 /** `crosslane check`: every violated invariant of an input. */
+import { readSource } from "../../driver/host.ts";
 import { attemptEffect, check, formatDiagnostic, formatFinding, type Violation } from "../../mod.ts";
 import { ExitStatus } from "../exit_status.ts";
 import type { Command } from "../job.ts";
 import { counted, type Reporter } from "../reporter.ts";
-import { readSource } from "../source.ts";
 
 function report(violation: Violation, reporter: Reporter): void {
   const { invariant, help } = violation;

@@ -1,6 +1,7 @@
 /** `crosslane compile`: one module to a file or to stdout, or a folder with files for each kernel. */
-import { dirname, join, parse, sep } from "node:path";
+import { join, parse, sep } from "node:path";
 import * as Effect from "effect/Effect";
+import { fileStems, kindOfPath, type Output, readSource, writeTogether } from "../../driver/host.ts";
 import {
   type Artifact,
   attemptEffect,
@@ -14,11 +15,8 @@ import {
   UsageError,
 } from "../../mod.ts";
 import { ExitStatus } from "../exit_status.ts";
-import { fileStems } from "../file_names.ts";
-import { inspect, isStream, makeFolder, type Output, writeTogether } from "../files.ts";
 import type { Command, Job } from "../job.ts";
 import { counted, type Reporter, toJson } from "../reporter.ts";
-import { readSource } from "../source.ts";
 
 function needsFile(backend: Backend): UsageError {
   return new UsageError(
@@ -36,7 +34,6 @@ function reportFailure(reporter: Reporter, kernel: string | null, error: Compile
 function save(code: Output, reflectionPath: string, reflection: unknown, source: Source): CompileError | undefined {
   const outputs = reflection === undefined ? [code] : [code, [reflectionPath, `${toJson(reflection, 2)}\n`] as const];
   try {
-    makeFolder(dirname(code[0]));
     writeTogether(outputs, [source.name, source.environmentName].filter((name) => name !== undefined));
   } catch (thrown) {
     if (thrown instanceof CompileError) return thrown;
@@ -76,7 +73,12 @@ const intoFolder = Effect.fnUntraced(
 
 /** A module's reflection is a list, in a file named by adding `.json`, which cannot be the input's own environment. */
 function saveModule(file: string, { code, reflection }: Artifact, source: Source): CompileError | undefined {
-  return save([file, code], `${file}.json`, reflection.length === 0 || isStream(file) ? undefined : reflection, source);
+  return save(
+    [file, code],
+    `${file}.json`,
+    reflection.length === 0 || kindOfPath(file) === "stream" ? undefined : reflection,
+    source,
+  );
 }
 
 const asModule = Effect.fnUntraced(
@@ -119,7 +121,7 @@ export const compileCommand: Command = Effect.fnUntraced(function* (job: Job) {
   const backend = plugins.backend(flags.to!), output = flags.output === "-" ? undefined : flags.output;
   const toFolder = output !== undefined && (output.endsWith("/") || output.endsWith(sep));
   if (output === undefined && backend.binary) return yield* needsFile(backend);
-  if (output !== undefined && !toFolder && inspect(output)?.isDirectory()) {
+  if (output !== undefined && !toFolder && kindOfPath(output) === "folder") {
     return yield* new UsageError(`\`${output}\` is a folder`, `give \`-o ${output}/\` for a file for each kernel`);
   }
   const source = yield* attemptEffect(() => readSource(path, flags, plugins));

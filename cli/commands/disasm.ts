@@ -1,8 +1,8 @@
 /** `crosslane disasm`: machine code as text. */
+import { readSource } from "../../driver/host.ts";
 import { attemptEffect, disassemble, printable } from "../../mod.ts";
 import { ExitStatus } from "../exit_status.ts";
 import type { Command } from "../job.ts";
-import { readSource } from "../source.ts";
 
 /** Disassembles the input. */
 export const disasmCommand: Command = ({ operands: [input], flags, options, plugins, reporter }) =>

@@ -1,6 +1,7 @@
 /** `crosslane run`: a verdict for each launch, and the buffers that nothing was expected of. */
 import { Buffer } from "node:buffer";
 import * as Effect from "effect/Effect";
+import { readSource, readText } from "../../driver/host.ts";
 import {
   attemptEffect,
   type CompileError,
@@ -13,10 +14,8 @@ import {
   UsageError,
 } from "../../mod.ts";
 import { ExitStatus } from "../exit_status.ts";
-import { readText } from "../files.ts";
 import type { Command, Job } from "../job.ts";
 import { counted, type Reporter, toJson } from "../reporter.ts";
-import { readSource } from "../source.ts";
 import type { Terminal } from "../terminal.ts";
 
 const elementsPerRow = 8;

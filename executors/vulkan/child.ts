@@ -1,9 +1,10 @@
 /** The driver process: it serves requests from its standard input until that closes. Nothing imports this file. */
 import process from "node:process";
+import { frame, unframe } from "../framing.ts";
 import type { Arena } from "./driver/arena.ts";
 import type { Queue } from "./driver/queue.ts";
 import { VulkanError } from "./error.ts";
-import { frame, type Reply, type Request, unframe } from "./protocol.ts";
+import type { Reply, Request } from "./protocol.ts";
 
 let queue: Queue | undefined, arena: Arena | undefined;
 

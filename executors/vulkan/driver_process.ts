@@ -3,8 +3,9 @@ import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
+import { frame, unframe } from "../framing.ts";
 import { VulkanError } from "./error.ts";
-import { frame, type Reply, type Request, type Service, unframe } from "./protocol.ts";
+import type { Reply, Request, Service } from "./protocol.ts";
 
 /** How much of the driver's last words an error repeats. */
 const keptLogCharacters = 600;

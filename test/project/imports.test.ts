@@ -14,7 +14,7 @@ const mayImport: Record<string, string[]> = {
   backends: ["ir", "isa", "pipeline"],
   executors: ["ir"],
   driver: ["ir", "isa", "pipeline", "frontends", "passes", "backends", "executors"],
-  cli: ["mod.ts"],
+  cli: ["mod.ts", "driver/host.ts"],
 };
 const pluginFolders = ["frontends", "passes", "backends"];
 const freeOfIo = ["ir", "isa", "pipeline", ...pluginFolders];
@@ -63,7 +63,8 @@ test("imports go down the layers", () => {
   expect(those(({ file, target, local, kind }) => {
     const from = layerOf(file), to = layerOf(target);
     const artifactType = from === "executors" && kind === "type" && (to === "backends" || to === "pipeline");
-    return local && from !== to && !mayImport[from].includes(to) && !artifactType;
+    return local && from !== to && !mayImport[from].some((allowed) => allowed === to || allowed === target) &&
+      !artifactType;
   })).toEqual([]);
 });
 

@@ -1,17 +1,8 @@
 /** Reads inputs and writes outputs. Every failure is an error that names the file. */
-import { randomUUID } from "node:crypto";
-import {
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  type Stats,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { dirname, join } from "node:path";
-import { CompileError, inputError } from "../mod.ts";
+import { mkdirSync, readFileSync, realpathSync, renameSync, type Stats, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { CompileError, inputError } from "../../pipeline/diagnostic.ts";
+import { discard, draftIn } from "./drafts.ts";
 
 /** The most that `readFileSync` takes. Shipped GPU libraries pass 1 GiB. */
 const maxInputBytes = 2 ** 31 - 1;
@@ -29,21 +20,26 @@ const reasons: Readonly<Record<string, string>> = {
   ELOOP: "its links go round in a circle",
 };
 
-/** Does something to a file, and words what the system says against it alike on every runtime. */
-function access<T>(verb: "read" | "write", path: string, act: () => T): T {
+/** What the system says against something, in the same words on every runtime. */
+export function reasonOf(thrown: unknown): string {
+  const { code = "", message } = thrown as NodeJS.ErrnoException;
+  return reasons[code] ?? message;
+}
+
+/** Does something to a file, and turns its failure into an error that names the file. */
+export function access<T>(verb: "read" | "write", path: string, act: () => T): T {
   try {
     return act();
   } catch (thrown) {
     if (thrown instanceof CompileError) throw thrown;
-    const { code = "", message } = thrown as NodeJS.ErrnoException;
-    throw inputError(path, `cannot ${verb} the file: ${reasons[code] ?? message}`);
+    throw inputError(path, `cannot ${verb} the file: ${reasonOf(thrown)}`);
   }
 }
 
 /** What is at a path, following links, if anything can be seen there. */
 export function inspect(path: string): Stats | undefined {
   try {
-    return statSync(path);
+    return statSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }
@@ -66,47 +62,51 @@ export function readText(path: string): string {
   return access("read", path, () => new TextDecoder().decode(readBytes(path)));
 }
 
+const ownDescriptor = /^\/(dev\/std(out|err)|(dev|proc\/self)\/fd\/\d+)$/;
+
 /**
  * Whether a path is something to write into, and never to replace: a device, a pipe, or a name for one of the process's
  * own descriptors, which may well lead to a plain file.
  */
-export function isStream(path: string): boolean {
-  if (/^\/(dev\/std(out|err)|(dev|proc\/self)\/fd\/\d+)$/.test(path)) return true;
-  const stats = inspect(path);
-  return stats !== undefined && !stats.isFile() && !stats.isDirectory();
+function isStream(path: string, stats: Stats | undefined): boolean {
+  return ownDescriptor.test(path) || (stats !== undefined && !stats.isFile() && !stats.isDirectory());
 }
 
-/** Makes a folder and those above it. */
-export function makeFolder(path: string): void {
-  access("write", path, () => mkdirSync(path, { recursive: true }));
+/** What is at a path that is about to be written. A stream is written into, and never replaced. */
+export function kindOfPath(path: string): "nothing" | "file" | "folder" | "stream" {
+  const stats = inspect(path);
+  return isStream(path, stats) ? "stream" : stats === undefined ? "nothing" : stats.isFile() ? "file" : "folder";
 }
 
 /** A path and what to put there. */
 export type Output = readonly [path: string, content: string | Uint8Array];
 
 /**
- * Writes files that belong together. Each is written in full under another name before any is renamed into place, so
- * no reader meets half of one. `inputs` are files that must not be replaced.
+ * Writes files that belong together, making their folder if need be. Each is written in full under another name before
+ * any is renamed into place, so no reader meets half of one. `inputs` are files that must not be replaced.
  */
-export function writeTogether(outputs: readonly Output[], inputs: readonly string[]): void {
+export function writeTogether(outputs: readonly Output[], inputs: readonly string[] = []): void {
   const staged: { path: string; draft: string; target: string }[] = [];
+  let made: string | undefined;
   try {
     for (const [path, content] of outputs) {
       access("write", path, () => {
-        if (isStream(path)) return writeFileSync(path, content);
-        const existing = inspect(path), target = existing === undefined ? path : realpathSync(path);
+        const existing = inspect(path);
+        if (isStream(path, existing)) return writeFileSync(path, content);
         if (existing?.isDirectory()) throw inputError(path, `cannot write the file: ${reasons.EISDIR}`);
+        const target = existing === undefined ? path : realpathSync(path), folder = dirname(target);
         if (existing !== undefined && inputs.some((input) => realpathSync(input) === target)) {
           throw inputError(path, "the output would replace this input", "give `-o` another place");
         }
-        const draft = join(dirname(target), `.crosslane-${randomUUID()}.tmp`);
+        if (existing === undefined && folder !== made) mkdirSync(made = folder, { recursive: true });
+        const draft = draftIn(folder);
         staged.push({ path, draft, target });
         writeFileSync(draft, content, { flag: "wx" });
       });
     }
     for (const { path, draft, target } of staged) access("write", path, () => renameSync(draft, target));
   } catch (error) {
-    for (const { draft } of staged) if (inspect(draft) !== undefined) rmSync(draft);
+    for (const { draft } of staged) discard(draft);
     throw error;
   }
 }

@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
 import { expect, test } from "vitest";
-import { frame, type Reply, unframe } from "../../../executors/vulkan/protocol.ts";
+import { frame, unframe } from "../../executors/framing.ts";
+import type { Reply } from "../../executors/vulkan/protocol.ts";
 
 test.each([1, 3, 14, 50, 1000])("messages survive chunks of %i bytes and a driver's own output", (size) => {
   const sent = [{ output: "first" }, { message: "x".repeat(100) }, { output: "\0crosslane\0" }];
