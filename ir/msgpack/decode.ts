@@ -117,6 +117,7 @@ class Decoder {
   }
 
   private readAux(op: OpInfo, code: Stream): number {
+    if (op.attribute === "extent") return code.next();
     if (op.attribute !== "access" && op.attribute !== "atomic") return 0;
     const space = code.entry(this.payload.spaces) as Space, alignment = code.next(), volatile = code.next() !== 0;
     if (!alignments.includes(alignment)) damaged("an alignment is out of range");

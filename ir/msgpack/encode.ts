@@ -37,7 +37,7 @@ class Encoder {
 
   private pushAttributes(code: number[], { op, imm, aux }: Inst): void {
     if (op.attribute !== "none") code.push(imm | 0);
-    if (op.attribute === "bits") code.push(aux);
+    if (op.attribute === "bits" || op.attribute === "extent") code.push(aux);
     if (op.attribute !== "access" && op.attribute !== "atomic") return;
     code.push(this.spaces.index(spaceOf(aux), spaceNames[spaceOf(aux)]), alignmentOf(aux), +isVolatile(aux));
     if (op.attribute === "atomic") code.push(this.updates.index(updateOf(aux).id, updateOf(aux).name));

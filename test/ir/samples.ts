@@ -64,6 +64,7 @@ kernel @all waveSize=64 padding=64 threadsPerLane=2 sharedBytes=256 privateBytes
 function @"odd name\\n"(%0: i8, %1: f64) -> i1 {
 ^0:
   %2: i64 = ballot true
+  %3 = slot 24 align=8
   return false
 }
 
