@@ -70,12 +70,21 @@ export type Format =
 export type Variant = "plain" | "e32" | "e64" | "sdwa" | "dpp16" | "dpp8" | "dual";
 
 /** The values of `OperandFile`. */
-export const OPERAND_FILES = ["vector", "scalar", "register", "any", "accumulator", "dst", "literal"] as const;
+export const OPERAND_FILES = [
+  "vector",
+  "scalar",
+  "register",
+  "any",
+  "accumulator",
+  "addend",
+  "dst",
+  "literal",
+] as const;
 
 /**
  * What an operand may be: `vector` a VGPR, `scalar` anything else, `register` a scalar that is no constant, or `any`.
- * A vector register is an AGPR in an `accumulator`. `dst` is always the same as the destination, and `literal` always
- * the literal.
+ * A vector register is an AGPR in an `accumulator`. An `addend`, of a matrix product, is a vector register or a
+ * constant. `dst` is always the same as the destination, and `literal` always the literal.
  */
 export type OperandFile = typeof OPERAND_FILES[number];
 

@@ -122,7 +122,10 @@ function completeFlat(instruction: Instruction): void {
   if (opcode.format === "scratch") {
     // Without SVE, an address has a scalar or a vector part, never both. On gfx10, EXEC_HI stands for neither.
     if (flatScratch === "architected" ? (instruction.flags & Flag.SVE) === 0 : !off) dropAddress(instruction);
-    if (base === EXEC_HI && major === 10) instruction.base = NONE;
+    if (base === EXEC_HI && major === 10) {
+      instruction.base = NONE;
+      if (opcode.generation.name !== "gfx1030") refuse(instruction, "a scratch access needs an address before gfx1030");
+    }
   }
   checkVgprs(instruction, instruction.addr, instruction.addrDwords);
 }

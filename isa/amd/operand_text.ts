@@ -124,7 +124,7 @@ export function isInlinable(literal: number, type: OperandType, dwords: number):
 
 function literalText(literal: number, type: OperandType, dwords: number): string {
   if (isInlinable(literal, type, dwords)) return `lit(${hex(literal)})`;
-  if (type === "f16" || type === "b16" || type === "bf16") return hex(literal & 0xffff);
+  if (type === "f16" || type === "b16") return hex(literal & 0xffff);
   if (type !== "f64") return hex(literal);
   // The literal is the high half of the double, which for 1/(2*pi) is not all of it.
   const index = INLINE_F64_HIGH.indexOf(literal >>> 0);

@@ -71,7 +71,7 @@ export function printInstruction(instruction: Instruction, waveSize: WaveSize): 
 
 /** `_e32` and `_e64` are written only where an opcode has both, and no suffix where it has no operands. */
 function mnemonic({ opcode: { name, variants, format, generation }, variant, long, dst, src0 }: Instruction): string {
-  if (dst === NONE && src0 === NONE) return name;
+  if (dst === NONE && src0 === NONE && generation.major > 7) return name;
   if (format === "vopc" && !long && variant !== "e32" && (variant !== "sdwa" || generation.major === 8)) return name;
   if (variant === "sdwa") return `${name}_sdwa`;
   if (variant === "dpp16" || variant === "dpp8") return name + (long ? "_e64_dpp" : "_dpp");
@@ -108,7 +108,7 @@ function halfText({ opcode, opSel, long }: Instruction, index: number, code: num
 
 /** LLVM takes some scalar halves for integers, and a pair of 8-bit floats for a half. */
 function shownType({ name, format }: Opcode, { type }: OperandInfo, code: number): OperandType {
-  if (type === "f16") return format === "sopc" || format === "sop1" && code === LITERAL ? "b16" : type;
+  if (type === "f16") return format === "sopc" ? "b16" : format === "sop1" && code === LITERAL ? "b32" : type;
   return type === "b16" && name.startsWith("v_cvt_pk_f32") ? "f16" : type;
 }
 

@@ -53,6 +53,7 @@ export function checkOperand(instruction: Instruction, code: number, file: Opera
   if (file === "accumulator" && (dwords === 1 || !isConstant(code))) {
     refuse(instruction, "an operand must be an accumulation register");
   }
+  if (file === "addend" && !isConstant(code)) refuse(instruction, "an operand must be a vector register or a constant");
   if (file === "vector" && !(code === LDS_DIRECT && instruction.opcode.dst.file === "scalar")) {
     refuse(instruction, "an operand must be a vector register");
   }

@@ -180,10 +180,12 @@ export function classifyBits(disassemble: Disassembler, forms: readonly FoundFor
     // llvm-mc prints some bits that only other generations have.
     const described = [...Object.values(encoding.fields), ...flagFields(encoding)].flatMap(positionsOf);
     letters.forEach((letter, bit) => letters[bit] = letter === "u" && !described.includes(bit) ? "-" : letter);
-    // One flip cannot show these: DPP8 has FI in its marker, and only some counts of image addresses are valid.
-    const { nsa, addresses } = encoding.fields;
-    const hidden = encoding.variant === "dpp8" ? encoding.fields.fetchInactive : nsa ?? addresses;
-    if (hidden) positionsOf(hidden).forEach((bit) => letters[bit] = "u");
+    // One flip cannot show these: DPP8 has FI in its marker, only some counts of image addresses are valid, and a 64-bit
+    // instruction has only a few DPP controls.
+    const { nsa, addresses, dppControl, fetchInactive } = encoding.fields;
+    for (const hidden of [nsa, addresses, dppControl, encoding.variant === "dpp8" ? fetchInactive : undefined]) {
+      if (hidden) positionsOf(hidden).forEach((bit) => letters[bit] = "u");
+    }
     return letters.reverse().join("");
   });
 }

@@ -123,6 +123,9 @@ function operandOf(form: FoundForm, role: Role, seen: Sightings): Operand | unde
   // LLVM also wants a register for a lane mask, but the hardware takes a constant there.
   const registerOnly = file === "scalar" && role.startsWith("src") && type !== "mask" &&
     seen.half.includes("Invalid immediate");
+  if (file === "vector" && role === "src2" && dwords > 1 && / 0\.5( |$)/.test(seen.half)) {
+    return { file: "addend", type, dwords };
+  }
   const half = seen.vector.includes(`v${REGISTER}.l`);
   return {
     file: registerOnly ? "register" : type === "mask" ? "scalar" : file,

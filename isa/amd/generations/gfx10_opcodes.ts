@@ -330,7 +330,7 @@ export const gfx10Opcodes = (): OpcodeData => ({
       101=v_swap_b32 104=v_swaprel_b32`],
     [0xf, [30], "", `
       0=v_illegal`],
-    [0xf, [31, 32, 33, 34, 35], "dst:vector:b32:1 src0:any:b32:1 src1:any:b32:1 src2:any:mask:1", `
+    [0xf, [31, 32, 33, 34, 35], "dst:vector:b32:1 src0:any:b32:1 src1:any:b32:1 src2:scalar:mask:1", `
       1=v_cndmask_b32`],
     [0xf, [31, 36, 33, 34, 37], "dst:vector:f32:1 src0:any:f32:1 src1:any:f32:1", `
       3=v_add_f32 4=v_sub_f32 5=v_subrev_f32 7=v_mul_legacy_f32 8=v_mul_f32 15=v_min_f32 16=v_max_f32`],
@@ -345,7 +345,7 @@ export const gfx10Opcodes = (): OpcodeData => ({
       31=v_mac_f32`],
     [0x7, [31], "dst:vector:f32:1 src0:any:f32:1 src1:vector:f32:1 src2:literal:f32:1", `
       33=v_madak_f32`],
-    [0xf, [31, 38, 39, 34, 42], "dst:vector:b32:1 sdst:scalar:mask:1 src0:any:b32:1 src1:any:b32:1 src2:any:mask:1", `
+    [0xf, [31, 38, 39, 34, 42], "dst:vector:b32:1 sdst:scalar:mask:1 src0:any:b32:1 src1:any:b32:1 src2:scalar:mask:1", `
       40=v_add_co_ci_u32 41=v_sub_co_ci_u32 42=v_subrev_co_ci_u32`],
     [0xf, [31, 33, 34, 37], "dst:vector:f32:1 src0:any:f32:1 src1:any:f32:1 src2:dst:f32:1", `
       43=v_fmac_f32`],

@@ -699,13 +699,13 @@ export const gfx11Opcodes = (): OpcodeData => ({
       22=v_dot4_i32_iu8 23=v_dot4_u32_u8 24=v_dot8_i32_iu4 25=v_dot8_u32_u4`],
     [0x7, [171, 173, 174], "dst:vector:f32:1 src0:any:pk_bf16:1 src1:any:pk_bf16:1 src2:any:f32:1", `
       26=v_dot2_f32_bf16`],
-    [0x3, [176], "dst:vector:b32:8/4 src0:vector:b32:8 src1:vector:b32:8 src2:vector:b32:8/4", `
+    [0x3, [176], "dst:vector:b32:8/4 src0:vector:b32:8 src1:vector:b32:8 src2:addend:b32:8/4", `
       64=v_wmma_f32_16x16x16_f16 65=v_wmma_f32_16x16x16_bf16`],
-    [0x3, [177], "dst:vector:b32:8/4 src0:vector:b32:8 src1:vector:b32:8 src2:vector:b32:8/4", `
+    [0x3, [177], "dst:vector:b32:8/4 src0:vector:b32:8 src1:vector:b32:8 src2:addend:b32:8/4", `
       66=v_wmma_f16_16x16x16_f16 67=v_wmma_bf16_16x16x16_bf16`],
-    [0x3, [175], "dst:vector:b32:8/4 src0:vector:b32:4 src1:vector:b32:4 src2:vector:b32:8/4", `
+    [0x3, [175], "dst:vector:b32:8/4 src0:vector:b32:4 src1:vector:b32:4 src2:addend:b32:8/4", `
       68=v_wmma_i32_16x16x16_iu8`],
-    [0x3, [175], "dst:vector:b32:8/4 src0:vector:b32:2 src1:vector:b32:2 src2:vector:b32:8/4", `
+    [0x3, [175], "dst:vector:b32:8/4 src0:vector:b32:2 src1:vector:b32:2 src2:addend:b32:8/4", `
       69=v_wmma_i32_16x16x16_iu4`],
     [0x7, [178, 179, 180], "dst:vector:f32:1 src0:any:f16:1 src1:any:f16:1 src2:any:f16:1", `
       32=v_fma_mix_f32`],
@@ -1191,15 +1191,15 @@ export const gfx11Opcodes = (): OpcodeData => ({
       27=v_pk_min_num_f16 28=v_pk_max_num_f16 29=v_pk_minimum_f16 30=v_pk_maximum_f16`],
     [0x4, [253, 254, 255], "dst:vector:f32:1 src0:any:b32:1 src1:any:b32:1 src2:any:f32:1", `
       36=v_dot4_f32_fp8_bf8 37=v_dot4_f32_bf8_fp8 38=v_dot4_f32_fp8_fp8 39=v_dot4_f32_bf8_bf8`],
-    [0x4, [256], "dst:vector:b32:8/4 src0:vector:b32:4/2 src1:vector:b32:4/2 src2:vector:b32:8/4", `
+    [0x4, [256], "dst:vector:b32:8/4 src0:vector:b32:4/2 src1:vector:b32:4/2 src2:addend:b32:8/4", `
       64=v_wmma_f32_16x16x16_f16 65=v_wmma_f32_16x16x16_bf16`],
-    [0x4, [256], "dst:vector:b32:4/2 src0:vector:b32:4/2 src1:vector:b32:4/2 src2:vector:b32:4/2", `
+    [0x4, [256], "dst:vector:b32:4/2 src0:vector:b32:4/2 src1:vector:b32:4/2 src2:addend:b32:4/2", `
       66=v_wmma_f16_16x16x16_f16 67=v_wmma_bf16_16x16x16_bf16`],
-    [0x4, [257], "dst:vector:b32:8/4 src0:vector:b32:2/1 src1:vector:b32:2/1 src2:vector:b32:8/4", `
+    [0x4, [257], "dst:vector:b32:8/4 src0:vector:b32:2/1 src1:vector:b32:2/1 src2:addend:b32:8/4", `
       68=v_wmma_i32_16x16x16_iu8 74=v_wmma_i32_16x16x32_iu4`],
-    [0x4, [257], "dst:vector:b32:8/4 src0:vector:b32:1 src1:vector:b32:1 src2:vector:b32:8/4", `
+    [0x4, [257], "dst:vector:b32:8/4 src0:vector:b32:1 src1:vector:b32:1 src2:addend:b32:8/4", `
       69=v_wmma_i32_16x16x16_iu4`],
-    [0x4, [253], "dst:vector:b32:8/4 src0:vector:b32:2/1 src1:vector:b32:2/1 src2:vector:b32:8/4", `
+    [0x4, [253], "dst:vector:b32:8/4 src0:vector:b32:2/1 src1:vector:b32:2/1 src2:addend:b32:8/4", `
       70=v_wmma_f32_16x16x16_fp8_fp8 71=v_wmma_f32_16x16x16_fp8_bf8 72=v_wmma_f32_16x16x16_bf8_fp8
       73=v_wmma_f32_16x16x16_bf8_bf8`],
     [0x4, [258], "dst:vector:b32:8/4 src0:vector:b32:4/2 src1:vector:b32:8/4 src2:vector:b32:1", `

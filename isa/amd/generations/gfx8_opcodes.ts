@@ -144,9 +144,6 @@ export const gfx8Opcodes = (): OpcodeData => ({
     ["vop3p_matrix", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu................-uuuuuuuuuuuuuuu"],
     ["global", 0, "---------uuuuuuuuuuuuuuuuuuuuuuu......0.......u0..0uuuuuuuuuuuuu"],
     ["mubuf", 0, "uuuuuuuu0--uuuuuuuuuuuuuuuuuuuuu......-.......u0-0uuuuuuuuuuuuuu"],
-    ["vop1_dpp16", 0, "uuuuuuuu00uuu-----------uuuuuuuu.......uuuuuuuu................."],
-    ["vop1_dpp16", 0, "uuuuuuuu0000u-----------uuuuuuuu.......uuuuuuuu................."],
-    ["vop2_dpp16", 0, "uuuuuuuuuuuuu-----------uuuuuuuu.......uuuuuuuuuuuuuuuu........."],
     ["vop3p_matrix", 0, "uuuuuuuuuuuuuuuuuuuuuuuuuuuuuuuu................uuuuuuuuuuuuuuuu"],
     ["ds", 0, "0000000000000000uuuuuuuuuuuuuuuu......u........-uuuuuuuuuuuuuuuu"],
     ["ds", 0, "00000000uuuuuuuuuuuuuuuuuuuuuuuu......u........-uuuuuuuuuuuuuuuu"],
@@ -309,9 +306,9 @@ export const gfx8Opcodes = (): OpcodeData => ({
       1=v_mov_b32 43=v_not_b32 44=v_bfrev_b32 45=v_ffbh_u32 46=v_ffbl_b32 47=v_ffbh_i32`],
     [0xff, [18], "dst:scalar:b32:1 src0:vector:b32:1", `
       2=v_readfirstlane_b32`],
-    [0x3f, [18, 22, 23], "dst:vector:b32:1 src0:any:f64:2", `
+    [0xff, [18, 22, 23], "dst:vector:b32:1 src0:any:f64:2", `
       3=v_cvt_i32_f64 21=v_cvt_u32_f64 48=v_frexp_exp_i32_f64`],
-    [0x3f, [18, 20, 24], "dst:vector:f64:2 src0:any:b32:1", `
+    [0xff, [18, 20, 24], "dst:vector:f64:2 src0:any:b32:1", `
       4=v_cvt_f64_i32 22=v_cvt_f64_u32`],
     [0x3, [18, 19, 20, 24], "dst:vector:f32:1 src0:any:b32:1", `
       5=v_cvt_f32_i32 6=v_cvt_f32_u32 14=v_cvt_off_f32_i4 17=v_cvt_f32_ubyte0 18=v_cvt_f32_ubyte1 19=v_cvt_f32_ubyte2
@@ -324,11 +321,11 @@ export const gfx8Opcodes = (): OpcodeData => ({
       11=v_cvt_f32_f16`],
     [0x3, [18, 25, 22, 26], "dst:vector:b32:1 src0:any:f32:1", `
       12=v_cvt_rpi_i32_f32 13=v_cvt_flr_i32_f32 51=v_frexp_exp_i32_f32`],
-    [0x3f, [18, 22, 23], "dst:vector:f32:1 src0:any:f64:2", `
+    [0xff, [18, 22, 23], "dst:vector:f32:1 src0:any:f64:2", `
       15=v_cvt_f32_f64`],
-    [0x3f, [18, 22, 23], "dst:vector:f64:2 src0:any:f32:1", `
+    [0xff, [18, 22, 23], "dst:vector:f64:2 src0:any:f32:1", `
       16=v_cvt_f64_f32`],
-    [0x3f, [18, 22, 23], "dst:vector:f64:2 src0:any:f64:2", `
+    [0xff, [18, 22, 23], "dst:vector:f64:2 src0:any:f64:2", `
       23=v_trunc_f64 24=v_ceil_f64 25=v_rndne_f64 26=v_floor_f64 37=v_rcp_f64 38=v_rsq_f64 40=v_sqrt_f64
       49=v_frexp_mant_f64 50=v_fract_f64`],
     [0x3, [18, 25, 22, 23], "dst:vector:f32:1 src0:any:f32:1", `
@@ -1073,20 +1070,9 @@ export const gfx8Opcodes = (): OpcodeData => ({
       333=global_atomic_add_f32 334=global_atomic_pk_add_f16`],
     [0x20, [137], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       77=buffer_atomic_add_f32 78=buffer_atomic_pk_add_f16`],
-    [0xc0, [18, 138, 23], "dst:vector:b32:1 src0:any:f64:2", `
-      3=v_cvt_i32_f64 21=v_cvt_u32_f64 48=v_frexp_exp_i32_f64`],
-    [0xc0, [18, 139, 24], "dst:vector:f64:2 src0:any:b32:1", `
-      4=v_cvt_f64_i32 22=v_cvt_f64_u32`],
-    [0xc0, [18, 138, 23], "dst:vector:f32:1 src0:any:f64:2", `
-      15=v_cvt_f32_f64`],
-    [0xc0, [18, 138, 23], "dst:vector:f64:2 src0:any:f32:1", `
-      16=v_cvt_f64_f32`],
-    [0xc0, [18, 138, 23], "dst:vector:f64:2 src0:any:f64:2", `
-      23=v_trunc_f64 24=v_ceil_f64 25=v_rndne_f64 26=v_floor_f64 37=v_rcp_f64 38=v_rsq_f64 40=v_sqrt_f64
-      49=v_frexp_mant_f64 50=v_fract_f64`],
     [0xc0, [18], "dst:accumulator:b32:1 src0:accumulator:b32:1", `
       82=v_accvgpr_mov_b32>v_mov_b32`],
-    [0xc0, [27, 140, 31], "dst:vector:f64:2 src0:any:f64:2 src1:any:f64:2 src2:dst:f64:2", `
+    [0xc0, [27, 29, 31], "dst:vector:f64:2 src0:any:f64:2 src1:any:f64:2 src2:dst:f64:2", `
       4=v_fmac_f64`],
     [0xc0, [58], "dst:vector:f32:1 src0:any:f32:1 src1:any:f32:1", `
       673=v_mul_legacy_f32`],
@@ -1094,255 +1080,255 @@ export const gfx8Opcodes = (): OpcodeData => ({
       48=v_pk_fma_f32`],
     [0xc0, [117], "dst:vector:pk_f32:2 src0:any:pk_f32:2 src1:any:pk_f32:2", `
       49=v_pk_mul_f32 50=v_pk_add_f32 51=v_pk_mov_b32`],
-    [0x40, [141], "dst:vector:b32:32 src0:vector:b32:1 src1:vector:b32:1 src2:vector:b32:32", `
+    [0x40, [138], "dst:vector:b32:32 src0:vector:b32:1 src1:vector:b32:1 src2:addend:b32:32", `
       64=v_mfma_f32_32x32x1f32 80=v_mfma_i32_32x32x4i8 104=v_mfma_f32_32x32x2bf16`],
-    [0x40, [141], "dst:vector:b32:16 src0:vector:b32:1 src1:vector:b32:1 src2:vector:b32:16", `
+    [0x40, [138], "dst:vector:b32:16 src0:vector:b32:1 src1:vector:b32:1 src2:addend:b32:16", `
       65=v_mfma_f32_16x16x1f32 68=v_mfma_f32_32x32x2f32 81=v_mfma_i32_16x16x4i8 84=v_mfma_i32_32x32x8i8
       105=v_mfma_f32_16x16x2bf16 108=v_mfma_f32_32x32x4bf16`],
-    [0x40, [141], "dst:vector:b32:4 src0:vector:b32:1 src1:vector:b32:1 src2:vector:b32:4", `
+    [0x40, [138], "dst:vector:b32:4 src0:vector:b32:1 src1:vector:b32:1 src2:addend:b32:4", `
       66=v_mfma_f32_4x4x1f32 69=v_mfma_f32_16x16x4f32 82=v_mfma_i32_4x4x4i8 85=v_mfma_i32_16x16x16i8
       107=v_mfma_f32_4x4x2bf16 109=v_mfma_f32_16x16x8bf16`],
-    [0x40, [141], "dst:vector:b32:32 src0:vector:b32:2 src1:vector:b32:2 src2:vector:b32:32", `
+    [0x40, [138], "dst:vector:b32:32 src0:vector:b32:2 src1:vector:b32:2 src2:addend:b32:32", `
       72=v_mfma_f32_32x32x4f16 99=v_mfma_f32_32x32x4bf16_1k`],
-    [0x40, [141], "dst:vector:b32:16 src0:vector:b32:2 src1:vector:b32:2 src2:vector:b32:16", `
+    [0x40, [138], "dst:vector:b32:16 src0:vector:b32:2 src1:vector:b32:2 src2:addend:b32:16", `
       73=v_mfma_f32_16x16x4f16 76=v_mfma_f32_32x32x8f16 100=v_mfma_f32_16x16x4bf16_1k 102=v_mfma_f32_32x32x8bf16_1k`],
-    [0x40, [141], "dst:vector:b32:4 src0:vector:b32:2 src1:vector:b32:2 src2:vector:b32:4", `
+    [0x40, [138], "dst:vector:b32:4 src0:vector:b32:2 src1:vector:b32:2 src2:addend:b32:4", `
       74=v_mfma_f32_4x4x4f16 77=v_mfma_f32_16x16x16f16 101=v_mfma_f32_4x4x4bf16_1k 103=v_mfma_f32_16x16x16bf16_1k`],
-    [0x40, [141], "dst:vector:b32:8 src0:vector:f64:2 src1:vector:f64:2 src2:vector:b32:8", `
+    [0x40, [138], "dst:vector:b32:8 src0:vector:f64:2 src1:vector:f64:2 src2:addend:b32:8", `
       110=v_mfma_f64_16x16x4f64`],
-    [0x40, [141], "dst:vector:b32:2 src0:vector:f64:2 src1:vector:f64:2 src2:vector:f64:2", `
+    [0x40, [138], "dst:vector:b32:2 src0:vector:f64:2 src1:vector:f64:2 src2:addend:f64:2", `
       111=v_mfma_f64_4x4x4f64`],
-    [0xc0, [142], "addr:vector:b32:1 data:vector:b32:1", `
+    [0xc0, [139], "addr:vector:b32:1 data:vector:b32:1", `
       0=ds_add_u32 1=ds_sub_u32 2=ds_rsub_u32 3=ds_inc_u32 4=ds_dec_u32 5=ds_min_i32 6=ds_max_i32 7=ds_min_u32
       8=ds_max_u32 9=ds_and_b32 10=ds_or_b32 11=ds_xor_b32 13=ds_write_b32 18=ds_min_f32 19=ds_max_f32 21=ds_add_f32
       30=ds_write_b8 31=ds_write_b16 84=ds_write_b8_d16_hi 85=ds_write_b16_d16_hi`],
-    [0xc0, [143], "addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:1", `
+    [0xc0, [140], "addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:1", `
       12=ds_mskor_b32 16=ds_cmpst_b32 17=ds_cmpst_f32`],
-    [0xc0, [144], "data:vector:b32:1", `
+    [0xc0, [141], "data:vector:b32:1", `
       29=ds_write_addtid_b32`],
-    [0xc0, [145], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1", `
+    [0xc0, [142], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1", `
       32=ds_add_rtn_u32 33=ds_sub_rtn_u32 34=ds_rsub_rtn_u32 35=ds_inc_rtn_u32 36=ds_dec_rtn_u32 37=ds_min_rtn_i32
       38=ds_max_rtn_i32 39=ds_min_rtn_u32 40=ds_max_rtn_u32 41=ds_and_rtn_b32 42=ds_or_rtn_b32 43=ds_xor_rtn_b32
       45=ds_wrxchg_rtn_b32 50=ds_min_rtn_f32 51=ds_max_rtn_f32 53=ds_add_rtn_f32`],
-    [0xc0, [146], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:1", `
+    [0xc0, [143], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:1", `
       44=ds_mskor_rtn_b32 48=ds_cmpst_rtn_b32 49=ds_cmpst_rtn_f32 52=ds_wrap_rtn_b32`],
-    [0xc0, [147], "dst:vector:b32:1 addr:vector:b32:1", `
+    [0xc0, [144], "dst:vector:b32:1 addr:vector:b32:1", `
       54=ds_read_b32 57=ds_read_i8 58=ds_read_u8 59=ds_read_i16 60=ds_read_u16 61=ds_swizzle_b32 86=ds_read_u8_d16
       87=ds_read_u8_d16_hi 88=ds_read_i8_d16 89=ds_read_i8_d16_hi 90=ds_read_u16_d16 91=ds_read_u16_d16_hi`],
-    [0xc0, [148], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1", `
+    [0xc0, [145], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1", `
       62=ds_permute_b32 63=ds_bpermute_b32`],
-    [0xc0, [142], "addr:vector:b32:1 data:vector:b32:2", `
+    [0xc0, [139], "addr:vector:b32:1 data:vector:b32:2", `
       64=ds_add_u64 65=ds_sub_u64 66=ds_rsub_u64 67=ds_inc_u64 68=ds_dec_u64 69=ds_min_i64 70=ds_max_i64
       71=ds_min_u64 72=ds_max_u64 73=ds_and_b64 74=ds_or_b64 75=ds_xor_b64 77=ds_write_b64 82=ds_min_f64
       83=ds_max_f64 92=ds_add_f64`],
-    [0xc0, [143], "addr:vector:b32:1 data:vector:b32:2 data1:vector:b32:2", `
+    [0xc0, [140], "addr:vector:b32:1 data:vector:b32:2 data1:vector:b32:2", `
       76=ds_mskor_b64 80=ds_cmpst_b64 81=ds_cmpst_f64`],
-    [0xc0, [145], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2", `
+    [0xc0, [142], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2", `
       96=ds_add_rtn_u64 97=ds_sub_rtn_u64 98=ds_rsub_rtn_u64 99=ds_inc_rtn_u64 100=ds_dec_rtn_u64 101=ds_min_rtn_i64
       102=ds_max_rtn_i64 103=ds_min_rtn_u64 104=ds_max_rtn_u64 105=ds_and_rtn_b64 106=ds_or_rtn_b64
       107=ds_xor_rtn_b64 109=ds_wrxchg_rtn_b64 114=ds_min_rtn_f64 115=ds_max_rtn_f64 124=ds_add_rtn_f64
       126=ds_condxchg32_rtn_b64`],
-    [0xc0, [146], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 data1:vector:b32:2", `
+    [0xc0, [143], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 data1:vector:b32:2", `
       108=ds_mskor_rtn_b64 112=ds_cmpst_rtn_b64 113=ds_cmpst_rtn_f64`],
-    [0xc0, [147], "dst:vector:b32:2 addr:vector:b32:1", `
+    [0xc0, [144], "dst:vector:b32:2 addr:vector:b32:1", `
       118=ds_read_b64`],
-    [0xc0, [149], "addr:vector:b32:1", `
+    [0xc0, [146], "addr:vector:b32:1", `
       153=ds_gws_init 155=ds_gws_sema_br 157=ds_gws_barrier`],
-    [0xc0, [150], "dst:vector:b32:1", `
+    [0xc0, [147], "dst:vector:b32:1", `
       182=ds_read_addtid_b32 189=ds_consume 190=ds_append`],
-    [0xc0, [142], "addr:vector:b32:1 data:vector:b32:3", `
+    [0xc0, [139], "addr:vector:b32:1 data:vector:b32:3", `
       222=ds_write_b96`],
-    [0xc0, [142], "addr:vector:b32:1 data:vector:b32:4", `
+    [0xc0, [139], "addr:vector:b32:1 data:vector:b32:4", `
       223=ds_write_b128`],
-    [0xc0, [147], "dst:vector:b32:3 addr:vector:b32:1", `
+    [0xc0, [144], "dst:vector:b32:3 addr:vector:b32:1", `
       254=ds_read_b96`],
-    [0xc0, [147], "dst:vector:b32:4 addr:vector:b32:1", `
+    [0xc0, [144], "dst:vector:b32:4 addr:vector:b32:1", `
       255=ds_read_b128`],
-    [0xc0, [151], "addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:1", `
+    [0xc0, [148], "addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:1", `
       14=ds_write2_b32 15=ds_write2st64_b32`],
-    [0xc0, [152], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:1", `
+    [0xc0, [149], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:1 data1:vector:b32:1", `
       46=ds_wrxchg2_rtn_b32 47=ds_wrxchg2st64_rtn_b32`],
-    [0xc0, [153], "dst:vector:b32:2 addr:vector:b32:1", `
+    [0xc0, [150], "dst:vector:b32:2 addr:vector:b32:1", `
       55=ds_read2_b32 56=ds_read2st64_b32`],
-    [0xc0, [151], "addr:vector:b32:1 data:vector:b32:2 data1:vector:b32:2", `
+    [0xc0, [148], "addr:vector:b32:1 data:vector:b32:2 data1:vector:b32:2", `
       78=ds_write2_b64 79=ds_write2st64_b64`],
-    [0xc0, [152], "dst:vector:b32:4 addr:vector:b32:1 data:vector:b32:2 data1:vector:b32:2", `
+    [0xc0, [149], "dst:vector:b32:4 addr:vector:b32:1 data:vector:b32:2 data1:vector:b32:2", `
       110=ds_wrxchg2_rtn_b64 111=ds_wrxchg2st64_rtn_b64`],
-    [0xc0, [153], "dst:vector:b32:4 addr:vector:b32:1", `
+    [0xc0, [150], "dst:vector:b32:4 addr:vector:b32:1", `
       119=ds_read2_b64 120=ds_read2st64_b64`],
-    [0xc0, [154], "dst:vector:b32:1 addr:vector:b32:2", `
+    [0xc0, [151], "dst:vector:b32:1 addr:vector:b32:2", `
       16=flat_load_ubyte 17=flat_load_sbyte 18=flat_load_ushort 19=flat_load_sshort 20=flat_load_dword
       32=flat_load_ubyte_d16 33=flat_load_ubyte_d16_hi 34=flat_load_sbyte_d16 35=flat_load_sbyte_d16_hi
       36=flat_load_short_d16 37=flat_load_short_d16_hi`],
-    [0xc0, [154], "dst:vector:b32:2 addr:vector:b32:2", `
+    [0xc0, [151], "dst:vector:b32:2 addr:vector:b32:2", `
       21=flat_load_dwordx2`],
-    [0xc0, [154], "dst:vector:b32:3 addr:vector:b32:2", `
+    [0xc0, [151], "dst:vector:b32:3 addr:vector:b32:2", `
       22=flat_load_dwordx3`],
-    [0xc0, [154], "dst:vector:b32:4 addr:vector:b32:2", `
+    [0xc0, [151], "dst:vector:b32:4 addr:vector:b32:2", `
       23=flat_load_dwordx4`],
-    [0xc0, [155], "addr:vector:b32:2 data:vector:b32:1", `
+    [0xc0, [152], "addr:vector:b32:2 data:vector:b32:1", `
       24=flat_store_byte 25=flat_store_byte_d16_hi 26=flat_store_short 27=flat_store_short_d16_hi 28=flat_store_dword`],
-    [0xc0, [155], "addr:vector:b32:2 data:vector:b32:2", `
+    [0xc0, [152], "addr:vector:b32:2 data:vector:b32:2", `
       29=flat_store_dwordx2`],
-    [0xc0, [155], "addr:vector:b32:2 data:vector:b32:3", `
+    [0xc0, [152], "addr:vector:b32:2 data:vector:b32:3", `
       30=flat_store_dwordx3`],
-    [0xc0, [155], "addr:vector:b32:2 data:vector:b32:4", `
+    [0xc0, [152], "addr:vector:b32:2 data:vector:b32:4", `
       31=flat_store_dwordx4`],
-    [0xc0, [156], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1", `
+    [0xc0, [153], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1", `
       64=flat_atomic_swap 66=flat_atomic_add 67=flat_atomic_sub 68=flat_atomic_smin 69=flat_atomic_umin
       70=flat_atomic_smax 71=flat_atomic_umax 72=flat_atomic_and 73=flat_atomic_or 74=flat_atomic_xor
       75=flat_atomic_inc 76=flat_atomic_dec`],
-    [0xc0, [156], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:2", `
+    [0xc0, [153], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:2", `
       65=flat_atomic_cmpswap`],
-    [0x40, [157], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2", `
+    [0x40, [154], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2", `
       79=flat_atomic_add_f64 80=flat_atomic_min_f64>flat_atomic_fmin_x2 81=flat_atomic_max_f64>flat_atomic_fmax_x2`],
-    [0xc0, [156], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2", `
+    [0xc0, [153], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2", `
       96=flat_atomic_swap_x2 98=flat_atomic_add_x2 99=flat_atomic_sub_x2 100=flat_atomic_smin_x2
       101=flat_atomic_umin_x2 102=flat_atomic_smax_x2 103=flat_atomic_umax_x2 104=flat_atomic_and_x2
       105=flat_atomic_or_x2 106=flat_atomic_xor_x2 107=flat_atomic_inc_x2 108=flat_atomic_dec_x2`],
-    [0xc0, [156], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:4", `
+    [0xc0, [153], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:4", `
       97=flat_atomic_cmpswap_x2`],
-    [0xc0, [158], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:1", `
+    [0xc0, [155], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:1", `
       144=scratch_load_ubyte 145=scratch_load_sbyte 146=scratch_load_ushort 147=scratch_load_sshort
       148=scratch_load_dword`],
-    [0x40, [159], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x40, [156], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:1", `
       149=scratch_load_dwordx2`],
-    [0x40, [159], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x40, [156], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:1", `
       150=scratch_load_dwordx3`],
-    [0x40, [159], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x40, [156], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:1", `
       151=scratch_load_dwordx4`],
-    [0x40, [160], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:1", `
+    [0x40, [157], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:1", `
       152=scratch_store_byte 153=scratch_store_byte_d16_hi 154=scratch_store_short 155=scratch_store_short_d16_hi
       156=scratch_store_dword`],
-    [0x40, [160], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:1", `
+    [0x40, [157], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:1", `
       157=scratch_store_dwordx2`],
-    [0x40, [160], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:1", `
+    [0x40, [157], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:1", `
       158=scratch_store_dwordx3`],
-    [0x40, [160], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:1", `
+    [0x40, [157], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:1", `
       159=scratch_store_dwordx4`],
-    [0x40, [159], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x40, [156], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:1", `
       160=scratch_load_ubyte_d16 161=scratch_load_ubyte_d16_hi 162=scratch_load_sbyte_d16
       163=scratch_load_sbyte_d16_hi 164=scratch_load_short_d16 165=scratch_load_short_d16_hi`],
-    [0x40, [161], "dst:vector:b32:1 addr:vector:b32:2 base:scalar:b32:2", `
+    [0x40, [158], "dst:vector:b32:1 addr:vector:b32:2 base:scalar:b32:2", `
       272=global_load_ubyte 273=global_load_sbyte 274=global_load_ushort 275=global_load_sshort 276=global_load_dword`],
-    [0xc0, [162], "dst:vector:b32:2 addr:vector:b32:2 base:scalar:b32:2", `
+    [0xc0, [159], "dst:vector:b32:2 addr:vector:b32:2 base:scalar:b32:2", `
       277=global_load_dwordx2`],
-    [0xc0, [162], "dst:vector:b32:3 addr:vector:b32:2 base:scalar:b32:2", `
+    [0xc0, [159], "dst:vector:b32:3 addr:vector:b32:2 base:scalar:b32:2", `
       278=global_load_dwordx3`],
-    [0xc0, [162], "dst:vector:b32:4 addr:vector:b32:2 base:scalar:b32:2", `
+    [0xc0, [159], "dst:vector:b32:4 addr:vector:b32:2 base:scalar:b32:2", `
       279=global_load_dwordx4`],
-    [0xc0, [163], "addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
+    [0xc0, [160], "addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
       280=global_store_byte 281=global_store_byte_d16_hi 282=global_store_short 283=global_store_short_d16_hi
       284=global_store_dword`],
-    [0xc0, [163], "addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
+    [0xc0, [160], "addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
       285=global_store_dwordx2`],
-    [0xc0, [163], "addr:vector:b32:2 data:vector:b32:3 base:scalar:b32:2", `
+    [0xc0, [160], "addr:vector:b32:2 data:vector:b32:3 base:scalar:b32:2", `
       286=global_store_dwordx3`],
-    [0xc0, [163], "addr:vector:b32:2 data:vector:b32:4 base:scalar:b32:2", `
+    [0xc0, [160], "addr:vector:b32:2 data:vector:b32:4 base:scalar:b32:2", `
       287=global_store_dwordx4`],
-    [0xc0, [162], "dst:vector:b32:1 addr:vector:b32:2 base:scalar:b32:2", `
+    [0xc0, [159], "dst:vector:b32:1 addr:vector:b32:2 base:scalar:b32:2", `
       288=global_load_ubyte_d16 289=global_load_ubyte_d16_hi 290=global_load_sbyte_d16 291=global_load_sbyte_d16_hi
       292=global_load_short_d16 293=global_load_short_d16_hi`],
-    [0xc0, [164], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
+    [0xc0, [161], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
       320=global_atomic_swap 322=global_atomic_add 323=global_atomic_sub 324=global_atomic_smin
       325=global_atomic_umin 326=global_atomic_smax 327=global_atomic_umax 328=global_atomic_and 329=global_atomic_or
       330=global_atomic_xor 331=global_atomic_inc 332=global_atomic_dec`],
-    [0xc0, [164], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
+    [0xc0, [161], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
       321=global_atomic_cmpswap`],
-    [0x40, [165], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
+    [0x40, [162], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
       333=global_atomic_add_f32 334=global_atomic_pk_add_f16`],
-    [0x40, [165], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
+    [0x40, [162], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
       335=global_atomic_add_f64 336=global_atomic_min_f64>global_atomic_fmin_x2
       337=global_atomic_max_f64>global_atomic_fmax_x2`],
-    [0xc0, [164], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
+    [0xc0, [161], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
       352=global_atomic_swap_x2 354=global_atomic_add_x2 355=global_atomic_sub_x2 356=global_atomic_smin_x2
       357=global_atomic_umin_x2 358=global_atomic_smax_x2 359=global_atomic_umax_x2 360=global_atomic_and_x2
       361=global_atomic_or_x2 362=global_atomic_xor_x2 363=global_atomic_inc_x2 364=global_atomic_dec_x2`],
-    [0xc0, [164], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:4 base:scalar:b32:2", `
+    [0xc0, [161], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:4 base:scalar:b32:2", `
       353=global_atomic_cmpswap_x2`],
-    [0xc0, [166], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [163], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       0=buffer_load_format_x 16=buffer_load_ubyte 17=buffer_load_sbyte 18=buffer_load_ushort 19=buffer_load_sshort
       20=buffer_load_dword`],
-    [0xc0, [167], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [164], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       1=buffer_load_format_xy 10=buffer_load_format_d16_xyz 11=buffer_load_format_d16_xyzw 21=buffer_load_dwordx2`],
-    [0xc0, [167], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [164], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       2=buffer_load_format_xyz 22=buffer_load_dwordx3`],
-    [0xc0, [167], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [164], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       3=buffer_load_format_xyzw 23=buffer_load_dwordx4`],
-    [0xc0, [167], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [164], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       4=buffer_store_format_x 12=buffer_store_format_d16_x 13=buffer_store_format_d16_xy 24=buffer_store_byte
       25=buffer_store_byte_d16_hi 26=buffer_store_short 27=buffer_store_short_d16_hi 28=buffer_store_dword
       39=buffer_store_format_d16_hi_x`],
-    [0xc0, [167], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [164], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
       5=buffer_store_format_xy 14=buffer_store_format_d16_xyz 15=buffer_store_format_d16_xyzw 29=buffer_store_dwordx2`],
-    [0xc0, [167], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [164], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:4 soffset:scalar:b32:1", `
       6=buffer_store_format_xyz 30=buffer_store_dwordx3`],
-    [0xc0, [167], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [164], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
       7=buffer_store_format_xyzw 31=buffer_store_dwordx4`],
-    [0xc0, [167], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [164], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       8=buffer_load_format_d16_x 9=buffer_load_format_d16_xy 32=buffer_load_ubyte_d16 33=buffer_load_ubyte_d16_hi
       34=buffer_load_sbyte_d16 35=buffer_load_sbyte_d16_hi 36=buffer_load_short_d16 37=buffer_load_short_d16_hi
       38=buffer_load_format_d16_hi_x`],
-    [0x40, [168], "", `
+    [0x40, [165], "", `
       40=buffer_wbl2`],
     [0x40, [88], "", `
       41=buffer_invl2`],
-    [0x40, [169], "base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x40, [166], "base:scalar:b32:4 soffset:scalar:b32:1", `
       61=buffer_store_lds_dword`],
-    [0xc0, [167], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [164], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       64=buffer_atomic_swap 66=buffer_atomic_add 67=buffer_atomic_sub 68=buffer_atomic_smin 69=buffer_atomic_umin
       70=buffer_atomic_smax 71=buffer_atomic_umax 72=buffer_atomic_and 73=buffer_atomic_or 74=buffer_atomic_xor
       75=buffer_atomic_inc 76=buffer_atomic_dec`],
-    [0xc0, [167], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [164], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
       65=buffer_atomic_cmpswap`],
-    [0x40, [170], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x40, [167], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       77=buffer_atomic_add_f32 78=buffer_atomic_pk_add_f16`],
-    [0x40, [170], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x40, [167], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
       79=buffer_atomic_add_f64 80=buffer_atomic_min_f64>buffer_atomic_fmin_x2
       81=buffer_atomic_max_f64>buffer_atomic_fmax_x2`],
-    [0xc0, [167], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [164], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
       96=buffer_atomic_swap_x2 98=buffer_atomic_add_x2 99=buffer_atomic_sub_x2 100=buffer_atomic_smin_x2
       101=buffer_atomic_umin_x2 102=buffer_atomic_smax_x2 103=buffer_atomic_umax_x2 104=buffer_atomic_and_x2
       105=buffer_atomic_or_x2 106=buffer_atomic_xor_x2 107=buffer_atomic_inc_x2 108=buffer_atomic_dec_x2`],
-    [0xc0, [167], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [164], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
       97=buffer_atomic_cmpswap_x2`],
-    [0xc0, [171], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [168], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       0=tbuffer_load_format_x 8=tbuffer_load_format_d16_x 9=tbuffer_load_format_d16_xy`],
-    [0xc0, [171], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [168], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       1=tbuffer_load_format_xy 10=tbuffer_load_format_d16_xyz 11=tbuffer_load_format_d16_xyzw`],
-    [0xc0, [171], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [168], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       2=tbuffer_load_format_xyz`],
-    [0xc0, [171], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [168], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       3=tbuffer_load_format_xyzw`],
-    [0xc0, [171], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [168], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       4=tbuffer_store_format_x 12=tbuffer_store_format_d16_x 13=tbuffer_store_format_d16_xy`],
-    [0xc0, [171], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [168], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
       5=tbuffer_store_format_xy 14=tbuffer_store_format_d16_xyz 15=tbuffer_store_format_d16_xyzw`],
-    [0xc0, [171], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [168], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:4 soffset:scalar:b32:1", `
       6=tbuffer_store_format_xyz`],
-    [0xc0, [171], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0xc0, [168], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:4 soffset:scalar:b32:1", `
       7=tbuffer_store_format_xyzw`],
-    [0x40, [172], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8", `
+    [0x40, [169], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8", `
       0=image_load 1=image_load_mip`],
-    [0x40, [173], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8", `
+    [0x40, [170], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8", `
       2=image_load_pck 3=image_load_pck_sgn 4=image_load_mip_pck 5=image_load_mip_pck_sgn 14=image_get_resinfo`],
-    [0x40, [172], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:8", `
+    [0x40, [169], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:8", `
       8=image_store 9=image_store_mip`],
-    [0x40, [173], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:8", `
+    [0x40, [170], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:8", `
       10=image_store_pck 11=image_store_mip_pck`],
-    [0x40, [173], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:8", `
+    [0x40, [170], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:8", `
       16=image_atomic_swap 18=image_atomic_add 19=image_atomic_sub 20=image_atomic_smin 21=image_atomic_umin
       22=image_atomic_smax 23=image_atomic_umax 24=image_atomic_and 25=image_atomic_or 26=image_atomic_xor
       27=image_atomic_inc 28=image_atomic_dec`],
-    [0x40, [173], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:8", `
+    [0x40, [170], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:8", `
       17=image_atomic_cmpswap`],
-    [0x40, [174], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8 sampler:scalar:b32:4", `
+    [0x40, [171], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:8 sampler:scalar:b32:4", `
       32=image_sample`],
-    [0x80, [18, 139, 21], "dst:vector:b64:2 src0:any:b64:2", `
+    [0x80, [18, 20, 21], "dst:vector:b64:2 src0:any:b64:2", `
       56=v_mov_b64`],
     [0x80, [18, 20, 24], "dst:vector:f32:1 src0:any:b32:1", `
       84=v_cvt_f32_fp8 85=v_cvt_f32_bf8`],
-    [0x80, [18, 139, 24], "dst:vector:pk_f32:2 src0:any:b32:1", `
+    [0x80, [18, 20, 24], "dst:vector:pk_f32:2 src0:any:b32:1", `
       86=v_cvt_pk_f32_fp8 87=v_cvt_pk_f32_bf8`],
     [0x80, [27], "dst:vector:f32:1 src0:any:f32:1 src1:vector:f32:1 src2:literal:f32:1", `
       24=v_fmaak_f32`],
@@ -1350,84 +1336,84 @@ export const gfx8Opcodes = (): OpcodeData => ({
       23=v_fmamk_f32`],
     [0x80, [55], "dst:vector:b64:2 src0:any:b64:2 src1:any:b32:1 src2:any:b64:2", `
       520=v_lshl_add_u64`],
-    [0x80, [175], "dst:vector:f32:1 src0:any:f32:1 src1:any:f32:1", `
+    [0x80, [172], "dst:vector:f32:1 src0:any:f32:1 src1:any:f32:1", `
       674=v_cvt_pk_fp8_f32 675=v_cvt_pk_bf8_f32`],
-    [0x80, [176], "dst:vector:f32:1 src0:any:f32:1 src1:any:b32:1", `
+    [0x80, [173], "dst:vector:f32:1 src0:any:f32:1 src1:any:b32:1", `
       676=v_cvt_sr_fp8_f32 677=v_cvt_sr_bf8_f32`],
-    [0x80, [141], "dst:vector:b32:4 src0:vector:b32:2 src1:vector:b32:2 src2:vector:b32:4", `
+    [0x80, [138], "dst:vector:b32:4 src0:vector:b32:2 src1:vector:b32:2 src2:addend:b32:4", `
       62=v_mfma_f32_16x16x8_xf32 74=v_mfma_f32_4x4x4_16b_f16 77=v_mfma_f32_16x16x16_f16 87=v_mfma_i32_16x16x32_i8
       95=v_mfma_f32_4x4x4_16b_bf16 97=v_mfma_f32_16x16x16_bf16 112=v_mfma_f32_16x16x32_bf8_bf8
       113=v_mfma_f32_16x16x32_bf8_fp8 114=v_mfma_f32_16x16x32_fp8_bf8 115=v_mfma_f32_16x16x32_fp8_fp8`],
-    [0x80, [141], "dst:vector:b32:16 src0:vector:b32:2 src1:vector:b32:2 src2:vector:b32:16", `
+    [0x80, [138], "dst:vector:b32:16 src0:vector:b32:2 src1:vector:b32:2 src2:addend:b32:16", `
       63=v_mfma_f32_32x32x4_xf32 73=v_mfma_f32_16x16x4_4b_f16 76=v_mfma_f32_32x32x8_f16 86=v_mfma_i32_32x32x16_i8
       94=v_mfma_f32_16x16x4_4b_bf16 96=v_mfma_f32_32x32x8_bf16 116=v_mfma_f32_32x32x16_bf8_bf8
       117=v_mfma_f32_32x32x16_bf8_fp8 118=v_mfma_f32_32x32x16_fp8_bf8 119=v_mfma_f32_32x32x16_fp8_fp8`],
-    [0x80, [141], "dst:vector:b32:32 src0:vector:b32:1 src1:vector:b32:1 src2:vector:b32:32", `
+    [0x80, [138], "dst:vector:b32:32 src0:vector:b32:1 src1:vector:b32:1 src2:addend:b32:32", `
       64=v_mfma_f32_32x32x1_2b_f32 80=v_mfma_i32_32x32x4_2b_i8`],
-    [0x80, [141], "dst:vector:b32:16 src0:vector:b32:1 src1:vector:b32:1 src2:vector:b32:16", `
+    [0x80, [138], "dst:vector:b32:16 src0:vector:b32:1 src1:vector:b32:1 src2:addend:b32:16", `
       65=v_mfma_f32_16x16x1_4b_f32 68=v_mfma_f32_32x32x2_f32 81=v_mfma_i32_16x16x4_4b_i8`],
-    [0x80, [141], "dst:vector:b32:4 src0:vector:b32:1 src1:vector:b32:1 src2:vector:b32:4", `
+    [0x80, [138], "dst:vector:b32:4 src0:vector:b32:1 src1:vector:b32:1 src2:addend:b32:4", `
       66=v_mfma_f32_4x4x1_16b_f32 69=v_mfma_f32_16x16x4_f32 82=v_mfma_i32_4x4x4_16b_i8`],
-    [0x80, [141], "dst:vector:b32:32 src0:vector:b32:2 src1:vector:b32:2 src2:vector:b32:32", `
+    [0x80, [138], "dst:vector:b32:32 src0:vector:b32:2 src1:vector:b32:2 src2:addend:b32:32", `
       72=v_mfma_f32_32x32x4_2b_f16 93=v_mfma_f32_32x32x4_2b_bf16`],
-    [0x80, [177], "dst:vector:b32:4 src0:vector:b32:2 src1:vector:b32:4 src2:vector:b32:1", `
+    [0x80, [174], "dst:vector:b32:4 src0:vector:b32:2 src1:vector:b32:4 src2:vector:b32:1", `
       98=v_smfmac_f32_16x16x32_f16 102=v_smfmac_f32_16x16x32_bf16 106=v_smfmac_i32_16x16x64_i8
       120=v_smfmac_f32_16x16x64_bf8_bf8 121=v_smfmac_f32_16x16x64_bf8_fp8 122=v_smfmac_f32_16x16x64_fp8_bf8
       123=v_smfmac_f32_16x16x64_fp8_fp8`],
-    [0x80, [177], "dst:vector:b32:16 src0:vector:b32:2 src1:vector:b32:4 src2:vector:b32:1", `
+    [0x80, [174], "dst:vector:b32:16 src0:vector:b32:2 src1:vector:b32:4 src2:vector:b32:1", `
       100=v_smfmac_f32_32x32x16_f16 104=v_smfmac_f32_32x32x16_bf16 108=v_smfmac_i32_32x32x32_i8
       124=v_smfmac_f32_32x32x32_bf8_bf8 125=v_smfmac_f32_32x32x32_bf8_fp8 126=v_smfmac_f32_32x32x32_fp8_bf8
       127=v_smfmac_f32_32x32x32_fp8_fp8`],
-    [0x80, [141], "dst:vector:b32:8 src0:vector:f64:2 src1:vector:f64:2 src2:vector:b32:8", `
+    [0x80, [138], "dst:vector:b32:8 src0:vector:f64:2 src1:vector:f64:2 src2:addend:b32:8", `
       110=v_mfma_f64_16x16x4_f64`],
-    [0x80, [141], "dst:vector:b32:2 src0:vector:f64:2 src1:vector:f64:2 src2:vector:f64:2", `
+    [0x80, [138], "dst:vector:b32:2 src0:vector:f64:2 src1:vector:f64:2 src2:addend:f64:2", `
       111=v_mfma_f64_4x4x4_4b_f64`],
-    [0x80, [142], "addr:vector:b32:1 data:vector:b32:1", `
+    [0x80, [139], "addr:vector:b32:1 data:vector:b32:1", `
       23=ds_pk_add_f16 24=ds_pk_add_bf16`],
-    [0x80, [145], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1", `
+    [0x80, [142], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1", `
       183=ds_pk_add_rtn_f16 184=ds_pk_add_rtn_bf16`],
-    [0x80, [156], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1", `
+    [0x80, [153], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1", `
       77=flat_atomic_add_f32 78=flat_atomic_pk_add_f16 82=flat_atomic_pk_add_bf16`],
-    [0x80, [156], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2", `
+    [0x80, [153], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2", `
       79=flat_atomic_add_f64 80=flat_atomic_min_f64>flat_atomic_fmin_x2 81=flat_atomic_max_f64>flat_atomic_fmax_x2`],
-    [0x80, [158], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x80, [155], "dst:vector:b32:2 addr:vector:b32:1 base:scalar:b32:1", `
       149=scratch_load_dwordx2`],
-    [0x80, [158], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x80, [155], "dst:vector:b32:3 addr:vector:b32:1 base:scalar:b32:1", `
       150=scratch_load_dwordx3`],
-    [0x80, [158], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x80, [155], "dst:vector:b32:4 addr:vector:b32:1 base:scalar:b32:1", `
       151=scratch_load_dwordx4`],
-    [0x80, [178], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:1", `
+    [0x80, [175], "addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:1", `
       152=scratch_store_byte 153=scratch_store_byte_d16_hi 154=scratch_store_short 155=scratch_store_short_d16_hi
       156=scratch_store_dword`],
-    [0x80, [178], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:1", `
+    [0x80, [175], "addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:1", `
       157=scratch_store_dwordx2`],
-    [0x80, [178], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:1", `
+    [0x80, [175], "addr:vector:b32:1 data:vector:b32:3 base:scalar:b32:1", `
       158=scratch_store_dwordx3`],
-    [0x80, [178], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:1", `
+    [0x80, [175], "addr:vector:b32:1 data:vector:b32:4 base:scalar:b32:1", `
       159=scratch_store_dwordx4`],
-    [0x80, [158], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:1", `
+    [0x80, [155], "dst:vector:b32:1 addr:vector:b32:1 base:scalar:b32:1", `
       160=scratch_load_ubyte_d16 161=scratch_load_ubyte_d16_hi 162=scratch_load_sbyte_d16
       163=scratch_load_sbyte_d16_hi 164=scratch_load_short_d16 165=scratch_load_short_d16_hi`],
-    [0x80, [179], "addr:vector:b32:1 base:scalar:b32:1", `
+    [0x80, [176], "addr:vector:b32:1 base:scalar:b32:1", `
       166=scratch_load_lds_ubyte 167=scratch_load_lds_sbyte 168=scratch_load_lds_ushort 169=scratch_load_lds_sshort
       170=scratch_load_lds_dword`],
-    [0x80, [162], "dst:vector:b32:1 addr:vector:b32:2 base:scalar:b32:2", `
+    [0x80, [159], "dst:vector:b32:1 addr:vector:b32:2 base:scalar:b32:2", `
       272=global_load_ubyte 273=global_load_sbyte 274=global_load_ushort 275=global_load_sshort 276=global_load_dword`],
-    [0x80, [180], "addr:vector:b32:2 base:scalar:b32:2", `
+    [0x80, [177], "addr:vector:b32:2 base:scalar:b32:2", `
       294=global_load_lds_ubyte 295=global_load_lds_sbyte 296=global_load_lds_ushort 297=global_load_lds_sshort
       298=global_load_lds_dword`],
-    [0x80, [181], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
+    [0x80, [178], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
       333=global_atomic_add_f32 334=global_atomic_pk_add_f16`],
-    [0x80, [164], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
+    [0x80, [161], "dst:vector:b32:2 addr:vector:b32:2 data:vector:b32:2 base:scalar:b32:2", `
       335=global_atomic_add_f64 336=global_atomic_min_f64>global_atomic_fmin_x2
       337=global_atomic_max_f64>global_atomic_fmax_x2`],
-    [0x80, [164], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
+    [0x80, [161], "dst:vector:b32:1 addr:vector:b32:2 data:vector:b32:1 base:scalar:b32:2", `
       338=global_atomic_pk_add_bf16`],
-    [0x80, [182], "", `
+    [0x80, [179], "", `
       40=buffer_wbl2 41=buffer_inv`],
-    [0x80, [167], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x80, [164], "dst:vector:b32:1 addr:vector:b32:1 data:vector:b32:1 base:scalar:b32:4 soffset:scalar:b32:1", `
       77=buffer_atomic_add_f32 78=buffer_atomic_pk_add_f16`],
-    [0x80, [167], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
+    [0x80, [164], "dst:vector:b32:2 addr:vector:b32:1 data:vector:b32:2 base:scalar:b32:4 soffset:scalar:b32:1", `
       79=buffer_atomic_add_f64 80=buffer_atomic_min_f64>buffer_atomic_fmin_x2
       81=buffer_atomic_max_f64>buffer_atomic_fmax_x2`],
   ],

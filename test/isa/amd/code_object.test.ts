@@ -66,7 +66,7 @@ function fuzz(bytes: Uint8Array, rounds: number) {
 describe("the corpus", () => {
   test.each(corpusObjects)("%s has the kernels of its source", (name) => {
     const bytes = readFileSync(corpusPath(name));
-    const source = readFileSync(corpusPath(name.replace(/gfx1030.*/, "kernels.cu")), "utf8");
+    const source = readFileSync(corpusPath(name.replace(/(sound\/)?gfx1030.*/, "kernels.cu")), "utf8");
     const object = readCodeObject(bytes);
     expect(isAmdCodeObject(bytes)).toBe(true);
     expect(object).toMatchObject({ processor: "gfx1030", version: 6, relocatable: false, unresolved: [] });

@@ -13,7 +13,7 @@ const v = (number: number) => VGPR0 + number;
 const decodeWords = (...words: number[]) => decode(table, Int32Array.from(words), 0, 0, 32);
 
 function assembled(text: string, waveSize: WaveSize = 32) {
-  const instruction = decode(table, encodeLines([text], waveSize)[0].words, 0, 0, waveSize);
+  const instruction = decode(table, encodeLines([text], waveSize)[0], 0, 0, waveSize);
   expect(instruction.invalid).toBe("");
   return instruction;
 }
@@ -90,7 +90,7 @@ describeWith(["llvm-mc-22"], "operands are normalised", () => {
 
   test("a lane mask is two registers in wave 64", () => {
     expect(assembled("v_cmp_lt_f32_e64 s[4:5], v2, v3", 64)).toMatchObject({ sdst: 4, sdstDwords: 2 });
-    const odd = encodeLines(["v_cmp_lt_f32_e64 s5, v2, v3"], 32)[0].words;
+    const odd = encodeLines(["v_cmp_lt_f32_e64 s5, v2, v3"], 32)[0];
     expect(decode(table, odd, 0, 0, 64).invalid).toMatch(/not aligned/);
   });
 });

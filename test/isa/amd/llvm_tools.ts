@@ -1,9 +1,10 @@
 /** Builds and lists AMD code with LLVM's own tools. */
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { llvmAssembler } from "../../../scripts/amd_tables/llvm_mc.ts";
 import { judge } from "../../judges.ts";
 
 const corpus = fileURLToPath(new URL("../../corpus", import.meta.url));
@@ -48,16 +49,8 @@ export function link(object: Uint8Array, ...args: string[]): Buffer {
   return runOn(object, "ld.lld-22", "-shared", ...args, "-o", "out");
 }
 
-/** The words of each line that llvm-mc accepts, with the line as it echoes it. */
-export function encodeLines(lines: string[], waveSize: number): { text: string; words: Int32Array }[] {
-  const options = ["-triple=amdgcn", "-mcpu=gfx1030", `-mattr=+wavefrontsize${waveSize}`, "-show-encoding"];
-  const { stdout } = spawnSync(judge("llvm-mc-22")!, options, {
-    input: lines.join("\n"),
-    encoding: "utf8",
-    maxBuffer: 2 ** 28,
-  });
-  return [...stdout.matchAll(/^(.*); encoding: \[([\da-fx,]+)\]/gm)].map(([, text, bytes]) => ({
-    text: text.trim(),
-    words: new Int32Array(Uint8Array.from(bytes.split(","), Number).buffer),
-  }));
+/** The words of each line, or none where llvm-mc does not accept it. */
+export function encodeLines(lines: string[], waveSize: number, processor = "gfx1030"): Int32Array[] {
+  return llvmAssembler(judge("llvm-mc-22")!, processor, `+wavefrontsize${waveSize}`)(lines)
+    .map((words) => Int32Array.from(words ?? []));
 }

@@ -2,7 +2,7 @@
 import { decode } from "../../../isa/amd/decoder.ts";
 import { blankWords, positionsOf, rawField, setRawField } from "../../../isa/amd/encoding.ts";
 import type { Instruction, WaveSize } from "../../../isa/amd/instruction.ts";
-import { Flag, Select } from "../../../isa/amd/instruction.ts";
+import { Dpp, Flag, Select } from "../../../isa/amd/instruction.ts";
 import { LITERAL, TTMP0, VGPR0 } from "../../../isa/amd/operand.ts";
 import { printInstruction } from "../../../isa/amd/printer.ts";
 import type { Form, Table } from "../../../isa/amd/table.ts";
@@ -58,9 +58,11 @@ const LITERALS = [
 /** An instance of `form`, mostly valid, with a few bits flipped in one case of four. */
 export function randomInstance({ number, usage: { encoding, layout } }: Form, random: Random): number[] {
   const words = blankWords(encoding, number);
+  // A bit that is wrongly thought idle shows when the assembler sets it again.
+  const stray = random.chance(0.1);
   words.forEach((_, index) => {
     const noise = random.chance(0.5) ? random.word() : random.word() & random.word() & random.word();
-    words[index] |= noise & layout.used[index] | layout.fixedValue[index];
+    words[index] |= noise & (layout.used[index] | (stray ? layout.idle[index] : 0)) | layout.fixedValue[index];
   });
   const at = encoding.family.markerWord ?? 0;
   if (encoding.markers) words[at] = words[at] & ~0x1ff | random.pick(encoding.markers);
@@ -82,7 +84,10 @@ export function randomInstance({ number, usage: { encoding, layout } }: Form, ra
       );
     } else if (random.chance(0.7)) setRawField(field, words, random.chance(0.5) ? random.pick(OPERANDS) : aligned);
   }
-  const { offset, dmask } = encoding.fields;
+  const { offset, dmask, dppControl } = encoding.fields;
+  if (encoding.variant === "dpp16" && random.chance(0.2)) {
+    setRawField(dppControl!, words, Dpp.ROW_SHARE + random.below(16));
+  }
   if (offset && random.chance(0.4)) setRawField(offset, words, 0);
   if (dmask && tame) {
     setRawField(
@@ -141,6 +146,10 @@ function knownDifference(instruction: Instruction, theirs: string): string | und
     }
     if (opcode.name === "v_nop" && theirs === "v_nop") return "llvm-mc ignores a damaged DPP word after v_nop";
     if (/ nv|scale_offset/.test(theirs)) return "llvm-mc prints a bit that only gfx1250 has";
+    if (opcode.generation.accumulators !== "unified" && / a[\d[]/.test(theirs)) {
+      return "llvm-mc names an AGPR where there are none";
+    }
+    if (/wmma/.test(opcode.name) && theirs.includes("0.15915494309")) return "llvm-mc takes the constant for a double";
     if (opcode.format === "vinterp") return "llvm-mc takes any source of an interpolation for a vector register";
     if (instruction.invalid.includes("takes no literal")) return "llvm-mc reads a literal after DPP";
     if (hasHalves && !/\.[lh]/.test(theirs)) return "llvm-mc falls back to a reading that has no halves";
@@ -153,9 +162,12 @@ function knownDifference(instruction: Instruction, theirs: string): string | und
   if (variant === "dpp16" && /_mix|^v_cvt_pk_..8/.test(opcode.name)) {
     return "llvm-mc spoils the DPP control of these";
   }
-  if (variant === "dpp8" && /_mix/.test(opcode.name) && instruction.src1 < VGPR0) return "llvm-mc wants a VGPR here";
+  if (variant !== "e64" && /_mix|^v_dot4_f32/.test(opcode.name) && theirs.includes("/*")) return "llvm-mc wants a VGPR";
+  if (/[am]k_.*::.*[am]k_/.test(theirs) && instruction.second?.src0 === LITERAL) {
+    return "llvm-mc drops lit() where both halves have a constant";
+  }
   if (/vcc(_lo)?\|/.test(theirs) && opcode.name === "v_cndmask_b32") return "llvm-mc closes the bars after the mask";
-  if (opcode.name === "flat_atomic_min_f64" && flags & Flag.ACC && flags & Flag.SCC) return "llvm-mc lacks this form";
+  if (/_atomic_m.._f64/.test(opcode.name) && flags & Flag.ACC && flags & Flag.SCC) return "llvm-mc lacks this form";
   if (opcode.format === "smem" && opcode.dst.dwords === 3 && instruction.dst >= TTMP0) {
     return "llvm-mc has no group of three trap temporaries";
   }
@@ -226,4 +238,23 @@ export function roundTrip(table: Table, cases: number[][], assemble: Assembler):
     const verdict = hexWords(again) === words ? "same words" : text === ours ? "same text" : differs;
     return { verdict, words, ours, theirs: `${hexWords(again)} ${text}` };
   });
+}
+
+/** The assembler lets these through, though no hardware could do them. */
+const NONSENSE = new RegExp(
+  [
+    "multisampled|dmask of an image atomic|destination is not a register|must be a scalar register",
+    "no DPP control but row_newbcast| nv\\b|scale_offset|_dpp .*takes no literal",
+  ].join("|"),
+);
+
+/** Assembles the lines, and lists those whose words the decoder refuses or takes another number of. */
+export function refusedOutput(table: Table, waveSize: WaveSize, lines: string[], assemble: Assembler) {
+  const encoded = assemble(lines).flatMap((words, index) => words ? [{ words, text: lines[index] }] : []);
+  const refused = encoded.flatMap(({ text, words }) => {
+    const { invalid, size } = decode(table, Int32Array.from(words), 0, 0, waveSize);
+    const accepted = size === 4 * words.length && (invalid === "" || NONSENSE.test(`${text} ${invalid}`));
+    return accepted ? [] : [`${text}: ${hexWords(words)}: ${invalid}`];
+  });
+  return { assembled: encoded.length, refused };
 }
