@@ -2,6 +2,7 @@
 # Installs the outside programs that the tests compare crosslane with, and does nothing if all are there.
 #   by apt:        LLVM 22 with lld, lli and libclc, clang 22 with its tools, clang 14, and the Vulkan loader
 #   by micromamba: lavapipe 26 and SPIRV-Tools from conda-forge, into .judges or $CROSSLANE_JUDGES
+#   unpacked there: Debian's librocrand1, a shipped library to recompile
 # Debian's own lavapipe will not do: it does not fuse multiply-adds, and leaves loops after 65,535 iterations.
 set -euo pipefail
 
@@ -57,7 +58,21 @@ install_conda_packages() {
     fail "micromamba could not install lavapipe and SPIRV-Tools" "remove $prefix and run this script again"
 }
 
+# The library is only read, so it is unpacked without the runtime that it depends on.
+unpack_rocrand() {
+  [ ! -f "$prefix/share/librocrand.so" ] && [ -d "$prefix/share" ] && has apt-get || return 0
+  local folder
+  folder=$(mktemp -d)
+  (
+    cd "$folder"
+    apt-get download -qq librocrand1 2> /dev/null && dpkg -x librocrand1_*.deb . &&
+      cp usr/lib/*/librocrand.so.1 "$prefix/share/librocrand.so"
+  ) || fail "apt-get could not download librocrand1" "run apt-get update, then this script again"
+  rm -r "$folder"
+}
+
 install_debian_packages
 install_conda_packages
+unpack_rocrand
 [ $status != 0 ] || echo "The judges are installed."
 exit $status

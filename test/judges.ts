@@ -1,5 +1,8 @@
 /** Finds the outside judges. A missing one skips its tests with the reason shown, or fails them under `CI=true`. */
-import { existsSync } from "node:fs";
+import type { Buffer } from "node:buffer";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
@@ -30,4 +33,15 @@ export function describeWith(judges: string[], title: string, body: () => void):
     console.warn(`skipped: ${reason}`);
     context.skip(reason);
   });
+}
+
+/** Runs a program that writes while it reads. Deno fills a child's input pipe before it empties the other, and hangs. */
+export function filterThrough(program: string, flags: string[], input: NodeJS.ArrayBufferView | string): Buffer {
+  const folder = mkdtempSync(join(tmpdir(), "crosslane-")), path = join(folder, "input");
+  try {
+    writeFileSync(path, input);
+    return execFileSync("sh", ["-c", 'exec "$@" < "$0"', path, program, ...flags], { maxBuffer: 1 << 28 });
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
 }

@@ -7,7 +7,9 @@ import { run, smallKernel } from "./kernels.ts";
 const out = (value: string) => `store global %own, ${value}; return`;
 
 test("every op that can be a step has a meaning", () => {
-  expect(ops.filter((op) => !op.floating && op !== Op.phi && operations[op.id] === undefined)).toEqual([]);
+  // The interpreter requires `scalar`, which rules out a slot.
+  const steps = ops.filter((op) => !op.floating && op !== Op.phi && op !== Op.slot);
+  expect(steps.filter((op) => operations[op.id] === undefined)).toEqual([]);
 });
 
 describe("lanes meet", () => {

@@ -4,6 +4,7 @@ import { interpret } from "../../../executors/interpreter/mod.ts";
 import { decodeLaunch } from "../../../executors/launch.ts";
 import { gcn } from "../../../frontends/gcn/mod.ts";
 import type { Module } from "../../../ir/module.ts";
+import { generationOf } from "../../../isa/amd/generation.ts";
 import { defaultHost } from "../../../pipeline/host.ts";
 import { dominance } from "../../../pipeline/invariants/dominance.ts";
 import { wellFormed } from "../../../pipeline/invariants/well_formed.ts";
@@ -29,18 +30,19 @@ const waveSizeOf = ({ processor = "gfx1030", waveSize }: KernelOptions) => waveS
 
 /**
  * A code object with the kernel `test`. It starts with the address of its arguments in s[4:5], the workgroup's x in s6
- * (ttmp9 on gfx12) and the thread's x in v0. Before gfx11 it has the scratch descriptor in s[0:3] and the scratch offset
+ * (ttmp9 on gfx12) and the thread's x in v0. Unless scratch is architected it has the scratch descriptor in s[0:3] and the scratch offset
  * in s7. It keeps denormals.
  */
 export function assemble(body: string, options: KernelOptions = {}): Uint8Array {
   const { processor = "gfx1030", sharedBytes = 0, privateBytes = 0, after = "" } = options;
   const major = majorOf(processor), waveSize = waveSizeOf(options), [name, ...features] = processor.split(":");
+  const { accumulators, flatScratch } = generationOf(processor)!;
   const directives = {
-    next_free_vgpr: name === "gfx90a" ? 512 : 256,
+    next_free_vgpr: accumulators === "unified" ? 512 : 256,
     next_free_sgpr: major < 10 ? 96 : 106,
-    ...name === "gfx90a" && { accum_offset: 256 },
+    ...accumulators === "unified" && { accum_offset: 256 },
     ...major >= 10 && { wavefront_size32: +(waveSize === 32) },
-    ...major < 11
+    ...flatScratch !== "architected"
       ? { user_sgpr_private_segment_buffer: 1, system_sgpr_private_segment_wavefront_offset: 1 }
       : { user_sgpr_dispatch_ptr: 1, user_sgpr_queue_ptr: 1, enable_private_segment: 1 },
     user_sgpr_kernarg_segment_ptr: 1,
@@ -110,11 +112,20 @@ export function laneKernel(body: string, options: LaneOptions) {
   return { bytes, threads, launch: decodeLaunch({ grid: [1], block: [threads], args }) };
 }
 
+/** The interpreter's errors hold IR, which is too deep for vitest to send between processes. */
+function interpretPlainly(module: Module, launch) {
+  try {
+    return interpret(module, launch);
+  } catch (error) {
+    throw new Error(error.message);
+  }
+}
+
 /** Runs assembly in one workgroup on the interpreter. Gives `[output][thread]`, unsigned, and then the memory. */
 export function runLanes(body: string, options: LaneOptions): number[][] {
   const { bytes, threads, launch } = laneKernel(body, options);
   const host = { ...defaultHost, subgroupSize: options.subgroupSize ?? 32 };
-  const buffers = interpret(lift(bytes, options.passes, host), launch);
+  const buffers = interpretPlainly(lift(bytes, options.passes, host), launch);
   const words = (index: number) => [...new Uint32Array(buffers.get(index)!.slice().buffer)];
   const all = words(1), rows = options.outputs.map((_, k) => all.slice(k * threads, (k + 1) * threads));
   return options.memory === undefined ? rows : [...rows, words(2)];

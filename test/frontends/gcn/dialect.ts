@@ -36,7 +36,7 @@ function flatAccess(major: number, name: string, operands: string[], base: numbe
  * stand-ins for `v_add_nc_u32` and `global_` accesses use s[90:91] and v[252:253].
  */
 export function respell(text: string, processor: string): string {
-  const major = majorOf(processor), table = tableFor(processor);
+  const major = majorOf(processor), table = tableFor(processor)!;
   if (processor === "gfx1030") return text;
   if (major < 10) {
     const lower = (number: string) => Number(number) < 96 ? number : Number(number) - 4;
@@ -56,7 +56,11 @@ export function respell(text: string, processor: string): string {
   }
   if (major === 7) text = text.replace(/\b(s_(?:buffer_)?load_\w+ \S+, \S+,) (\d+)$/gm, (_, s, n) => `${s} ${n >> 2}`);
   if (major === 12) text = text.replace(/\bs_barrier\b/g, "s_barrier_signal -1\ns_barrier_wait -1");
-  if (table === undefined) return text;
+  if (major === 12) {
+    text = text.replace(/\bs_cmpk_/g, "s_cmp_").replace(/(\bbuffer_\w+ .*\],) 0\b/g, "$1 null")
+      .replace(/(_atomic_.*) glc\b/g, "$1 th:TH_ATOMIC_RETURN");
+  }
+  if (table.generation.name === "gfx942") text = text.replace(/^(\s*[^s\s].*) glc\b/gm, "$1 sc0");
   const names = new Map(table.opcodes.toReversed().map(({ meaning, name }) => [meaning, name]));
   return text.replace(
     /^(\s*)([a-z]\w+?)(?=(_e32|_e64|_sdwa|_dpp)?(\s|$))/gm,

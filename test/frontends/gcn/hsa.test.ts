@@ -83,6 +83,16 @@ describeWith(["llvm-mc-22"], "the HSA ABI", () => {
       .toEqual([0x20002, 0x50004, 1, 8, 15, 1, 12, 64, 0, 0, 0, 0, 12, 0]);
   });
 
+  test("gfx90a preloads arguments after the other user registers, and skips the code for firmware that cannot", () => {
+    const directives = { user_sgpr_kernarg_preload_length: 2, user_sgpr_kernarg_preload_offset: 3 };
+    const body = "s_trap 2\n.p2align 8\ns_mov_b64 s[16:17], s[6:7]\ns_mov_b32 s18, s8";
+    const args = [5, 6, 7].map((value) => ({ type: "u32", value }));
+    expect(registersAfter(body, "s[4:5]", { processor: "gfx90a", directives }, args).slice(0, 3)).toEqual([6, 7, 1]);
+    expect(problemsOf(`${body}\ns_sethalt 1`, { processor: "gfx90a", directives })).toMatchObject([{
+      place: { where: "+0x108" },
+    }]);
+  });
+
   test("without metadata, arguments lie at their natural alignment", () => {
     const args = [{ type: "u8", value: 1 }, { type: "u16", value: 2 }, { type: "u64", value: 3 }];
     expect(registersAfter("s_load_dwordx16 s[16:31], s[4:5], 8", "s[4:5]", {}, args).slice(0, 4)).toEqual([

@@ -7,7 +7,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { Round } from "../../../ir/evaluate/float.ts";
 import { Op } from "../../../ir/ops.ts";
 import { bitWidth, isFloat, Type } from "../../../ir/types.ts";
-import { describeWith, judge } from "../../judges.ts";
+import { describeWith, filterThrough, judge } from "../../judges.ts";
 import { Random } from "../../random.ts";
 import { describeCase, evaluate, fractionBits, isFloatArithmetic, operandSets, type Typing, typings } from "./cases.ts";
 
@@ -121,7 +121,7 @@ describeWith(["clang-22"], "float evaluators", () => {
     const flushes = sets.map(() => op.attribute === "flush" && random.chance(0.3) ? random.below(4) : 0)
       .map((flush) => op.rounds ? flush | random.pick(Object.values(Round)) : flush);
     const input = new BigUint64Array(sets.flatMap(([a, b = 0n, c = 0n], i) => [a, b, c, BigInt(flushes[i])]));
-    const output = execFileSync(join(folder, "judge"), [String(floatTypings.indexOf(typing))], { input });
+    const output = filterThrough(join(folder, "judge"), [String(floatTypings.indexOf(typing))], input);
     const wrong = sets.flatMap((values, i) => {
       const wanted = canonical(typing, output.readBigUInt64LE(8 * i)), got = evaluate(typing, values, flushes[i]);
       const agrees = got === wanted || (op.approximate && (got - wanted) ** 2n === 1n);

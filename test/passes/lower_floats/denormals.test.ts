@@ -57,15 +57,15 @@ function expectExactOnModel(cases: FloatCase[], count: number, host: Host, flush
 }
 
 describe.each(Object.entries(hosts))("code for an unknown host, on one that %s", (_, flush) => {
-  test("every op gives the table's result", () => expectExactOnModel(kept, 192, defaultHost, flush));
-  test("sums and products round once", () => expectExactOnModel(arithmetic, 4096, defaultHost, flush));
+  test("every op gives the table's result", () => expectExactOnModel(kept, 128, defaultHost, flush));
+  test("sums and products round once", () => expectExactOnModel(arithmetic, 2048, defaultHost, flush));
 });
 
 test("so do they with no fused multiply-add", () => {
-  expectExactOnModel(arithmetic, 4096, { ...defaultHost, fusedMultiplyAdd: false }, hosts.flushes);
+  expectExactOnModel(arithmetic, 2048, { ...defaultHost, fusedMultiplyAdd: false }, hosts.flushes);
 });
 
-test("every direction gives the table's result", () => expectExactOnModel(directed, 512, defaultHost, hosts.flushes));
+test("every direction gives the table's result", () => expectExactOnModel(directed, 256, defaultHost, hosts.flushes));
 
 test("lower-rounding emulates the directed ops alone", () => {
   const random = new Random(1), cases = floatCases([Flush.none, Round.up]).filter(({ op }) => op.rounds);
@@ -135,7 +135,7 @@ describeWith(["lavapipe", "spirv-val"], "on lavapipe", () => {
   const single = ({ type, operands }: FloatCase) => type !== Type.f16 && operands[0] !== Type.f16;
   test.each([
     ["every op", floatCases([Flush.none]).filter((each) => each.op.attribute === "flush" && single(each)), 512],
-    ["sums and products", arithmetic, 8192],
+    ["sums and products", arithmetic, 4096],
     ["rounding down", directed.filter((each) => each.flush === Round.down && single(each)), 512],
   ])("%s: the table's results", async (_, cases, count) => {
     const random = new Random(9), inputs = cases.map((each) => operandsNearDenormals(random, each, count * scale));

@@ -24,13 +24,19 @@ describeWith(["clang-22", "ld.lld-22"], "compiled calls", () => {
   afterAll(() => rmSync(folder, { recursive: true }));
 
   test.each([
-    "-O2",
-    "-O2 -mwavefrontsize64 -fvisibility=default -fPIC",
-    "-O0",
-    "-O1 -mwavefrontsize64 -Xclang -target-feature -Xclang +enable-flat-scratch",
+    "gfx1030 -O2",
+    "gfx1030 -O2 -mwavefrontsize64 -fvisibility=default -fPIC",
+    "gfx1030 -O0",
+    "gfx1030 -O1 -mwavefrontsize64 -Xclang -target-feature -Xclang +enable-flat-scratch",
+    // From version 5, LLVM 22 has a gfx7 or gfx8 callee read its apertures at the absolute address 0xc0.
+    "gfx700 -O2 -mcode-object-version=4 -fvisibility=default -fPIC",
+    "gfx803 -O1 -mcode-object-version=4 -mllvm -amdgpu-s-branch-bits=5",
+    "gfx90a -O2 -Xclang -target-feature -Xclang +enable-flat-scratch",
+    "gfx1100 -O2 -mwavefrontsize64",
+    "gfx1200 -O2 -mllvm -amdgpu-s-branch-bits=5",
   ])("%s", (flags) => {
     const object = join(folder, "calls.o"), linked = join(folder, "calls.hsaco");
-    clang("--target=amdgcn-amd-amdhsa", "-mcpu=gfx1030", "-nogpulib", ...flags.split(" "), "-c", "-o", object);
+    clang("--target=amdgcn-amd-amdhsa", "-nogpulib", ...`-mcpu=${flags}`.split(" "), "-c", "-o", object);
     execFileSync(judge("ld.lld-22"), ["-shared", object, "-o", linked]);
     const launch = decodeLaunch({ grid: [1], block: [want.length], args: [{ type: "u32[]", length: want.length }] });
     for (const [file, passes] of [[object, []], [linked, optimizingPipeline]]) {

@@ -1,41 +1,97 @@
 import { describe, expect, test } from "vitest";
-import { meaningsOf } from "../../../../frontends/gcn/meanings.ts";
+import { Scope } from "../../../../ir/memory.ts";
 import { Op } from "../../../../ir/ops.ts";
-import { tableFor } from "../../../../isa/amd/table.ts";
 import { describeWith } from "../../../judges.ts";
 import { assemble, lift, runLanes } from "../assemble.ts";
-import { opcodesOf, problemsOf, settings, times } from "../settings.ts";
+import { everySetting, has, problemsOf, times } from "../settings.ts";
+import { fences, timing } from "./effects.ts";
 
-test("only these opcodes have no meaning", () => {
-  const meanings = meaningsOf(tableFor("gfx1030"));
-  const all = opcodesOf("sop1", "sop2", "sopk", "sopc", "sopp", "smem", "ds", "flat", "global", "scratch", "mubuf");
-  const refused = [
-    /^ds_(gws_|ordered_count)/,
-    /^s_(rfe_b64|sethalt|setkill|endpgm_saved|endpgm_ordered_ps_done)$/,
-    /^s_sendmsg/,
-    /^s_mem(real)?time$/,
-    /^buffer_(load|store)_format_/,
-  ];
-  expect(all.filter(({ id }) => meanings[id].semantics === undefined).map(({ name }) => name))
-    .toEqual(all.map(({ name }) => name).filter((name) => refused.some((pattern) => pattern.test(name))));
-});
-
-// deno-fmt-ignore
-const timing = [
-  "s_nop 3", "s_waitcnt 0", "s_waitcnt_vmcnt null, 0", "s_waitcnt_expcnt s8, 0", "s_waitcnt_lgkmcnt null, 0",
-  "s_waitcnt_vscnt null, 0", "s_waitcnt_depctr 0xffe3", "s_wait_idle", "s_clause 1", "s_inst_prefetch 1", "s_icache_inv",
-  "s_sleep 2", "s_wakeup", "s_setprio 1", "s_version 4", "s_incperflevel 1", "s_decperflevel 1", "s_ttracedata",
-  "s_ttracedata_imm 1", "s_gl1_inv", "s_dcache_inv", "s_atc_probe 7, s[4:5], 0", "s_atc_probe_buffer 7, s[0:3], 0",
-  "buffer_gl0_inv", "buffer_gl1_inv", "ds_nop",
-  ...["sys", "user", "sys_or_user", "sys_and_user"].map((kind) => `s_cbranch_cdbg${kind} over`),
-];
+/** The scopes of the fences in a kernel. */
+function fencesOf(body, options) {
+  const scopes = [];
+  lift(assemble(body, options)).functions[0].forEach(({ op, imm }) => void (op === Op.fence && scopes.push(imm)));
+  return scopes;
+}
 
 describeWith(["llvm-mc-22"], "control instructions", () => {
-  describe.each(settings)("%s", (_, options) => {
-    const { waveSize } = options;
+  describe.each(everySetting)("%s", (_, options) => {
+    const { waveSize, generation: { major } } = options, present = (text) => has(options, text.split(" ")[0]);
+
+    test("waiting for stores, and dropping or writing back caches, are fences", () => {
+      const rows = fences.filter(([text]) => present(text));
+      expect(fencesOf(rows.map(([text]) => text).join("\n"), options)).toEqual(rows.map(([, scope]) => Scope[scope]));
+    });
+
+    test("a branch goes by its condition, and its distance counts dwords", () => {
+      const conditions = ["scc0", "scc1", "vccz", "vccnz", "execz", "execnz"];
+      const body = [0, 1].flatMap((set) =>
+        conditions.map((name) =>
+          `s_load_dwordx2 s[10:11], s[102:103], ${
+            8 * set
+          }\ns_mov_b64 vcc, s[10:11]\ns_mov_b64 exec, s[10:11]\ns_lshl_b32 s8, s8, 1
+          s_cmp_lg_u32 s10, 0\ns_cbranch_${name} 0\ns_cbranch_${name} 1\ns_or_b32 s8, s8, 1`
+        )
+      );
+      const far = "s_branch 0x2000\n.fill 0x2000, 4, -1\ns_mov_b64 exec, 1\nv_mov_b32 v1, s8";
+      expect(
+        runLanes(["s_mov_b32 s8, 0", ...body, far].join("\n"), {
+          ...options,
+          threads: 1,
+          memory: [0, 0, 4, 0],
+          outputs: [1],
+        })[0],
+      )
+        .toEqual([0b010101_101010]);
+    });
+
+    test("calls, a long branch and a jump table, addressed as compilers do it", () => {
+      const addressOf = (label) =>
+        `s_getpc_b64 s[10:11]\n1:\n${major === 12 ? "s_waitcnt_depctr 0xfffe\ns_sext_i32_i16 s11, s11" : ""}
+        s_add_u32 s10, s10, ${label}-1b\ns_addc_u32 s11, s11, 0`;
+      const body = `v_mov_b32 v1, 0\n${addressOf("f")}\ns_swappc_b64 s[30:31], s[10:11]
+        ${present("s_call_b64") ? "s_call_b64 s[30:31], f" : `${addressOf("f")}\ns_swappc_b64 s[30:31], s[10:11]`}
+        ${addressOf("far")}\ns_setpc_b64 s[10:11]\n.long -1\nfar:
+        s_load_dword s8, s[102:103], 0\ns_and_b32 s8, s8, 4\n${addressOf("table")}\ns_load_dword s8, s[10:11], s8
+        s_add_u32 s10, s10, s8\ns_addc_u32 s11, s11, 0\ns_setpc_b64 s[10:11]\ntable:\n.long even-table, odd-table
+        even:\nv_xor_b32 v1, 16, v1\nodd:\nv_xor_b32 v1, 32, v1`;
+      const after = "f:\nv_add_nc_u32 v1, 3, v1\ns_setpc_b64 s[30:31]";
+      expect(
+        [3, 7].map((word) => runLanes(body, { ...options, after, threads: 1, memory: [word], outputs: [1] })[0][0]),
+      )
+        .toEqual([54, 38]);
+    });
+
+    test.runIf(present("s_set_gpr_idx_on"))("the instructions for GPR indexing set M0 and what is indexed", () => {
+      const body = `${times(4, (k) => `v_mov_b32 v${10 + k}, ${100 + k}\n`).join("")}s_load_dword s8, s[102:103], 0
+        s_mov_b32 m0, 0x55555555\ns_set_gpr_idx_on s8, gpr_idx(SRC0)\ns_mov_b32 s20, m0\nv_mov_b32 v1, v10
+        s_set_gpr_idx_idx 1\nv_mov_b32 v2, v10\ns_set_gpr_idx_mode gpr_idx(DST)\nv_mov_b32 v10, 9\ns_set_gpr_idx_off
+        s_set_gpr_idx_mode gpr_idx(SRC0,SRC1)\nv_mov_b32 v3, v10\nv_mov_b32 v4, s20\nv_mov_b32 v5, m0`;
+      expect(runLanes(body, { ...options, threads: 1, memory: [0x103], outputs: [1, 2, 3, 11, 4, 5] }).flat())
+        .toEqual([103, 101, 100, 9, 0x55551503, 0x55553501, 0x103]);
+    });
+
+    test.runIf(present("s_get_waveid_in_workgroup"))("a wave can ask for its number", () => {
+      expect(runLanes("s_get_waveid_in_workgroup s8\nv_mov_b32 v1, s8", { ...options, threads: 96, outputs: [1] })[0])
+        .toEqual(times(96, (thread) => Math.floor(thread / waveSize)));
+    });
+
+    test.runIf(major === 12)("one wave is first at a split barrier, and a wave need not wait for it", () => {
+      const body =
+        `ds_write_b32 v255, v0\ns_barrier_signal 0\ns_barrier_signal_isfirst -1\ns_cselect_b32 s8, 1, 0\nv_mov_b32 v1, s8
+        v_mov_b32 v2, 0\ns_cbranch_scc0 over\ns_barrier_wait -1\nds_read_b32 v2, v255 offset:256\nover:`;
+      const [first, read] = runLanes(body, { ...options, threads: 128, sharedBytes: 512, outputs: [1, 2] });
+      expect([first, read]).toEqual([times(128, (k) => +(k < waveSize)), times(128, (k) => k < waveSize ? k + 64 : 0)]);
+    });
+
+    test("an abort is an error only where it is reached", () => {
+      const body = "s_load_dword s8, s[102:103], 0\ns_cmp_eq_u32 s8, 0\ns_cbranch_scc1 fine\ns_trap 2\n.long -1\nfine:";
+      expect(runLanes(body, { ...options, threads: 2, memory: [0], outputs: [0] })[0]).toEqual([0, 1]);
+      expect(() => runLanes(body, { ...options, memory: [1], outputs: [] })).toThrow(/trap/);
+    });
 
     test("those for timing and debugging change nothing", () => {
-      const body = `v_mov_b32 v1, 0\ns_mov_b32 s8, 5\ns_cmp_eq_u32 s8, 5\n${timing.join("\n")}
+      const body = `v_mov_b32 v1, 0\ns_mov_b32 s8, 5\ns_cmp_eq_u32 s8, 5\n${timing.filter(present).join("\n")}
+        ${major >= 11 ? "s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)" : ""}
         s_addc_u32 s8, s8, 0\nv_mov_b32 v1, s8\nover:`;
       expect(runLanes(body, { ...options, outputs: [1] })[0]).toEqual(times(waveSize, () => 6));
     });
@@ -49,10 +105,10 @@ describeWith(["llvm-mc-22"], "control instructions", () => {
     test("the denormal mode follows the instructions that set it", () => {
       const modes = [
         "",
-        "s_denorm_mode 12",
+        major < 10 ? "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 4), 12" : "s_denorm_mode 12",
         "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 3",
         "s_getreg_b32 s9, hwreg(HW_REG_MODE)\ns_mov_b32 s8, 0\ns_setreg_b32 hwreg(HW_REG_MODE, 4, 2), s8",
-        "s_setreg_b32 hwreg(HW_REG_MODE), s9\ns_round_mode 3\ns_round_mode 0",
+        `s_setreg_b32 hwreg(HW_REG_MODE), s9\n${major < 10 ? "" : "s_round_mode 3\ns_round_mode 0"}`,
       ];
       const body = modes.map((set, k) => `${set}\nv_add_f32 v${k + 2}, v1, v1`).join("\n");
       expect(runLanes(body, { ...options, inputs: [[5]], outputs: [2, 3, 4, 5, 6] }).flat()).toEqual([
@@ -85,17 +141,31 @@ describeWith(["llvm-mc-22"], "control instructions", () => {
     },
   );
 
-  test("an abort is an error only where it is reached", () => {
-    const body = "s_load_dword s8, s[102:103], 0\ns_cmp_eq_u32 s8, 0\ns_cbranch_scc1 fine\ns_trap 2\n.long -1\nfine:";
-    expect(runLanes(body, { threads: 2, memory: [0], outputs: [0] })[0]).toEqual([0, 1]);
-    expect(() => runLanes(body, { memory: [1], outputs: [] })).toThrow(/trap/);
+  test.each([
+    ["gfx700", "", 0],
+    ["gfx700", "flat_load_dword v1, v[2:3] glc", 1],
+    ["gfx900", "flat_atomic_add v1, v[2:3], v4 glc", 0],
+    ["gfx900", "buffer_wbinvl1_vol", 2],
+    ["gfx1030", "flat_load_dword v1, v[2:3] glc", 0],
+  ])("on %s, with %j, a wait for all accesses leaves %i fences", (processor, other, count) => {
+    expect(fencesOf(`s_waitcnt vmcnt(0)\ns_waitcnt vmcnt(1)\ns_waitcnt lgkmcnt(0)\n${other}`, { processor }))
+      .toHaveLength(count);
   });
 
-  test("waiting for stores and dropping caches are fences", () => {
-    let fences = 0;
-    lift(assemble("s_waitcnt_vscnt null, 0\nbuffer_gl0_inv\nbuffer_gl1_inv\ns_gl1_inv\ns_dcache_inv\ns_waitcnt 0"))
-      .functions[0].forEach((inst) => void (fences += +(inst.op === Op.fence)));
-    expect(fences).toBe(5);
+  test.each([
+    ["gfx803", "s_getreg_b32 s8, hwreg(15)", /hardware register/],
+    ["gfx803", "s_mov_b32 flat_scratch_hi, 1\nflat_load_dword v1, v[2:3]", /flat scratch/],
+    ["gfx900", "s_mov_b32 flat_scratch_lo, s6\nscratch_load_dword v1, v2, off", /flat scratch/],
+    ["gfx900", "s_mov_b64 s[8:9], 0\ns_scratch_load_dword s10, s[8:9], 0", /other lanes/],
+    ["gfx900", "s_store_dword s6, s[4:5], 0", /cannot be written/],
+    ["gfx900", "s_cbranch_join s6", /not supported/],
+    ["gfx1030", "s_sendmsg 3", /not supported/],
+    ["gfx1200", "s_barrier_signal 1", /named barriers/],
+    ["gfx1200", "s_getreg_b32 s8, hwreg(15)", /hardware register/],
+  ])("on %s, %j is refused", (processor, body, message) => {
+    expect(problemsOf(body, { processor, privateBytes: 4 })).toMatchObject([{
+      message: expect.stringMatching(message),
+    }]);
   });
 
   test.each([

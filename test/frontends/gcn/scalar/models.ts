@@ -1,9 +1,10 @@
 /**
  * AMD's pseudocode for the scalar ALU, on BigInt. A model takes the operands `a` and `b`, the old destination `d`, `scc`,
- * `exec` and the width `n`, and gives what it changes. Results are cut to their registers afterwards.
+ * `exec`, the width `n` and the generation's `major`, and gives what it changes. Results are cut to their registers afterwards.
  */
-import { times } from "../settings.ts";
+import * as F from "../vector/floats.ts";
 
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const signed = (x, n = 32) => BigInt.asIntN(n, x), unsigned = (x, n = 32) => BigInt.asUintN(n, x);
 const bitsOf = (x, n) => times(n, (i) => Number(x >> BigInt(i) & 1n));
 const fromBits = (bits) => bits.reduce((x, bit, i) => x | BigInt(bit) << BigInt(i), 0n);
@@ -13,7 +14,7 @@ const plain = (f) => (s) => ({ d: BigInt(f(s)) });
 const tested = (f) => (s) => ({ d: BigInt(f(s)), scc: unsigned(BigInt(f(s)), s.n) !== 0n });
 const carrying = (f) => (s) => ({ d: f(s), scc: f(s) !== unsigned(f(s)) });
 const overflowing = (f) => (s) => ({ d: f(s), scc: f(s) !== signed(f(s)) });
-const choosing = (first) => ({ a, b }) => ({ d: first(a, b) ? a : b, scc: first(a, b) });
+const choosing = (first) => ({ a, b, major }) => ({ d: first(a, b, major) ? a : b, scc: first(a, b, major) });
 const quad = (x, i) => (x >> BigInt(4 * i) & 15n) !== 0n;
 
 function field(x, b, n, cut) {
@@ -58,8 +59,8 @@ const rows = {
   s_sub_i32: overflowing(({ a, b }) => signed(a) - signed(b)),
   s_min_i32: choosing((a, b) => signed(a) < signed(b)),
   s_min_u32: choosing((a, b) => a < b),
-  s_max_i32: choosing((a, b) => signed(a) > signed(b)),
-  s_max_u32: choosing((a, b) => a > b),
+  s_max_i32: choosing((a, b, major) => major < 11 ? signed(a) > signed(b) : signed(a) >= signed(b)),
+  s_max_u32: choosing((a, b, major) => major < 11 ? a > b : a >= b),
   "s_lshl_b#": tested(({ a, b, n }) => a << count(b, n)),
   "s_lshr_b#": tested(({ a, b, n }) => a >> count(b, n)),
   "s_ashr_i#": tested(({ a, b, n }) => signed(a, n) >> count(b, n)),
@@ -67,6 +68,10 @@ const rows = {
   "s_bfe_u#": tested(({ a, b, n }) => field(a, b, n, BigInt.asUintN)),
   "s_bfe_i#": tested(({ a, b, n }) => field(signed(a, n), b, n, BigInt.asIntN)),
   s_mul_i32: plain(({ a, b }) => a * b),
+  s_add_nc_u64: plain(({ a, b }) => a + b),
+  s_sub_nc_u64: plain(({ a, b }) => a - b),
+  s_mul_u64: plain(({ a, b }) => a * b),
+  s_pack_hl_b32_b16: plain(({ a, b }) => b << 16n | a >> 16n),
   s_mul_hi_u32: plain(({ a, b }) => a * b >> 32n),
   s_mul_hi_i32: plain(({ a, b }) => signed(a) * signed(b) >> 32n),
   s_pack_ll_b32_b16: plain(({ a, b }) => b << 16n | unsigned(a, 16)),
@@ -119,5 +124,68 @@ for (const [name, holds] of Object.entries(relations)) {
   rows[`s_cmpk_${name}_i32`] = ({ a, b }) => ({ scc: holds(signed(a), signed(b, 16)) });
 }
 
-/** The model of a mnemonic, if it has one. */
+/** The literal that the tests give to `s_fmaak_f32` and `s_fmamk_f32`. */
+export const floatLiteral = 0x40490fdb;
+
+const float = (bits, width) => F.decode(unsigned(bits, width), width);
+const whole = (x, low, high) => Math.trunc(Math.min(Math.max(x || 0, low), high));
+const nearestEven = (x) => Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x);
+const ofNumbers = (pick) => (x, y) => Number.isNaN(x) ? y : Number.isNaN(y) ? x : pick(x, y);
+const floatRelations = {
+  lt: (x, y) => x < y,
+  eq: (x, y) => x === y,
+  le: (x, y) => x <= y,
+  gt: (x, y) => x > y,
+  lg: (x, y) => x < y || x > y,
+  ge: (x, y) => x >= y,
+};
+
+for (const width of [16, 32]) {
+  const on = (f) => plain(({ a, b, d }) => F.encode(f(float(a, width), float(b, width), float(d, width)), width));
+  const test = (holds) => ({ a, b }) => ({ scc: holds(float(a, width), float(b, width)) });
+  // In IEEE mode a signalling NaN wins.
+  const byMode = (pick) => (s) =>
+    on([s.a, s.b].some((x) => F.isSignalling(unsigned(x, width), width)) ? () => NaN : ofNumbers(pick))(s);
+  const family = {
+    add: on((x, y) => x + y),
+    sub: on((x, y) => x - y),
+    mul: on((x, y) => x * y),
+    fmac: on((x, y, old) => F.fused(x, y, old, width)),
+    fmaak: on((x, y) => F.fused(x, y, float(BigInt(floatLiteral), 32), width)),
+    fmamk: on((x, y) => F.fused(x, float(BigInt(floatLiteral), 32), y, width)),
+    ceil: on(Math.ceil),
+    floor: on(Math.floor),
+    trunc: on(Math.trunc),
+    rndne: on(nearestEven),
+    min: byMode(Math.min),
+    max: byMode(Math.max),
+    min_num: on(ofNumbers(Math.min)),
+    max_num: on(ofNumbers(Math.max)),
+    minimum: on((x, y) => Math.min(x, y)),
+    maximum: on((x, y) => Math.max(x, y)),
+    cmp_o: test((x, y) => x <= y || x > y),
+    cmp_u: test((x, y) => !(x <= y || x > y)),
+  };
+  for (const [name, holds] of Object.entries(floatRelations)) {
+    family[`cmp_${name}`] = test(holds);
+    family[`cmp_n${name}`] = test((x, y) => !holds(x, y));
+  }
+  for (const [name, model] of Object.entries(family)) rows[`s_${name}_f${width}`] = model;
+}
+
+/** A NaN keeps its sign too. */
+const towardZero = (x) => F.encode(float(x, 32), 16, true) | x >> 31n << 15n;
+
+Object.assign(rows, {
+  s_cvt_f32_i32: plain(({ a }) => F.encode(Number(signed(a)), 32)),
+  s_cvt_f32_u32: plain(({ a }) => F.encode(Number(a), 32)),
+  s_cvt_i32_f32: plain(({ a }) => whole(float(a, 32), -(2 ** 31), 2 ** 31 - 1)),
+  s_cvt_u32_f32: plain(({ a }) => whole(float(a, 32), 0, 2 ** 32 - 1)),
+  s_cvt_f16_f32: plain(({ a }) => F.encode(float(a, 32), 16)),
+  s_cvt_f32_f16: plain(({ a }) => F.encode(float(a, 16), 32)),
+  s_cvt_hi_f32_f16: plain(({ a }) => F.encode(float(a >> 16n, 16), 32)),
+  s_cvt_pk_rtz_f16_f32: plain(({ a, b }) => towardZero(a) | towardZero(b) << 16n),
+});
+
+/** The model of a meaning, if it has one. */
 export const modelOf = (name) => rows[name] ?? rows[name.replace(/(32|64)$/, "#")];

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { describeWith, judge } from "../../../judges.ts";
+import { describeWith, filterThrough, judge } from "../../../judges.ts";
 import { Random } from "../../../random.ts";
 import { lift } from "../assemble.ts";
 import { runOnWords } from "./batch.ts";
@@ -39,7 +39,7 @@ describeWith(["clang-22"], "compiled C gives the same on gfx1030 as on this mach
   beforeAll(() => {
     folder = mkdtempSync(join(tmpdir(), "crosslane-"));
     clang("-o", join(folder, "idioms"), "-lm");
-    want = new Uint32Array(new Uint8Array(execFileSync(join(folder, "idioms"), { input })).buffer);
+    want = new Uint32Array(new Uint8Array(filterThrough(join(folder, "idioms"), [], input)).buffer);
   });
   afterAll(() => rmSync(folder, { recursive: true }));
 

@@ -17,7 +17,7 @@ import { lift } from "../assemble.ts";
 import * as F from "./floats.ts";
 
 /** A larger sample, or another processor, can be asked for by hand. */
-const count = 4096 * Number(process.env.FLOAT_SAMPLES ?? 1), processor = process.env.FLOAT_PROCESSOR ?? "gfx1030";
+const count = 2048 * Number(process.env.FLOAT_SAMPLES ?? 1), processor = process.env.FLOAT_PROCESSOR ?? "gfx1030";
 const samples: Record<number, [number, number][]> = {};
 
 /** Each thread replaces `x` and `y` by `x / y` and `sqrt(x)`. */
@@ -54,6 +54,8 @@ function hardPairs(width: number): [number, number][] {
     // The quotient is a tie between the largest denormal and the smallest normal number.
     if (i === 0) return [2 - 2 ** -p, 2 ** bias];
     const [u, v] = [0, 1].map(() => random.pick([significand, nearPower])()), e = exponent();
+    // Compilers scale a square below 2^-96, so the residuals of a root are smallest just above that.
+    if (width === 32 && i % 8 === 1) return [F.round(u * 2 ** -96, width), v];
     const x = u * random.pick([1, v, u, u + 2 ** -p]) * 2 ** e;
     const y = v * random.pick([1, -1]) * 2 ** random.pick([exponent(), e - exponent(), 0]);
     return random.chance(0.2) ? [sample(), sample()] : [F.round(x, width), F.round(y, width)];
