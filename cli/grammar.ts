@@ -24,10 +24,17 @@ export const flags = {
   "plugin": { value: "FILE", repeatable: true, help: "load the plugins and invariants that this module exports" },
   "subgroup-size": { value: "N", help: "the host's lanes, from 4 to 128 (default: 32; on Vulkan, the device's)" },
   "denormals": { value: "host|exact", help: "leave denormals to the host and warn (the default), or emulate them" },
+  "slow-atomics": { help: "emulate the 64-bit atomics that the host lacks with a lock, instead of refusing them" },
   "passes": { value: "A,B,C", help: "run these alone; default stands for the default passes, none for no pass" },
   "verify": { value: "each|ends", help: "check invariants after each step (the default), or only at the two ends" },
   "print-after": { value: "PASS|all", repeatable: true, help: "print the IR on stderr after this step" },
   "time-passes": { help: "print on stderr how long each step took" },
+  "jobs": { value: "N", short: "j", help: "how many workers to run (default: one for each core)" },
+  "time-limit": { value: "SECONDS", help: "how long one kernel of a batch may take (default: 60)" },
+  "memory-limit": { value: "SIZE", help: "how much memory one may take, such as 512M (default: 4G)" },
+  "cache-dir": { value: "DIR", help: "the cache's folder (default: CROSSLANE_CACHE_DIR, else the platform's)" },
+  "cache-limit": { value: "SIZE", help: "evict the least recently used entries beyond this (default: 1G)" },
+  "no-cache": { help: "neither read nor write the cache" },
   "json": { help: "print JSON Lines on stdout, and nothing else there" },
   "help": { short: "h", help: "show this help" },
 } as const satisfies Record<string, FlagInfo>;
@@ -40,14 +47,16 @@ const compiling: readonly FlagName[] = [
   "target",
   "subgroup-size",
   "denormals",
+  "slow-atomics",
   "passes",
   "verify",
   "print-after",
   "time-passes",
 ];
+const working: readonly FlagName[] = ["jobs", "time-limit", "memory-limit", "cache-dir", "cache-limit", "no-cache"];
 
 /** The flags that every command accepts, so that one list of them can be given to each. */
-export const sharedFlags: readonly FlagName[] = [...reading, ...compiling, "json", "help"];
+export const sharedFlags: readonly FlagName[] = [...reading, ...compiling, "cache-dir", "json", "help"];
 
 /** A command. */
 export interface CommandInfo {
@@ -94,6 +103,22 @@ export const commands = {
     required: [],
     flags: reading,
     example: "blur.hsaco --kernel blur_h",
+  },
+  batch: {
+    synopsis: "DIR --to BACKEND -o OUT",
+    summary: "Compile every input under a folder, in parallel, through the cache.",
+    operands: ["DIR"],
+    required: ["to", "output"],
+    flags: ["to", "output", ...working, ...reading, ...compiling],
+    example: "shaders --to spirv -o out --jobs 8",
+  },
+  cache: {
+    synopsis: "stats|verify|clear",
+    summary: "Count the cache's entries, remove the damaged ones, or remove them all.",
+    operands: ["stats|verify|clear"],
+    required: [],
+    flags: ["cache-dir"],
+    example: "stats",
   },
   plugins: {
     synopsis: "",

@@ -80,8 +80,8 @@ function* wholeModule(source: SourceLike, options: CompileOptions): Work<ModuleR
     return { kernels, ok: true, code: outcome.code, reflection: outcome.reflection, warnings };
   }
   // A module stops at its first failure. Trying its kernels singly finds all that would fail.
-  const { host, target, denormals, verify } = session.options;
-  const unobserved = { ...session, options: { host, target, denormals, verify } };
+  const silent = { onWarning: undefined, onNote: undefined, onStep: undefined, onTime: undefined };
+  const unobserved = { ...session, options: { ...session.options, ...silent } };
   const failures = new Map<string, CompileError>();
   for (const kernel of kernels.length > 1 ? kernels : []) {
     const alone = yield* attempt(unobserved, [kernel]);

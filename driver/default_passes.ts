@@ -22,12 +22,16 @@ import { scalarize } from "../passes/scalarize/mod.ts";
 import { structurize } from "../passes/structurize/mod.ts";
 import { sweep } from "../passes/sweep.ts";
 import { unmask } from "../passes/unmask/mod.ts";
+import { fitsHost } from "../pipeline/invariants/fits_host.ts";
 import { scalar, scalarValues } from "../pipeline/invariants/scalar.ts";
 import { heldAfter, names } from "../pipeline/plan.ts";
 import type { Backend, Frontend, Pass } from "../pipeline/plugin.ts";
 
-/** A step is in every pipeline, or only serves to lower general functions, to remove slots, or to fit a host. */
-type Purpose = "always" | "general" | "slots" | "fitting";
+/**
+ * A step is in every pipeline, or only serves to lower general functions, to remove slots, or to fit a host. One that
+ * is `asked` runs only where a later step wants what it establishes.
+ */
+type Purpose = "always" | "general" | "slots" | "fitting" | "asked";
 type Step = readonly [pass: Pass, purpose: Purpose];
 
 const order: readonly Step[] = [
@@ -101,25 +105,31 @@ export const optimizingPipeline: readonly Pass[] = passesFor("always");
 export const loweringPipeline: readonly Pass[] = order.slice(0, order.findIndex(([pass]) => pass === placeSlots) + 1)
   .map(([pass]) => pass);
 
-const fitting = passesFor("fitting").filter((pass) => !optimizingPipeline.includes(pass));
-
 /**
  * The passes between a front end, by default one that gives scalar code, and a back end. General functions are left as
  * they are for a back end that takes them. Otherwise the code is lowered as far as it needs to be, optimised, and
  * given what the back end prefers.
  *
- * @param fitted Whether to fit the code to the host too. The default is to, if the back end requires that.
+ * @param fitted Whether to fit the code to the host too. The default is to, if the back end requires `fits-host`.
+ * Otherwise it gets just those of the fitting passes that establish what it requires or prefers.
  */
 export function defaultPasses(
   { requires, prefers = [] }: Pick<Backend, "requires" | "prefers">,
   frontend?: Frontend,
-  fitted: boolean = requires.some((needed) => fitting.some((pass) => names(pass.establishes, needed))),
+  fitted: boolean = names(requires, fitsHost),
 ): readonly Pass[] {
   const held = frontend === undefined ? [scalarValues, scalar] : heldAfter(frontend);
   const general = !names(held, scalarValues);
   if (general && requires.every((needed) => names(held, needed))) return [];
-  const needed = { always: true, general, slots: !names(held, scalar), fitting: fitted };
-  const preferred = (pass: Pass): boolean => prefers.some((invariant) => names(pass.establishes, invariant));
-  return order.filter(([pass, purpose]) => needed[purpose] || (purpose === "fitting" && preferred(pass)))
-    .map(([pass]) => pass);
+  const needed = { always: true, general, slots: !names(held, scalar), fitting: fitted, asked: false };
+  const wanted = [...requires, ...prefers], chosen: Pass[] = [];
+  for (const [pass, purpose] of order.toReversed()) {
+    const supplies = pass.establishes.some((invariant) => names(wanted, invariant));
+    const asked = (purpose === "fitting" || purpose === "asked") &&
+      (supplies || pass === alignAccesses && chosen.includes(structurize));
+    if (!needed[purpose] && !asked) continue;
+    chosen.unshift(pass);
+    wanted.push(...pass.requires);
+  }
+  return chosen;
 }

@@ -65,6 +65,7 @@ const decodeOptions = Schema.decodeUnknownResult(Schema.Struct({
   on: Schema.optional(oneOf("the executor", "interpreter", "vulkan")),
   verify: Schema.optional(oneOf("the verify mode", "each", "ends")),
   denormals: Schema.optional(oneOf("the denormals mode", "host", "exact")),
+  slowAtomics: Schema.optional(Schema.Boolean),
   subgroupSize: Schema.optional(SubgroupSize),
   host: Schema.optional(Schema.Struct({
     subgroupSize: SubgroupSize,
@@ -72,6 +73,9 @@ const decodeOptions = Schema.decodeUnknownResult(Schema.Struct({
     floatAtomicAdd: Schema.Boolean,
     f32Denormals: Denormals,
     f64Denormals: Denormals,
+    doubles: Schema.optional(Schema.Boolean),
+    atomics64: Schema.optional(oneOf("a host's 64-bit atomics", "all", "extremes")),
+    narrowAccesses: Schema.optional(Schema.Boolean),
     faults: Schema.optional(Schema.Array(oneOf("a host fault", ...hostFaults))),
   })),
   plugins: Schema.optional(Schema.Array(Schema.declare(isExtension, { expected: "a plugin or an invariant" }))),

@@ -67,14 +67,24 @@ export function openSession<Output>(
   const source = toSource(sourceLike), frontend = chooseFrontend(source, plugins, options.from);
   const planned = planPasses(frontend, consumer, defaultPasses(consumer, frontend, fitted), plugins, options.passes);
   const passes = planned.passes.map(({ pass }) => pass);
-  const { host = defaultHost, subgroupSize = host.subgroupSize, denormals, verify, onWarning, onNote, onTime } =
-    options;
+  const { host = defaultHost, subgroupSize = host.subgroupSize, denormals, slowAtomics } = options;
+  const { verify, onWarning, onNote, onTime } = options;
   const target = chooseTarget(consumer, options.target);
   const onStep = watchSteps([frontend, ...passes].map(({ name }) => name), options);
   return {
     input: new Input(frontend, source),
     plan: planned,
-    options: { host: { ...host, subgroupSize }, target, denormals, verify, onWarning, onNote, onTime, onStep },
+    options: {
+      host: { ...host, subgroupSize },
+      target,
+      denormals,
+      slowAtomics,
+      verify,
+      onWarning,
+      onNote,
+      onTime,
+      onStep,
+    },
   };
 }
 

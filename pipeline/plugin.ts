@@ -11,6 +11,8 @@ export interface Context {
   readonly target?: string;
   /** `exact` asks for denormals to be emulated where the code keeps them and the host may not. */
   readonly denormals?: "host" | "exact";
+  /** Asks for the 64-bit atomics that the host lacks to be emulated with a lock, instead of refused. */
+  readonly slowAtomics?: boolean;
   /** Reports something that may change a result but does not stop the compile. */
   warn(problem: Problem): void;
   /** Tells the user of something that was done on their behalf. It is absent when nobody listens. */

@@ -33,6 +33,8 @@ export interface RunnerOptions {
    * and `exact` emulates them.
    */
   readonly denormals?: "host" | "exact";
+  /** Emulates the 64-bit atomics that the host lacks with a lock, instead of refusing them. */
+  readonly slowAtomics?: boolean;
   /**
    * `each`, the default, checks after every step that changed something. `ends` checks only what the front end
    * establishes and what the back end requires.
@@ -86,17 +88,17 @@ class Trip {
     this.options = options;
     for (const kernel of kernels) input.expectKernel(kernel);
     const { name } = input.frontend;
-    const { host = defaultHost, target, denormals, onNote } = options;
+    const { host = defaultHost, target, denormals, slowAtomics, onNote } = options;
     const warn = (problem: Problem): void => this.warn(problem);
     const note = onNote && ((problem: Problem): void => onNote(remark(problem, this.scene())));
     this.startClock();
     try {
-      this.module = input.program.load(kernels, { host, target, denormals, warn, note });
+      this.module = input.program.load(kernels, { host, target, denormals, slowAtomics, warn, note });
       this.takeChanges();
     } catch (thrown) {
       throw explainThrow(thrown, name, this.scene());
     }
-    this.context = { host, target, denormals, warn, note, module: this.module };
+    this.context = { host, target, denormals, slowAtomics, warn, note, module: this.module };
     this.endStep(name, "frontend", true);
   }
 
