@@ -37,6 +37,15 @@ export interface Host {
   readonly floatAtomicAdd: boolean;
   readonly f32Denormals: Denormals;
   readonly f64Denormals: Denormals;
+  /** False if it has no f64 arithmetic, which is then done in integers. The default is true. */
+  readonly doubles?: boolean;
+  /**
+   * Its 64-bit atomics: `all`, the default, or as in Metal just the `extremes`, an unsigned minimum or maximum on global
+   * memory with no result.
+   */
+  readonly atomics64?: "all" | "extremes";
+  /** Whether it has 8- and 16-bit accesses to shared and private memory. By default those are parts of words. */
+  readonly narrowAccesses?: boolean;
   /** The faults of its driver that a back end must work round. */
   readonly faults?: readonly HostFault[];
 }

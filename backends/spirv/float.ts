@@ -93,7 +93,10 @@ function saturating(signed: boolean): Printer {
 
 /** The printers of the float ops. */
 export const floatPrinters: Printers = {
-  bitcast: (w, { type, a }) => bitWidth(type) === 16 ? w.value(a) : w.op1(Spv.Bitcast, type, w.value(a)),
+  bitcast(w, { type, a }) {
+    const onlyCarried = bitWidth(type) === 16 || (bitWidth(type) === 64 && !w.module.doubles);
+    return onlyCarried ? w.value(a) : w.op1(Spv.Bitcast, type, w.value(a));
+  },
   fadd: arithmetic(Spv.FAdd),
   fsub: arithmetic(Spv.FSub),
   fmul: arithmetic(Spv.FMul),

@@ -89,6 +89,7 @@ export class FunctionWriter {
   private floating({ type, imm, aux }: Inst): number {
     const { out } = this;
     this.out = this.prologue;
+    if (type === Type.f64 && !this.module.doubles) type = Type.i64;
     const isFloatZero = type === Type.f32 ? imm << 1 === 0 : type === Type.f64 && (imm | aux << 1) === 0;
     const id = isFloatZero && this.faults.includes("constantZeros")
       ? this.hiddenFloatZero(type, imm | aux)

@@ -1,5 +1,6 @@
 /** The SPIR-V back end: a binary module for Vulkan 1.2, with a compute entry point for each kernel. */
 import type { Module } from "../../ir/module.ts";
+import { reflectData } from "../../ir/reflected_data.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
 import { fitsHost } from "../../pipeline/invariants/fits_host.ts";
 import { hostFloats } from "../../pipeline/invariants/host_floats.ts";
@@ -14,9 +15,10 @@ import { ExecutionMode, Spv } from "./enums.ts";
 import { printKernel } from "./kernel.ts";
 import { ModuleWriter } from "./module_writer.ts";
 import { requirementsOf } from "./needs.ts";
-import { defaultSpecialization, reflect, reflectData, type SpirvReflection } from "./reflection.ts";
+import { defaultSpecialization, reflect, type SpirvReflection } from "./reflection.ts";
 
-export type { ReflectedData, Requirements, Specialized, SpirvReflection } from "./reflection.ts";
+export type { ReflectedData } from "../../ir/reflected_data.ts";
+export type { Requirements, Specialized, SpirvReflection } from "./reflection.ts";
 
 /** A SPIR-V module, and how to launch each of its kernels. */
 export interface SpirvArtifact extends Artifact<SpirvReflection> {
@@ -28,7 +30,8 @@ const requires = [dominance, scalar, noCalls, structured, fitsHost, hostFloats, 
 function emit(module: Module, context: Context): SpirvArtifact {
   const kernels = module.functions.filter((fn) => fn.kernel !== null && fn.blocks.length > 0);
   if (kernels.length === 0) throw new Refusal("there is no kernel, and a SPIR-V module needs an entry point");
-  const defaults = defaultSpecialization(kernels.map((fn) => fn.kernel!)), writer = new ModuleWriter(defaults);
+  const defaults = defaultSpecialization(kernels.map((fn) => fn.kernel!)),
+    writer = new ModuleWriter(defaults, context.host.doubles !== false);
   const printed = kernels.map((fn) => printKernel(writer, fn, context));
   for (const { id } of printed) {
     // The WorkgroupSize constant overrides this one, which is for tools that read no further.

@@ -31,9 +31,12 @@ export class ModuleWriter {
   private readonly derivedTypes = new Map<number, number>();
   private readonly named = new Map<string, number>();
   private readonly firstSpecialized: number;
+  /** Whether the host has f64. Otherwise one is only carried, as an i64. */
+  readonly doubles: boolean;
 
   /** @param defaults The default of each specialisation constant. */
-  constructor(defaults: readonly number[]) {
+  constructor(defaults: readonly number[], doubles: boolean) {
+    this.doubles = doubles;
     const one = this.word(1), word = this.type(Type.i32);
     this.firstSpecialized = this.bound;
     defaults.forEach((value, id) => this.decorate(this.define(Spv.SpecConstant, word, value), Decoration.SpecId, id));
@@ -78,6 +81,7 @@ export class ModuleWriter {
     if (type === Type.void) return this.declareType(Spv.TypeVoid);
     if (type === Type.i1) return this.declareType(Spv.TypeBool);
     if (bitWidth(type) < 32) return this.type(Type.i32);
+    if (type === Type.f64 && !this.doubles) return this.type(Type.i64);
     if (type === Type.i64) this.needs.add(Need.int64);
     if (!isFloat(type)) return this.declareType(Spv.TypeInt, bitWidth(type), 0);
     if (type === Type.f64) this.needs.add(Need.float64);
@@ -127,6 +131,7 @@ export class ModuleWriter {
   /** The constant with these bits. */
   constant(type: Type, low: number, high = 0): number {
     if (type >= Type.i8 && type <= Type.i32 || type === Type.f16) return this.word(low);
+    if (type === Type.f64 && !this.doubles) type = Type.i64;
     const wide = bitWidth(type) === 64, key = wide ? (high | 0) * 16 + type : type;
     let known = this.constants.get(key);
     if (known === undefined) this.constants.set(key, known = new Map());

@@ -1,7 +1,7 @@
 /** What a host program needs to bind and launch a kernel, as plain JSON. docs/vulkan.md describes it. */
 import type { Fn } from "../../ir/function.ts";
 import { type ArgumentField, type Kernel, laneCount } from "../../ir/kernel.ts";
-import type { Data, Relocation } from "../../ir/module.ts";
+import type { ReflectedData } from "../../ir/reflected_data.ts";
 
 /** What a module asks of a device, by Vulkan's names. It covers every kernel of the module. */
 export interface Requirements {
@@ -26,19 +26,6 @@ export type Specialized = typeof specialized[number];
 
 /** The push constants, in order: 64-bit device addresses of the argument block and of the module's data. */
 export const pushed = ["arguments", "data"] as const;
-
-/** The module's data, to be placed at a multiple of 256. Bytes in no segment are zero. */
-export interface ReflectedData {
-  readonly size: number;
-  /** `hex` is a segment's first contents; zeros follow up to `size`. */
-  readonly segments: readonly {
-    readonly offset: number;
-    readonly size: number;
-    readonly hex: string;
-    readonly writable: boolean;
-  }[];
-  readonly relocations: readonly Relocation[];
-}
 
 /** One kernel of a SPIR-V module. The keys that it shares with `Kernel` mean the same. */
 export interface SpirvReflection
@@ -85,25 +72,6 @@ export function defaultSpecialization(kernels: readonly Kernel[]): number[] {
   const [first] = kernels, [x, y, z] = first.block ?? [Math.min(first.maxThreads, 64), 1, 1];
   const sharedBytes = kernels.reduce((most, kernel) => Math.max(most, kernel.sharedBytes), 0);
   return [laneCount(first, x * y * z), x, y, z, sharedBytes];
-}
-
-function hex(bytes: Uint8Array): string {
-  const digit = (nibble: number): number => nibble + (nibble < 10 ? 0x30 : 0x57);
-  const text = new Uint8Array(bytes.length * 2);
-  for (let i = 0; i < bytes.length; i++) {
-    text[2 * i] = digit(bytes[i] >> 4);
-    text[2 * i + 1] = digit(bytes[i] & 15);
-  }
-  return new TextDecoder().decode(text);
-}
-
-/** The module's data as JSON. */
-export function reflectData({ size, segments, relocations }: Data): ReflectedData {
-  return {
-    size,
-    segments: segments.map(({ offset, size, bytes, writable }) => ({ offset, size, hex: hex(bytes), writable })),
-    relocations,
-  };
 }
 
 /** The reflection of a kernel. `module` holds what is the same for all kernels of its module. */

@@ -87,7 +87,7 @@ class Session {
 async function hostOf(session: Session, facts: DeviceFacts): Promise<Host> {
   const { subgroupSize, offers } = facts;
   const probe = async (bits: Width): Promise<FloatBehaviour> => {
-    // Such a device runs no kernel with these floats, so they need not hold the other width back.
+    // Such a device is given no op on these floats, so they need not hold the other width back.
     if (!probeNeeds(bits).every((need) => offers.includes(need))) return { fused: true, denormals: "unknown" };
     return probeResult(
       bits,
@@ -101,6 +101,7 @@ async function hostOf(session: Session, facts: DeviceFacts): Promise<Host> {
     floatAtomicAdd: offers.includes("shaderBufferFloat32AtomicAdd"),
     f32Denormals: f32.denormals,
     f64Denormals: f64.denormals,
+    doubles: probeNeeds(64).every((need) => offers.includes(need)),
     faults: faultsOf(facts),
   };
 }

@@ -1,8 +1,8 @@
 /** Turns a launch into a dispatch, from the SPIR-V and its reflection alone. This is all that a host program must do. */
 import { Buffer } from "node:buffer";
-import type { ReflectedData, Specialized, SpirvReflection } from "../../backends/spirv/reflection.ts";
+import type { Specialized, SpirvReflection } from "../../backends/spirv/reflection.ts";
 import { laneCount } from "../../ir/kernel.ts";
-import type { Data } from "../../ir/module.ts";
+import { dataOf } from "../../ir/reflected_data.ts";
 import type { Buffers, Launch } from "../launch.ts";
 import { argumentBlock, argumentBlockBytes, checkLaunch, dataImage, threadsInGroup } from "../launch_binding.ts";
 import { VulkanError } from "./error.ts";
@@ -20,14 +20,6 @@ export interface LaunchPlan {
   dispatch(address: bigint): Dispatch;
   /** The launch's buffers, out of the arena's final contents. */
   buffers(memory: Uint8Array): Buffers;
-}
-
-function dataOf({ size, segments, relocations }: ReflectedData): Data {
-  return {
-    size,
-    relocations,
-    segments: segments.map((segment) => ({ ...segment, bytes: Buffer.from(segment.hex, "hex") })),
-  };
 }
 
 /** Checks a launch and lays out its memory. Throws a `LaunchError` or a `VulkanError`. */

@@ -11,7 +11,7 @@ import type { Inst } from "../../ir/instruction.ts";
 import type { OpInfo } from "../../ir/op_info.ts";
 import { Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
-import { encode, withSign } from "./encode.ts";
+import { encode, withSign } from "../../ir/formulas/encode.ts";
 
 const times = (b: Builder, x: Inst, y: Inst | number): Inst => b.binary(Op.fmul, x, y);
 
@@ -51,38 +51,86 @@ function correct(b: Builder, estimate: Inst, slope: Inst, residual: (candidate: 
   const coarse = toFixed(b, estimate, places), error = residual(coarse, places);
   const shortfall = times(b, b.emit(Op.stof, type, type === Type.f64 ? b.high(error) : error), slope);
   const fine = b.add(b.shl(coarse, 4), toFixed(b, shortfall, 4 - exponentShift));
-  // That is less than one unit off, so the residual's sign says all that is left to say.
-  return b.add(b.shl(fine, 1), b.binary(Op.smax, b.binary(Op.smin, residual(fine, places + 4), 1), -1));
+  return toOdd(b, fine, residual(fine, places + 4));
 }
 
-/** `x / y`, rounded once. */
-export function quotient(b: Builder, x: Inst, y: Inst, round: number): Inst {
+/** The highest digits of an i64 of at most `bits` bits and a sign, as an f32 that counts units of `2 ** units`. */
+function roughly(b: Builder, x: Inst, bits: number, units: number): Inst {
+  const dropped = Math.max(bits - 30, 0);
+  return times(b, b.emit(Op.stof, Type.f32, b.low(b.ashr(x, dropped))), 2 ** (dropped - units));
+}
+
+/** `candidate` with `places` more binary places, and the nearest integer to an f32 added. */
+function extend(b: Builder, candidate: Inst, places: number, shortfall: Inst): Inst {
+  return b.add(b.shl(candidate, places), b.resize(toFixed(b, shortfall, 0), Type.i64, true));
+}
+
+/** Appends to a candidate that is less than one unit off a bit for its residual, which rounds it to odd. */
+function toOdd(b: Builder, candidate: Inst, residual: Inst): Inst {
+  return b.add(b.shl(candidate, 1), b.binary(Op.smax, b.binary(Op.smin, residual, 1), -1));
+}
+
+/** What {@link correct} gives for an f64 quotient, with no f64 op: a long division whose digits come from an f32. */
+function longQuotient(b: Builder, numerator: Inst, divisor: Inst): Inst {
+  const reciprocal = b.unary(Op.rcp, roughly(b, divisor, 53, 52));
+  let candidate = b.constant(Type.i64, 0), remainder = numerator, places = 0;
+  for (const step of [14, 13, 13, 13]) {
+    candidate = extend(b, candidate, step, times(b, roughly(b, remainder, 54, 52 - step), reciprocal));
+    remainder = b.sub(b.shl(numerator, places += step), b.mul(candidate, divisor));
+  }
+  return toOdd(b, candidate, remainder);
+}
+
+/** The same for a square root. The residual of a candidate with `places` places has `max(2 * places, 52)` of them. */
+function longRoot(b: Builder, square: Inst): Inst {
+  const reduced = roughly(b, square, 54, 52), reciprocal = b.unary(Op.rsqrt, reduced);
+  const residual = (root: Inst, places: number): Inst =>
+    b.sub(b.shl(square, Math.max(2 * places - 52, 0)), b.shl(b.mul(root, root), Math.max(52 - 2 * places, 0)));
+  let places = 16, candidate = b.resize(toFixed(b, times(b, reduced, reciprocal), places), Type.i64);
+  for (const step of [12, 13, 12]) {
+    const unit = Math.max(2 * places, 52) - places;
+    const shortfall = roughly(b, residual(candidate, places), unit + 4, unit + 1 - step);
+    candidate = extend(b, candidate, step, times(b, shortfall, reciprocal));
+    places += step;
+  }
+  return toOdd(b, candidate, residual(candidate, places));
+}
+
+function correctedQuotient(b: Builder, type: Type, dividend: Inst, doubled: Inst, divisor: Inst): Inst {
+  const numerator = b.shl(dividend, doubled), reciprocal = inverse(b, Op.rcp, asFloat(b, type, divisor, b.i32(0)));
+  const estimate = times(b, asFloat(b, type, dividend, doubled), reciprocal);
+  return correct(b, estimate, reciprocal, (q, places) => b.sub(b.shl(numerator, places), b.mul(q, divisor)));
+}
+
+function correctedRoot(b: Builder, type: Type, significand: Inst, odd: Inst): Inst {
+  const square = b.shl(significand, odd), reduced = asFloat(b, type, significand, odd);
+  const reciprocal = inverse(b, Op.rsqrt, reduced), { fractionBits } = layoutOf(type);
+  const residual = (root: Inst, places: number): Inst =>
+    b.sub(b.shl(square, 2 * places - fractionBits), b.mul(root, root));
+  return correct(b, times(b, reduced, reciprocal), times(b, reciprocal, 4), residual);
+}
+
+/** `x / y`, rounded once. `soft` is for f64 on a host that has none. */
+export function quotient(b: Builder, x: Inst, y: Inst, round: number, soft = false): Inst {
   const { type } = x, { fractionBits, infinity } = layoutOf(type), n = normalize(b, x), d = normalize(b, y);
-  const doubled = b.resize(b.ult(n.significand, d.significand), Type.i32), numerator = b.shl(n.significand, doubled);
-  const reciprocal = inverse(b, Op.rcp, asFloat(b, type, d.significand, b.i32(0)));
-  const estimate = times(b, asFloat(b, type, n.significand, doubled), reciprocal);
-  const exact = correct(
-    b,
-    estimate,
-    reciprocal,
-    (q, places) => b.sub(b.shl(numerator, places), b.mul(q, d.significand)),
-  );
+  const doubled = b.resize(b.ult(n.significand, d.significand), Type.i32);
+  const exact = soft
+    ? longQuotient(b, b.shl(n.significand, doubled), d.significand)
+    : correctedQuotient(b, type, n.significand, doubled, d.significand);
   const negative = b.xor(isNegative(b, x), isNegative(b, y)), exponent = b.sub(b.sub(n.exponent, d.exponent), doubled);
   const ordinary = encode(b, type, { negative, significand: exact, top: fractionBits + 2, exponent }, round);
   const sizeX = magnitude(b, x), sizeY = magnitude(b, y);
   const infinite = b.or(b.eq(sizeX, infinity), b.eq(sizeY, 0)), zero = b.or(b.eq(sizeX, 0), b.eq(sizeY, infinity));
   const size = b.select(infinite, bitsOf(b, b.constant(type, Infinity)), b.select(zero, 0, ordinary));
-  return b.select(b.or(b.binary(Op.unordered, x, y), b.and(infinite, zero)), NaN, withSign(b, type, size, negative));
+  const unordered = soft ? b.ult(b.i32(infinity), b.binary(Op.umax, sizeX, sizeY)) : b.binary(Op.unordered, x, y);
+  return b.select(b.or(unordered, b.and(infinite, zero)), NaN, withSign(b, type, size, negative));
 }
 
-/** The square root, rounded once. */
-export function squareRoot(b: Builder, x: Inst, round: number): Inst {
+/** The square root, rounded once. `soft` is for f64 on a host that has none. */
+export function squareRoot(b: Builder, x: Inst, round: number, soft = false): Inst {
   const { type } = x, { bias, fractionBits, infinity } = layoutOf(type), { significand, exponent } = normalize(b, x);
-  const odd = b.and(exponent, 1), square = b.shl(significand, odd), reduced = asFloat(b, type, significand, odd);
-  const reciprocal = inverse(b, Op.rsqrt, reduced);
-  const residual = (root: Inst, places: number): Inst =>
-    b.sub(b.shl(square, 2 * places - fractionBits), b.mul(root, root));
-  const exact = correct(b, times(b, reduced, reciprocal), times(b, reciprocal, 4), residual);
+  const odd = b.and(exponent, 1);
+  const exact = soft ? longRoot(b, b.shl(significand, odd)) : correctedRoot(b, type, significand, odd);
   // A root is never a tie, a denormal or too large.
   const field = b.shl(b.resize(b.add(b.ashr(exponent, 1), bias - 1), exact.type), fractionBits);
   const increment = round === Round.nearest ? 2 : round === Round.up ? 3 : 0;

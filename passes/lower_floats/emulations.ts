@@ -51,7 +51,7 @@ export const nearest: Emulations = byOp<Emulation>({
   fma(b, type, x, y, z, inst, host) {
     if (inst.type === Type.f16) return fusedToOdd(b, x, y, z);
     if (host.fusedMultiplyAdd) return b.emit(Op.fma, type, x, y, z);
-    if (type === Type.f64) return softFused(b, x, y, z, Round.nearest);
+    if (type === Type.f64 || host.doubles === false) return softFused(b, x, y, z, Round.nearest);
     const double = (single: Inst): Inst => b.emit(Op.fconvert, Type.f64, single);
     return b.emit(Op.fconvert, type, fusedToOdd(b, double(x), double(y), double(z)));
   },

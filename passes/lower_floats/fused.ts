@@ -6,8 +6,15 @@ import { bitsOf, layoutOf, normalize } from "../../ir/formulas/float_format.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
 import { bitWidth, Type } from "../../ir/types.ts";
-import { encode, type Unrounded, withSign } from "./encode.ts";
-import { addWide, multiplyWide, negateWideIf, selectWide, shiftRightSticky, shiftWideRightSticky } from "./wide.ts";
+import { encode, type Unrounded, withSign } from "../../ir/formulas/encode.ts";
+import {
+  addWide,
+  multiplyWide,
+  negateWideIf,
+  selectWide,
+  shiftRightSticky,
+  shiftWideRightSticky,
+} from "../../ir/formulas/wide.ts";
 
 /**
  * For operands widened from a type of half the width, whose product is therefore exact: the result rounded to odd.

@@ -5,6 +5,7 @@
  * %z: f16 = fadd %x, %y       →  both widened on their bits, an f32 `fadd`, and a rounding on the bits
  * %z = fmul %x, %y flush=both →  each denormal made a zero before and after a plain `fmul`
  * %z = fadd %x, %y round=up   →  the sum in integers
+ * %z: f64 = fmul %x, %y       →  the product in integers, on a host without doubles
  * %z = ldexp %x, 3            →  %z = fmul %x, 8.0
  * ```
  */
@@ -16,15 +17,25 @@ import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
 import { isFloat, Type } from "../../ir/types.ts";
 import type { Host } from "../../pipeline/host.ts";
-import { computesFloats, floatFault, hostFloats, mayLose } from "../../pipeline/invariants/host_floats.ts";
+import {
+  computesFloats,
+  floatFault,
+  hostFloats,
+  lacksDoublesFor,
+  mayLose,
+} from "../../pipeline/invariants/host_floats.ts";
 import { findDirected, nearestRounding } from "../../pipeline/invariants/nearest_rounding.ts";
+import { outlinedPrefix } from "../../pipeline/invariants/outlined_floats.ts";
 import { scalar } from "../../pipeline/invariants/scalar.ts";
 import { definePass } from "../../pipeline/plugin.ts";
 import { typeAtRisk, warnOfDenormals } from "./denormals.ts";
+import { softDoubles } from "./doubles.ts";
 import { directed, keeping, nearest } from "./emulations.ts";
 import { narrowToHalf, widenHalf } from "./half.ts";
 import { secureRoots } from "./roots.ts";
 import { softScale } from "./soft.ts";
+
+export { outlineFloats } from "./outline.ts";
 
 /** Makes every float op exact on the host, and with `denormals: "exact"` for denormals too. It adds no branch. */
 export const lowerFloats = definePass({
@@ -34,7 +45,8 @@ export const lowerFloats = definePass({
   establishes: [hostFloats],
   run(fn, context) {
     const { host } = context, exact = context.denormals === "exact", lowering = new Lowering(fn, host);
-    if (!exact) warnOfDenormals(fn, context);
+    // What has been outlined keeps its denormals.
+    if (!exact && (fn.kernel !== null || !fn.name.startsWith(outlinedPrefix))) warnOfDenormals(fn, context);
     secureRoots(lowering.b, !exact && mayLose(host, Type.f32));
     fn.forEach((inst) => {
       if (!computesFloats(inst)) return;
@@ -85,11 +97,14 @@ class Lowering {
     const x = this.operand(inst, inst.a), y = operandCount > 1 ? this.operand(inst, inst.b) : null;
     const z = operandCount > 2 ? this.operand(inst, inst.c) : null, working = type === Type.f16 ? Type.f32 : type;
     const round = op.rounds ? roundOf(inst.imm) : Round.nearest;
-    const emulation = round !== Round.nearest
+    const soft = lacksDoublesFor(inst, this.host);
+    const emulation = soft
+      ? softDoubles[op.id]
+      : round !== Round.nearest
       ? directed[op.id]
       : (keeps ? keeping[op.id] : undefined) ?? nearest[op.id];
-    let result = emulation?.(b, working, x, y!, z!, inst, this.host) ?? b.emit(op, working, x, y, z);
-    if (type === Type.f16) {
+    let result = emulation?.(b, soft ? type : working, x, y!, z!, inst, this.host) ?? b.emit(op, working, x, y, z);
+    if (type === Type.f16 && !soft) {
       // Rounding twice in one direction is the same as rounding once.
       result = round === Round.nearest ? narrowToHalf(b, result) : softScale(b, type, result, b.i32(0), round);
     }

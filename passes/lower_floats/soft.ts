@@ -5,7 +5,7 @@ import { bitsOf, layoutOf, normalize } from "../../ir/formulas/float_format.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
 import { bitWidth, Type } from "../../ir/types.ts";
-import { encode, withSign } from "./encode.ts";
+import { encode, withSign } from "../../ir/formulas/encode.ts";
 
 /** A power of two that takes any number out of any range. */
 const boundlessPower = 4096;

@@ -9,16 +9,18 @@
  * ```
  */
 import { accessBytes, accessType, isAccess, spanFrom } from "../../ir/accesses.ts";
+import { LiveValues } from "../../ir/analyses/live_values.ts";
 import { updateOf } from "../../ir/atomics.ts";
 import { Builder } from "../../ir/builder.ts";
 import { keepingAlgebra } from "../../ir/formulas/denormals.ts";
+import { softAlgebra } from "../../ir/formulas/soft_doubles.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { alignmentOf, isVolatile, Space, spaceOf } from "../../ir/memory.ts";
 import { Op } from "../../ir/ops.ts";
 import { bitWidth, intType, Type } from "../../ir/types.ts";
 import type { Host } from "../../pipeline/host.ts";
-import { mayLose } from "../../pipeline/invariants/host_floats.ts";
+import { lacksDoublesFor, mayLose } from "../../pipeline/invariants/host_floats.ts";
 import { noGeneric } from "../../pipeline/invariants/no_generic.ts";
 import { hostHasUpdate, plainMemory } from "../../pipeline/invariants/plain_memory.ts";
 import { scalar } from "../../pipeline/invariants/scalar.ts";
@@ -26,8 +28,9 @@ import { uniformFlow } from "../../pipeline/invariants/uniform_flow.ts";
 import { waveFlow } from "../../pipeline/invariants/wave_flow.ts";
 import { definePass } from "../../pipeline/plugin.ts";
 import { type Problem, Refusal } from "../../pipeline/refusal.ts";
-import { buildIf } from "./control.ts";
-import { Unguarder } from "./guards.ts";
+import { buildIf } from "../../ir/control.ts";
+import { Unguarder } from "../../ir/unguard.ts";
+import { lockWideAtomics } from "./locks.ts";
 import { isAligned, loadDwords, loadHalf, storeDwords, storePieces } from "./unaligned.ts";
 import { type Location, Words } from "./words.ts";
 
@@ -38,20 +41,23 @@ export const lowerMemory = definePass({
   requires: [noGeneric, scalar],
   establishes: [plainMemory],
   breaks: [uniformFlow, waveFlow],
-  run(fn, { host, denormals }) {
-    const b = new Builder(fn), exact = denormals === "exact";
+  run(fn, context) {
+    const { host } = context, b = new Builder(fn), exact = context.denormals === "exact";
+    const hasBareAtomics = host.atomics64 === "extremes" && lockWideAtomics(b, context);
     let accesses = collectAccesses(fn);
     if (accesses.some((inst) => !inst.a.isAllOnes)) {
       const unguarder = new Unguarder(b);
       for (const inst of accesses) if (inst.block !== null && !inst.a.isAllOnes) unguarder.unguard(inst);
       accesses = collectAccesses(fn);
     }
-    const words = new Words(b, accesses.some(isWideSharedAtomic) ? Type.i64 : Type.i32);
+    const words = new Words(b, accesses.some(isWideSharedAtomic) ? Type.i64 : Type.i32, host.narrowAccesses === true);
     for (const inst of accesses) {
       if (inst.block === null) continue;
       if (inst.op.attribute === "atomic") lowerAtomic(words, inst, host, exact && mayLose(host, inst.type));
       else lowerTransfer(words, inst);
     }
+    // Removing a guard gives the result a phi, which would count as a use.
+    if (hasBareAtomics) LiveValues.sweep(fn);
   },
 });
 
@@ -83,10 +89,11 @@ function lowerAtomic(words: Words, atomic: Inst, host: Host, keeps: boolean): vo
   const space = spaceOf(atomic.aux), { type, c } = atomic, bits = bitsOf(type);
   if (!keeps && space !== Space.private && words.wordFor(space, bits) === bits && hostHasUpdate(host, atomic)) return;
   const b = words.b.before(atomic), { apply } = updateOf(atomic.aux), d = atomic.op === Op.atomic2 ? atomic.d : c;
+  const algebra = lacksDoublesFor(atomic, host) ? softAlgebra(b) : keeps ? keepingAlgebra(b) : b;
   const old = words.update(
     bits,
     locationOf(atomic),
-    (old) => b.bitcast(apply<Inst>(keeps ? keepingAlgebra(b) : b, b.bitcast(old, type), c, d), bits),
+    (old) => b.bitcast(apply<Inst>(algebra, b.bitcast(old, type), c, d), bits),
   );
   b.fn.replace(atomic, b.bitcast(old, type));
 }

@@ -6,7 +6,7 @@ import type { Builder } from "../../ir/builder.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Space } from "../../ir/memory.ts";
 import { bitWidth, intType, Type } from "../../ir/types.ts";
-import { buildIf } from "./control.ts";
+import { buildIf } from "../../ir/control.ts";
 import { advance, fieldAt, type Location, type Words } from "./words.ts";
 
 /** Whether a location is a multiple of `bytes` at run time. */

@@ -8,7 +8,7 @@ import type { Builder } from "../../ir/builder.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { access, Space } from "../../ir/memory.ts";
 import { bitWidth, lowMask, Type } from "../../ir/types.ts";
-import { buildLoop } from "./control.ts";
+import { buildLoop } from "../../ir/control.ts";
 
 /** A place in memory, `address + offset`, that `alignment` divides. */
 export interface Location {
@@ -50,15 +50,21 @@ export interface Patch {
 export class Words {
   readonly b: Builder;
   private readonly shared: Type;
+  private readonly narrow: boolean;
 
-  /** @param shared The type of the words of shared memory. */
-  constructor(b: Builder, shared: Type) {
+  /**
+   * @param shared The type of the words of shared memory.
+   * @param narrow Whether the host can load and store an i8 or i16 in any space.
+   */
+  constructor(b: Builder, shared: Type, narrow: boolean) {
+    this.narrow = narrow;
     this.b = b;
     this.shared = shared;
   }
 
   /** The type that the host moves for a value of `type` in a space. */
   wordFor(space: Space, type: Type): Type {
+    if (this.narrow && bitWidth(type) < 32) return type;
     return space === Space.shared ? this.shared : space === Space.private ? Type.i32 : type;
   }
 

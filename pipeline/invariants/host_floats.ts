@@ -1,10 +1,10 @@
 /**
  * The invariant that the host's own instruction for each float op gives the op table's result.
  *
- * An f16 is only carried, so a back end types it as a 16-bit integer. There is no `fdiv`, `fsqrt`, `ldexp` or `cos`,
- * and no `rint` or `ftrunc` of an f64. The operand of a `sin` is at most a quarter turn from zero, or a NaN, which is not
- * checked. What is left to the back end is `fneg` and `fabs` on the sign bit, the NaNs and zeros of `fmin` and `fmax`,
- * saturation in `ftos` and `ftou`, and forbidding contraction.
+ * An f16 is only carried, so a back end types it as a 16-bit integer, and likewise an f64 on a host without doubles.
+ * There is no `fdiv`, `fsqrt`, `ldexp` or `cos`, and no `rint` or `ftrunc` of an f64. The operand of a `sin` is at most
+ * a quarter turn from zero, or a NaN, which is not checked. What is left to the back end is `fneg` and `fabs` on the
+ * sign bit, the NaNs and zeros of `fmin` and `fmax`, saturation in `ftos` and `ftou`, and forbidding contraction.
  */
 import { Flush, Round, roundOf } from "../../ir/evaluate/float.ts";
 import type { Inst } from "../../ir/instruction.ts";
@@ -16,7 +16,12 @@ import type { Problem } from "../refusal.ts";
 
 /** What a host does with the denormals of f32 or f64. */
 export function denormalsOf(host: Host, type: Type): Denormals {
-  return type === Type.f64 ? host.f64Denormals : host.f32Denormals;
+  return type !== Type.f64 ? host.f32Denormals : host.doubles === false ? "kept" : host.f64Denormals;
+}
+
+/** Whether an instruction takes or gives an f64, on a host that has no arithmetic for them. */
+export function lacksDoublesFor({ type, a }: Inst, host: Host): boolean {
+  return host.doubles === false && (type === Type.f64 || a.type === Type.f64);
 }
 
 /** Whether a host may flush the denormals of a type. Those of f16 never reach it. */
@@ -34,6 +39,7 @@ export function computesFloats(inst: Inst): boolean {
 export function floatFault(inst: Inst, host: Host): string | null {
   const { op, type, imm } = inst, from = inst.a.type;
   if (type === Type.f16 || from === Type.f16) return "computes on f16";
+  if (lacksDoublesFor(inst, host)) return "computes on f64, which the host lacks";
   if (op === Op.fdiv || op === Op.fsqrt) return "is only approximate on the host";
   if (op === Op.ldexp || op === Op.cos) return "has no exact counterpart on the host";
   if ((op === Op.rint || op === Op.ftrunc) && type === Type.f64) return "is an f64 rounding that a host may get wrong";

@@ -2,11 +2,13 @@
  * The invariant that each access is one instruction of a host such as baseline Vulkan.
  *
  * Shared and private memory are arrays of words there, and two arrays cannot overlap. Private words are i32. Shared
- * words are i32 too, except in a function with a 64-bit atomic on shared memory, where they are all i64. What is left
- * to the back end is to keep an index in bounds: past the end of shared memory a load or an atomic gives zero.
+ * words are i32 too, except in a function with a 64-bit atomic on shared memory, where they are all i64. A host with
+ * `narrowAccesses` has bytes and halves there as well. What is left to the back end is to keep an index in bounds: past
+ * the end of shared memory a load or an atomic gives zero.
  */
 import { accessBytes, accessesTo, accessType, isAccess } from "../../ir/accesses.ts";
 import { defineAnalysis } from "../../ir/analyses/analysis.ts";
+import { uses } from "../../ir/analyses/uses.ts";
 import { Update, type UpdateInfo, updateOf } from "../../ir/atomics.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
@@ -31,6 +33,14 @@ const integerUpdates: readonly UpdateInfo[] = [
   Update.smax,
 ];
 
+/** Whether an atomic is an unsigned minimum or maximum on global memory, whose result nothing uses. */
+export function isBareExtreme({ aux, block, id }: Inst): boolean {
+  const update = updateOf(aux);
+  if ((update !== Update.umin && update !== Update.umax) || spaceOf(aux) !== Space.global) return false;
+  const { start } = uses(block!.fn);
+  return start[id] === start[id + 1];
+}
+
 /** Whether a host has an atomic's update, on global memory or on an array of integers in shared memory. */
 export function hostHasUpdate(host: Host, atomic: Inst): boolean {
   const update = updateOf(atomic.aux);
@@ -38,9 +48,9 @@ export function hostHasUpdate(host: Host, atomic: Inst): boolean {
   return host.floatAtomicAdd && atomic.type === Type.f32 && spaceOf(atomic.aux) === Space.global;
 }
 
-/** The type of the words of shared memory, in a function that has `plain-memory`: that of any access to it. */
+/** The type of the words of shared memory, in a function that has `plain-memory`: that of its widest access. */
 export const sharedWord: (fn: Fn) => Type = defineAnalysis("code", (fn) => {
-  const [first] = accessesTo(fn, Space.shared);
+  const first = accessesTo(fn, Space.shared).find((inst) => accessBytes(inst) >= 4);
   return first !== undefined && accessBytes(first) === 8 ? Type.i64 : Type.i32;
 });
 
@@ -52,13 +62,15 @@ function fault(inst: Inst, host: Host, word: Type): string | null {
   if (!inst.a.isAllOnes) return "has a guard";
   if (space === Space.generic) return "has a generic address";
   if (alignmentOf(inst.aux) < accessBytes(inst)) return "is not aligned to its size";
-  if (space === Space.private && type !== Type.i32) return "is not an i32 word of private memory";
-  if (space === Space.shared && bitWidth(type) !== bitWidth(word)) {
+  const narrow = host.narrowAccesses === true && bitWidth(type) < 32;
+  if (space === Space.private && type !== Type.i32 && !narrow) return "is not an i32 word of private memory";
+  if (space === Space.shared && bitWidth(type) !== bitWidth(word) && !narrow) {
     return `is not an ${typeNames[word]} word of shared memory`;
   }
   if (inst.op.attribute === "access") return isFloat(type) ? "moves a float, not its bits" : null;
   if (space === Space.private) return "is an atomic on private memory";
-  return hostHasUpdate(host, inst) ? null : "is an atomic that the host lacks";
+  const tooWide = host.atomics64 === "extremes" && bitWidth(type) === 64 && !isBareExtreme(inst);
+  return hostHasUpdate(host, inst) && !tooWide ? null : "is an atomic that the host lacks";
 }
 
 /** Accesses are unguarded, aligned, of whole words in shared and private memory, and of kinds that the host has. */

@@ -1,7 +1,7 @@
 /** 128-bit integers, as pairs of i64 values. */
-import type { Builder } from "../../ir/builder.ts";
-import type { Inst } from "../../ir/instruction.ts";
-import { Type } from "../../ir/types.ts";
+import type { Builder } from "../builder.ts";
+import type { Inst } from "../instruction.ts";
+import { Type } from "../types.ts";
 
 /** The halves of a 128-bit integer. */
 export interface Wide {

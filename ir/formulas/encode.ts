@@ -1,10 +1,10 @@
 /** Rounding a result that was worked out in integers. */
-import type { Builder } from "../../ir/builder.ts";
-import { Round } from "../../ir/evaluate/float.ts";
-import { layoutOf, signMask } from "../../ir/formulas/float_format.ts";
-import type { Inst } from "../../ir/instruction.ts";
-import { Op } from "../../ir/ops.ts";
-import { bitWidth, intType, type Type } from "../../ir/types.ts";
+import type { Builder } from "../builder.ts";
+import { Round } from "../evaluate/float.ts";
+import { layoutOf, signMask } from "./float_format.ts";
+import type { Inst } from "../instruction.ts";
+import { Op } from "../ops.ts";
+import { bitWidth, intType, type Type } from "../types.ts";
 import { shiftRightSticky } from "./wide.ts";
 
 /** A number other than zero whose size is `significand * 2 ** (exponent - top)`. */

@@ -1,1 +1,0 @@
-export * from "../../ir/control.ts";
