@@ -68,11 +68,9 @@ function resultsOnCpu(twins: readonly Twin[], noise: readonly number[]): Uint32A
     ...twins.map(({ text }) => text),
     `define i32 @main() {${runs.join("")}\n  ret i32 0\n}`,
   ].join("\n");
-  const bytes = execFileSync(judge("lli-22")!, ["-O0", "-fast-isel=0", "-"], {
-    input,
-    maxBuffer: 1 << 28,
-    timeout: 120_000,
-  });
+  // x86's own conversions to bfloat flush denormals, and then the compare-exchange loop of an atomic never ends.
+  const flags = ["-O0", "-fast-isel=0", "-mattr=-avx512bf16,-avxneconvert", "-"];
+  const bytes = execFileSync(judge("lli-22")!, flags, { input, maxBuffer: 1 << 28, timeout: 60_000 });
   return new Uint32Array(new Uint8Array(bytes).buffer);
 }
 

@@ -43,8 +43,10 @@ describeWith(["clang-22", "libclc", "lavapipe"], "OpenCL's built-ins", () => {
     return expectRight(cases, moduleOf(cases, "mesa", "-O0"), { verify: "each" });
   }, timeout);
 
-  test("from its build for NVPTX, which has no halves", () => {
-    const cases = few(12, 2).filter(({ inputs, outputs }) => ![...inputs, ...outputs].includes("half"));
+  test("from its build for NVPTX, which has no halves and no 64-bit atomics", () => {
+    const cases = few(12, 2).filter(({ name, inputs, outputs }) =>
+      !name.startsWith("atom_") && ![...inputs, ...outputs].includes("half")
+    );
     return expectRight(cases, moduleOf(cases, "nvptx"), { verify: "each" });
   }, timeout);
 });

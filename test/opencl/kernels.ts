@@ -80,12 +80,7 @@ function kernelOf(one: Case): string {
 export const targets = {
   amdhsa: ["amdgcn-amd-amdhsa", "amdgcn-amd-amdhsa.bc", "-mcpu=gfx1030", "-mcode-object-version=4"],
   mesa: ["amdgcn-mesa-mesa3d", "gfx1030-amdgcn-mesa-mesa3d.bc", "-mcpu=gfx1030"],
-  nvptx: [
-    "nvptx64-nvidia-nvcl",
-    "nvptx64--nvidiacl.bc",
-    "-Xclang",
-    "-cl-ext=+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics",
-  ],
+  nvptx: ["nvptx64-nvidia-nvcl", "nvptx64--nvidiacl.bc"],
 };
 
 /** The kernels as LLVM text, linked with libclc. Flags for clang follow the usual ones. */
