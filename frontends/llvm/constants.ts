@@ -12,6 +12,7 @@ import { Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
 import { type Lexer, quoted } from "./lexer/lexer.ts";
 import { Token } from "./lexer/tokens.ts";
+import { maxCounts } from "./limits.ts";
 import { readNumber } from "./numbers.ts";
 import {
   isDropped,
@@ -200,6 +201,8 @@ export class ConstantReader {
     lexer.expect(open);
     const { count, element } = "count" in shape ? shape : { count: fields!.length, element: Type.void };
     const elements: Constant[] = [];
+    // The type says how many will follow, so too many are refused before any is read.
+    if (count > maxCounts["items in lists"]) lexer.countItems(count);
     while (lexer.nextItem(close, elements.length)) {
       if (elements.length === count) lexer.fail(`this is more than ${showType(type)} holds`);
       elements.push(this.element(fields === null ? element : fields[elements.length]));

@@ -83,6 +83,8 @@ describe("limits", () => {
       "too large",
     ));
 
+  test("elements", () => expect(refusal("@g = global [16000001 x i8] [i8 1")).toContain("more than 16,000,000 items"));
+
   test("attributes", () => expect(refusal(`declare void @f() ${"cold ".repeat(1001)}`)).toContain("more than 1000"));
 
   test("the largest numbers in names cost nothing", () =>
