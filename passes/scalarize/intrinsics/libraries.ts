@@ -1,6 +1,7 @@
 /** The functions of the vendors' device libraries that stand in where a module declares one and does not define it. */
 import type { Builder } from "../../../ir/builder.ts";
 import { Round } from "../../../ir/evaluate/float.ts";
+import { permuteByNibbles } from "../../../ir/formulas/byte_modes.ts";
 import { findBit } from "../../../ir/formulas/fields.ts";
 import { isInClass, isNegative } from "../../../ir/formulas/float_class.ts";
 import type { Inst } from "../../../ir/instruction.ts";
@@ -14,7 +15,7 @@ import { zeros } from "./hints.ts";
 import { integerRows } from "./integer.ts";
 import { launchFact } from "./launch.ts";
 import { nvvmFloatRows, quickQuotient, reciprocal, roundedInteger } from "./nvvm_floats.ts";
-import { addDistance, counting, multiply24, multiplyHigh, permuteBytes } from "./nvvm_integers.ts";
+import { addDistance, counting, multiply24, multiplyHigh } from "./nvvm_integers.ts";
 import { directed, fromInteger } from "./rounding.ts";
 import { binary, floats, fused, type Row, type Rows, rowsFor, scalar, unary, unitInterval } from "./row.ts";
 
@@ -98,7 +99,7 @@ export const libdeviceRows: Rows = {
   umul24: multiply24(false),
   sad: addDistance("slt"),
   usad: addDistance("ult"),
-  byte_perm: scalar(({ b }, low, high, selectors) => permuteBytes(b, low, high, b.and(selectors, 0x7777))),
+  byte_perm: scalar(({ b }, low, high, selectors) => permuteByNibbles(b, low, high, b.and(selectors, 0x7777))),
 };
 
 /** AMD's math library, without `__ocml_`. */

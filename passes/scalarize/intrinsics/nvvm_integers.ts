@@ -1,6 +1,6 @@
 /** NVPTX's integer intrinsics. */
-import type { Builder } from "../../../ir/builder.ts";
-import { dot, permute } from "../../../ir/formulas/bytes.ts";
+import { permuteByNibbles, permuteInMode, permuteModes } from "../../../ir/formulas/byte_modes.ts";
+import { dot } from "../../../ir/formulas/bytes.ts";
 import { field, funnelShift, ones, signedField } from "../../../ir/formulas/fields.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
@@ -8,29 +8,9 @@ import { bitWidth } from "../../../ir/types.ts";
 import { highProduct, integerRows } from "./integer.ts";
 import { type Call, type Formula, integers, type Row, type Rows, rowsFor, scalar } from "./row.ts";
 
-/** Each byte is picked from `high:low` by four bits of `selectors`, the highest of which asks for its sign instead. */
-export function permuteBytes(b: Builder, low: Inst, high: Inst, selectors: Inst): Inst {
-  const spread = [0, 1, 2, 3].map((i) => b.shl(field(b, selectors, 4 * i, 4), 8 * i)).reduce((x, y) => b.or(x, y));
-  const bytes = permute(b, high, low, b.and(spread, 0x07070707)), signed = b.and(b.lshr(spread, 3), 0x01010101);
-  return b.or(b.and(bytes, b.not(b.mul(signed, 0xff))), b.mul(b.and(b.lshr(bytes, 7), signed), 0xff));
-}
-
-/** For each mode of `prmt`, the selectors that the two low bits of its last argument choose among. */
-const modes = {
-  f4e: [0x3210, 0x4321, 0x5432, 0x6543],
-  b4e: [0x5670, 0x6701, 0x7012, 0x0123],
-  rc8: [0x0000, 0x1111, 0x2222, 0x3333],
-  ecl: [0x3210, 0x3211, 0x3222, 0x3333],
-  ecr: [0x0000, 0x1110, 0x2210, 0x3210],
-  rc16: [0x1010, 0x3232, 0x1010, 0x3232],
-};
-
-const permuteInMode = ([p, q, r, s]: number[]): Row => (c) => {
-  const { b } = c,
-    choice = c.scalar(c.count - 1),
-    table = b.select(b.eq(b.and(choice, 2), 0), p | q << 16, r | s << 16);
-  return [permuteBytes(b, c.scalar(0), c.scalar(c.count - 2), b.lshr(table, b.shl(choice, 4)))];
-};
+const permuting = (mode: string): Row => (c) => [
+  permuteInMode(c.b, mode, c.scalar(0), c.scalar(c.count - 2), c.scalar(c.count - 1)),
+];
 
 /** The high half of a product. */
 export const multiplyHigh = (signed: boolean): Row => integers((n, x, y) => highProduct(n, x, y, signed));
@@ -97,8 +77,8 @@ const dotRows = rowsFor({ "s.s": 0, "s.u": 0, "u.s": 0, "u.u": 0 }, (signs) => {
 
 /** The rows of this family. */
 export const nvvmIntegerRows: Rows = {
-  prmt: scalar(({ b }, low, high, selectors) => permuteBytes(b, low, high, selectors)),
-  ...rowsFor(modes, (mode, table) => ({ [`prmt.${mode}`]: permuteInMode(table) })),
+  prmt: scalar(({ b }, low, high, selectors) => permuteByNibbles(b, low, high, selectors)),
+  ...rowsFor(permuteModes, (mode) => ({ [`prmt.${mode}`]: permuting(mode) })),
   "mulhi.{s,i,ll}": multiplyHigh(true),
   "mulhi.{us,ui,ull}": multiplyHigh(false),
   "mul24.i": multiply24(true),

@@ -1,6 +1,6 @@
 /** NVPTX's cross-lane intrinsics. The lanes that a mask names must reach the same call together. */
 import { Flush } from "../../../ir/evaluate/float.ts";
-import { field } from "../../../ir/formulas/fields.ts";
+import { shuffleSource } from "../../../ir/formulas/warp_shuffle.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
 import { Op } from "../../../ir/ops.ts";
@@ -14,25 +14,10 @@ const membersOf = (c: Call): [Inst, number] => c.has("sync") ? [c.scalar(0), 1] 
 
 const among = ({ b }: Call, members: Inst, predicate: Inst): Inst => b.and(b.ballot(predicate, 32), members);
 
-/** The last argument has a limit in its lowest five bits, and from bit 8 the bits of the lane number that stay. */
 const shuffle: Row = (c) => {
-  const { b } = c,
-    [, at] = membersOf(c),
-    lane = c.laneId(),
-    by = b.and(c.scalar(at + 1), 31),
-    control = c.scalar(at + 2);
-  const fixed = field(b, control, 8, 5),
-    within = (place: Inst): Inst => b.or(b.and(lane, fixed), b.and(place, b.xor(fixed, 31)));
-  const wanted = c.has("up")
-    ? b.sub(lane, by)
-    : c.has("down")
-    ? b.add(lane, by)
-    : c.has("bfly")
-    ? b.xor(lane, by)
-    : within(by);
-  const limit = within(control), unlimited = !c.has("up") && !c.has("down") && limit === b.i32(31);
-  const valid = unlimited ? b.fn.true : c.has("up") ? b.binary(Op.sle, limit, wanted) : b.binary(Op.sle, wanted, limit);
-  const value = fromLane(c, at, b.select(valid, wanted, lane));
+  const [, at] = membersOf(c), mode = ["up", "down", "bfly"].find((name) => c.has(name)) ?? "idx";
+  const [lane, valid] = shuffleSource(c.b, mode, c.laneId(), c.scalar(at + 1), c.scalar(at + 2));
+  const value = fromLane(c, at, lane);
   return c.name.endsWith("p") ? [...value, valid] : value;
 };
 

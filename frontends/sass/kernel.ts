@@ -1,0 +1,110 @@
+/** Turns code and its environment into a module: searches, lifts, and does both again if a jump has more targets. */
+import { Fn } from "../../ir/function.ts";
+import { type Kernel, kernel } from "../../ir/kernel.ts";
+import type { Module, Place } from "../../ir/module.ts";
+import type { Instruction } from "../../isa/sass/instruction.ts";
+import { encodingAt, hex, printInstruction } from "../../isa/sass/printer.ts";
+import { Refusal } from "../../pipeline/refusal.ts";
+import { Banks } from "./constants.ts";
+import { refuseKey, type SassEnvironment } from "./environment.ts";
+import { type Code, type Fault, faultOf, isInCode, Search } from "./flow/search.ts";
+import { possibleValues, type Values } from "./flow/targets.ts";
+import { Lifting, liftInstruction } from "./lift.ts";
+import { Machine, type Setting, warpSize } from "./machine.ts";
+
+/** Each round finds the jumps that only the last one's new targets lead to. */
+const maxRounds = 32;
+/** Past this many faults the input is not code, and the rest say nothing new. */
+const maxFaults = 200;
+
+function placeOf(code: Code, address: number): Place | null {
+  if (!isInCode(code, address)) return null;
+  const at = code.decoder.aligned(address);
+  return { where: `+${hex(at)}`, text: printInstruction(code.decoder.decode(code.words, at)) };
+}
+
+function refuse(code: Code, faults: readonly Fault[]): never {
+  const distinct = [...new Map(faults.map((fault) => [`${fault.address} ${fault.message}`, fault])).values()];
+  const problems = distinct.sort((x, y) => x.address - y.address).slice(0, maxFaults).map((fault) => ({
+    message: `${fault.message} (${encodingAt(code.decoder, code.words, code.decoder.aligned(fault.address))})`,
+    place: placeOf(code, fault.address)!,
+    help: fault.help,
+  }));
+  const rest = distinct.length - problems.length, help = "check that `arch` is right, and that the file is raw code";
+  throw new Refusal(rest === 0 ? problems : [...problems, { message: `there are ${rest} more faults`, help }]);
+}
+
+function kernelOf({ environment, banks }: Setting, sharedBase: number): Kernel {
+  const { block, sharedBytes = 0, localBytes = 0 } = environment, { argumentBytes } = banks;
+  return kernel({
+    waveSize: warpSize,
+    lockstep: true,
+    sharedBytes: sharedBase + sharedBytes,
+    privateBytes: localBytes + 3 & ~3,
+    maxThreads: block?.reduce((x, y) => x * y) ?? 1024,
+    block: block === undefined ? null : [block[0], block[1] ?? 1, block[2] ?? 1],
+    argumentBytes,
+    arguments: argumentBytes === 0 ? [] : [{ offset: 0, bytes: argumentBytes, holds: "packed" }],
+  });
+}
+
+/** A table of unknown length ends at its first entry that is not an address in the code. */
+function addressesIn(code: Code, { numbers, open }: Values): readonly number[] {
+  const end = open ? numbers.findIndex((address) => !isInCode(code, address)) : -1;
+  return [...new Set(end < 0 ? numbers : numbers.slice(0, end))];
+}
+
+/** The targets that a jump's own block shows. That is nearly always all of them, so one round is enough. */
+function guess(code: Code, setting: Setting, run: readonly Instruction[]): readonly number[] {
+  const fn = new Fn("guess");
+  fn.addBlock();
+  const m = new Machine(fn, setting);
+  for (const instruction of run) {
+    try {
+      // What a guarded write leaves alone is not known here.
+      if (instruction !== run.at(-1) && !instruction.guard.isTrue) m.write(instruction.d, fn.undef(m.target.type));
+      else liftInstruction(m, code, instruction);
+    } catch (error) {
+      faultOf(error, instruction.address);
+    }
+  }
+  const values = possibleValues(m.target, m.constants);
+  return values === null ? [] : addressesIn(code, values).filter((address) => isInCode(code, address));
+}
+
+/** A module of the one kernel. */
+export function liftKernel(code: Code, environment: SassEnvironment, name: string): Module {
+  const { entry = 0, stage = "compute" } = environment, learned = new Map<number, Set<number>>();
+  if (stage !== "compute") refuseKey("stage", `${stage} shaders are not supported`);
+  if (!isInCode(code, entry)) refuseKey("entry", `no instruction starts at ${hex(entry)}`);
+  const setting: Setting = { sm: code.decoder.sm, environment, banks: new Banks(environment) };
+  for (let round = 1;; round++) {
+    const search = new Search(
+      code,
+      entry,
+      (run) => [...guess(code, setting, run), ...learned.get(run.at(-1)!.address) ?? []],
+    );
+    const fn = new Fn(name), { m, faults, jumps } = new Lifting(fn, code, setting, search);
+    if (search.faults.length + faults.length > 0) refuse(code, [...search.faults, ...faults]);
+    let grown: number | null = null;
+    for (const { address, target, targets, isReturn } of jumps) {
+      const values = possibleValues(target, m.constants), known = new Set(targets);
+      const missing = (values ? addressesIn(code, values) : []).filter((to) => !known.has(code.decoder.aligned(to)));
+      if (isReturn && missing.length > 0) {
+        faults.push({ address, message: `it returns to ${hex(missing[0])}, and not to its caller` });
+      } else if (!isReturn && (values === null || known.size + missing.length === 0)) {
+        const help = "a jump table must be a `data` slot of the environment";
+        faults.push({ address, message: "the targets of this jump are not known", help });
+      } else if (missing.length > 0) {
+        learned.set(grown = address, new Set([...learned.get(address) ?? [], ...missing]));
+      }
+    }
+    if (grown !== null && round === maxRounds) {
+      faults.push({ address: grown, message: `jumps still have new targets after ${maxRounds} rounds` });
+    }
+    if (faults.length > 0) refuse(code, faults);
+    if (grown !== null) continue;
+    fn.kernel = kernelOf(setting, m.sharedBase);
+    return { functions: [fn], data: m.constants.data, origins: (origin) => placeOf(code, origin) };
+  }
+}

@@ -1,0 +1,84 @@
+/** Shuffles, votes and the special registers. */
+import { field } from "../../../ir/formulas/fields.ts";
+import { shuffleSource } from "../../../ir/formulas/warp_shuffle.ts";
+import type { Inst } from "../../../ir/instruction.ts";
+import { Op } from "../../../ir/ops.ts";
+import { Type } from "../../../ir/types.ts";
+import { specialRegisterName, specialRegisters, SRZ } from "../../../isa/sass/special_registers.ts";
+import type { Semantics } from "../dialect.ts";
+import { type Machine, warpSize } from "../machine.ts";
+import { sum } from "./float.ts";
+
+/** The lanes that run the instruction with a predicate true. */
+export function ballot(m: Machine, predicate: Inst = m.b.fn.true): Inst {
+  return m.b.ballot(m.b.and(m.guard, predicate), warpSize);
+}
+
+/** Whether there is such a lane. */
+export function any(m: Machine, predicate: Inst): Inst {
+  return m.b.unary(Op.any, m.b.and(m.guard, predicate));
+}
+
+/** The value of a special register. */
+export function specialRegister(m: Machine, index: number): Inst {
+  const { b } = m, name = specialRegisters[index] ?? "", axis = "XYZ".indexOf(name.slice(-1));
+  const fromLane = (bits: number): Inst => b.shl(b.i32(bits), m.fact(Op.laneId));
+  switch (name.replace(/\.[XYZ]$/, ".")) {
+    case "LANEID":
+      return m.fact(Op.laneId);
+    case "VIRTID":
+      return b.or(m.fact(Op.laneId), b.shl(b.lshr(m.fact(Op.threadIndex), 5), 8));
+    case "TID":
+      return b.or(b.or(m.fact(Op.threadId, 0), b.shl(m.fact(Op.threadId, 1), 16)), b.shl(m.fact(Op.threadId, 2), 26));
+    case "TID.":
+      return m.fact(Op.threadId, axis);
+    case "CTAID.":
+      return m.fact(Op.groupId, axis);
+    case "NTID":
+      return b.mul(b.mul(m.fact(Op.groupSize, 0), m.fact(Op.groupSize, 1)), m.fact(Op.groupSize, 2));
+    case "EQMASK":
+      return fromLane(1);
+    case "LTMASK":
+      return b.not(fromLane(-1));
+    case "LEMASK":
+      return b.not(fromLane(-2));
+    case "GTMASK":
+      return fromLane(-2);
+    case "GEMASK":
+      return fromLane(-1);
+    default:
+      return index === SRZ ? b.i32(0) : m.refuse(`\`${specialRegisterName(index)}\` is not supported`);
+  }
+}
+
+/** The meanings of this family. */
+export const laneMeanings = {
+  /** A lane whose guard is false still supplies its register. */
+  SHFL(m, i) {
+    const { b } = m, mode = i.get("mode").toLowerCase();
+    const [lane, inRange] = shuffleSource(b, mode, m.fact(Op.laneId), m.word(i.b), m.word(i.c));
+    m.write(i.d, b.binary(Op.shuffle, m.everywhere(i.a), lane));
+    m.setPredicate(i.p, inRange);
+  },
+  VOTE(m, i) {
+    const { b } = m, mode = i.get("mode"), x = m.test(i.s);
+    if (m.isWritten(i.d)) m.write(i.d, ballot(m, x));
+    if (!m.isKept(i.p)) return;
+    if (mode === "ANY") return m.setPredicate(i.p, any(m, x));
+    m.setPredicate(i.p, b.not(mode === "ALL" ? any(m, b.not(x)) : b.and(any(m, x), any(m, b.not(x)))));
+  },
+  /** Two bits of `e` for each lane of a quad, the first lane's lowest: `a + b`, `b - a`, `a - b` or `a`. */
+  FSWZADD(m, i) {
+    const { b } = m, x = m.float(i.a), y = m.float(i.b);
+    const how = field(b, b.lshr(b.i32(i.e.value), b.shl(b.and(m.fact(Op.laneId), 3), 1)), 0, 2);
+    const left = b.select(b.eq(how, 1), b.unary(Op.fneg, x), x);
+    const right = b.select(b.eq(how, 2), b.unary(Op.fneg, y), b.select(b.eq(how, 3), b.constant(Type.f32, -0), y));
+    m.write(i.d, sum(b, i, left, right));
+  },
+  S2R: (m, i) => m.write(i.d, specialRegister(m, i.a.index)),
+  CS2R(m, i) {
+    const low = specialRegister(m, i.a.index);
+    if (!i.has("64")) return m.write(i.d, low);
+    m.write(i.d, m.b.pack(low, i.a.index === SRZ ? low : specialRegister(m, i.a.index + 1)));
+  },
+} satisfies Record<string, Semantics>;
