@@ -13,12 +13,16 @@ export interface FlagInfo {
 
 /** Every flag, by its long name. */
 export const flags = {
-  "to": { value: "BACKEND", help: "the back end: spirv, llvm, ir, ir-msgpack, or one from --plugin" },
-  "output": { value: "OUT", short: "o", help: "a folder if it ends in /, with files for each kernel; else one module" },
+  "to": { value: "BACKEND", help: "the back end: spirv, msl, llvm, ir, ir-msgpack, or one from --plugin" },
+  "output": {
+    value: "OUT",
+    short: "o",
+    help: "where to write; for compile, a folder if it ends in /, else one module",
+  },
   "target": { value: "PROCESSOR", help: "the processor that the AMDGPU back end compiles for, such as gfx1200" },
-  "on": { value: "EXECUTOR", help: "where to run: interpreter or vulkan" },
+  "on": { value: "EXECUTOR", help: "where to run: interpreter, vulkan or msl-cpu" },
   "kernel": { value: "NAME", repeatable: true, help: "only this kernel" },
-  "from": { value: "FRONTEND", help: "the front end: gcn, llvm, ir, or one from --plugin (default: by content)" },
+  "from": { value: "FRONTEND", help: "the front end: gcn, sass, llvm, ir, or one from --plugin (default: by content)" },
   "arch": { value: "PROCESSOR", help: "the processor that raw code is for, such as gfx1030" },
   "env": { value: "FILE", help: "what raw code cannot say about itself (default: the input's name with .json)" },
   "plugin": { value: "FILE", repeatable: true, help: "load the plugins and invariants that this module exports" },

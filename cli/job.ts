@@ -8,10 +8,11 @@ import {
   type CompileOptions,
   type PluginSet,
   type RunOptions,
-  UsageError,
+  type UsageError,
 } from "../mod.ts";
 import type { Flags, Invocation } from "./arguments.ts";
 import type { ExitStatus } from "./exit_status.ts";
+import { plainOptions } from "./options.ts";
 import type { Reporter } from "./reporter.ts";
 
 /** All that a command needs. The options have been checked. */
@@ -24,32 +25,10 @@ export interface Job extends Invocation {
 /** Carries out a job. An error that it fails with is printed for it. */
 export type Command = (job: Job) => Effect.Effect<ExitStatus, CompileError | UsageError>;
 
-function splitNames(list: string): string[] {
-  return list.split(",").map((name) => name.trim());
-}
-
-function passNames(list: string | undefined): string[] | undefined {
-  if (list === undefined) return undefined;
-  const names = splitNames(list);
-  if (!names.includes("none")) return names;
-  if (names.length === 1) return [];
-  throw new UsageError("`none` cannot stand in a list of passes", "give `--passes none`, or leave `none` out");
-}
-
-/** The options that flags stand for. The casts only name the types that `checkOptions` goes on to demand. */
 function toOptions(flags: Flags, reporter: Reporter): CompileOptions & RunOptions {
-  const width = flags["subgroup-size"];
   return {
-    from: flags.from,
-    to: flags.to,
-    target: flags.target,
+    ...plainOptions(flags),
     on: flags.on as RunOptions["on"],
-    kernels: flags.kernel,
-    passes: passNames(flags.passes),
-    verify: flags.verify as CompileOptions["verify"],
-    denormals: flags.denormals as CompileOptions["denormals"],
-    subgroupSize: width === undefined ? undefined : Number(width),
-    printAfter: flags["print-after"]?.flatMap(splitNames),
     print: (text) => reporter.terminal.err(`${text}\n`),
     onWarning: (warning) => reporter.warn(warning),
     onNote: (note) => reporter.note(note),

@@ -4,13 +4,17 @@
  * runs in a worker while this thread only waits. Help and wrong usage are answered here, without loading the compiler.
  */
 import process from "node:process";
+import { isatty } from "node:tty";
 import { Worker } from "node:worker_threads";
 import { type Invocation, parseCommandLine } from "./arguments.ts";
 import { ExitStatus } from "./exit_status.ts";
 import { standardTerminal } from "./terminal.ts";
+import type { Assignment } from "./worker.ts";
 
 /** How long an interrupted command has to finish the file that it is writing and let go of its device. */
 const graceMilliseconds = 300;
+/** A batch is never stuck, and has its workers' drafts to clear away. */
+const batchGraceMilliseconds = 800;
 
 function giveUp(error: unknown): ExitStatus {
   standardTerminal.err(`error: crosslane had to stop: ${String(error).split("\n")[0]}\n`);
@@ -19,15 +23,19 @@ function giveUp(error: unknown): ExitStatus {
 
 function supervise(invocation: Invocation): void {
   const entry = new URL(import.meta.url.endsWith(".ts") ? "worker.ts" : "worker.js", import.meta.url);
-  const worker = new Worker(entry, { workerData: invocation });
-  let interrupted = false;
-  const exit = (status: number): never => process.exit(interrupted ? ExitStatus.interrupted : status);
+  const columns = isatty(2) && process.env.TERM !== "dumb" ? process.stderr.columns || 80 : undefined;
+  const worker = new Worker(entry, { workerData: { invocation, columns } satisfies Assignment });
+  let stopped: ExitStatus | undefined;
+  const exit = (status: number): never => process.exit(stopped ?? status);
 
-  process.on("SIGINT", () => {
-    interrupted = true;
+  function stop(status: ExitStatus): void {
+    stopped ??= status;
     worker.postMessage("interrupt");
-    setTimeout(exit, graceMilliseconds, ExitStatus.interrupted);
-  });
+    setTimeout(exit, invocation.command === "batch" ? batchGraceMilliseconds : graceMilliseconds, status);
+  }
+
+  process.on("SIGINT", () => stop(ExitStatus.interrupted));
+  if (process.platform !== "win32") process.on("SIGTERM", () => stop(ExitStatus.terminated));
   worker.on("message", exit);
   worker.on("exit", (status) => exit(status || ExitStatus.failed));
   worker.on("error", (error) => exit(giveUp(error)));

@@ -1,6 +1,13 @@
 /** How every command prints its errors, warnings, JSON lines and timings. */
 import process from "node:process";
-import { type CompileError, type Diagnostic, formatBriefly, oneLine, printable, type UsageError } from "../mod.ts";
+import {
+  type CompileError,
+  type Diagnostic,
+  formatBriefly,
+  oneLine,
+  printable,
+  type UsageError,
+} from "../driver/host.ts";
 import type { Terminal } from "./terminal.ts";
 
 /** The printing side of one command. */
@@ -66,8 +73,8 @@ export class Reporter {
 }
 
 /** JSON in which the control characters that JSON itself allows are escaped too. */
-export function toJson(value: unknown, indent?: number): string {
-  return printable(JSON.stringify(value, null, indent));
+export function toJson(value: unknown): string {
+  return printable(JSON.stringify(value));
 }
 
 /** A count with its noun. */

@@ -6,6 +6,8 @@ import { writeSync } from "node:fs";
 export interface Terminal {
   out(text: string): void;
   err(text: string): void;
+  /** The width of stderr, if it is a screen. */
+  readonly columns?: number;
 }
 
 /** Writes all of the text before it returns, so that nothing is lost at exit. A reader that has gone is no error. */

@@ -5,7 +5,14 @@ import type { Invocation } from "./arguments.ts";
 import { execute } from "./execute.ts";
 import { standardTerminal } from "./terminal.ts";
 
-const invocation = workerData as Invocation, interruption = new AbortController();
+/** What the thread is given. */
+export interface Assignment {
+  readonly invocation: Invocation;
+  /** The width of stderr, if it is a screen. */
+  readonly columns?: number;
+}
+
+const { invocation, columns } = workerData as Assignment, interruption = new AbortController();
 
 // What a plugin logs must keep its place among our own lines, and stay off stdout, which holds code or JSON.
 console.log =
@@ -16,4 +23,4 @@ console.log =
     (...values: unknown[]) => standardTerminal.err(`${format(...values)}\n`);
 
 parentPort!.on("message", () => interruption.abort());
-parentPort!.postMessage(await execute(invocation, standardTerminal, interruption.signal));
+parentPort!.postMessage(await execute(invocation, { ...standardTerminal, columns }, interruption.signal));

@@ -1,7 +1,7 @@
 /** `crosslane compile`: one module to a file or to stdout, or a folder with files for each kernel. */
 import { join, parse, sep } from "node:path";
 import * as Effect from "effect/Effect";
-import { fileStems, kindOfPath, type Output, readSource, writeTogether } from "../../driver/host.ts";
+import { fileStems, kindOfPath, type Output, readSource, reflectionText, writeTogether } from "../../driver/host.ts";
 import {
   type Artifact,
   attemptEffect,
@@ -16,7 +16,7 @@ import {
 } from "../../mod.ts";
 import { ExitStatus } from "../exit_status.ts";
 import type { Command, Job } from "../job.ts";
-import { counted, type Reporter, toJson } from "../reporter.ts";
+import { counted, type Reporter } from "../reporter.ts";
 
 function needsFile(backend: Backend): UsageError {
   return new UsageError(
@@ -32,7 +32,8 @@ function reportFailure(reporter: Reporter, kernel: string | null, error: Compile
 
 /** Writes code with its reflection, if it has any, and never over the files that it came from. */
 function save(code: Output, reflectionPath: string, reflection: unknown, source: Source): CompileError | undefined {
-  const outputs = reflection === undefined ? [code] : [code, [reflectionPath, `${toJson(reflection, 2)}\n`] as const];
+  const text = reflectionText(reflection),
+    outputs = text === undefined ? [code] : [[reflectionPath, text] as const, code];
   try {
     writeTogether(outputs, [source.name, source.environmentName].filter((name) => name !== undefined));
   } catch (thrown) {

@@ -58,7 +58,8 @@ describe("usage", () => {
 
   test.each([
     ["", "Usage: crosslane"],
-    ["batch . --to spirv", "the commands are compile, run, check, disasm, plugins"],
+    ["batch . --to spirv", "needs `--output`"],
+    ["bake .", "the commands are compile, run, check, disasm"],
     ["compile --to ir", "needs INPUT"],
     ["compile k.hsaco", "needs `--to`"],
     ["compile k.hsaco k.hsaco --to ir", "no use for `k.hsaco`"],

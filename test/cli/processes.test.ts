@@ -1,27 +1,16 @@
 /** What only a real process shows, from the source under Deno and from the tsc build under Node. */
-import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import process from "node:process";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { describeWith, lavapipe } from "../judges.ts";
 import { root, saxpyLaunchPath, saxpyPath, storingKernel } from "../saxpy.ts";
+import { build, denoPath, launch } from "./runtimes.ts";
 
-const folder = mkdtempSync(`${tmpdir()}/crosslane-process-`), bin = `${root}node_modules/.bin`;
-
-/** The program itself: the launcher in `.bin` would take the signals meant for it. */
-function denoPath(): string {
-  return spawnSync(`${bin}/deno`, ["eval", "console.log(Deno.execPath())"], { encoding: "utf8" }).stdout.trim();
-}
+const folder = mkdtempSync(`${tmpdir()}/crosslane-process-`);
 
 beforeAll(() => {
-  const build = spawnSync(`${bin}/tsc`, ["-p", `${root}tsconfig.build.json`, "--outDir", `${folder}/dist`], {
-    encoding: "utf8",
-  });
-  expect([build.stdout, build.status]).toEqual(["", 0]);
-  symlinkSync(`${root}node_modules`, `${folder}/node_modules`);
-  writeFileSync(`${folder}/package.json`, '{ "type": "module" }');
+  build(folder);
   writeFileSync(`${folder}/store.ir`, storingKernel("k"));
   writeFileSync(`${folder}/big.json`, '{ "grid": [1], "block": [1], "args": [{ "type": "u32[]", "length": 500000 }] }');
 });
@@ -30,16 +19,10 @@ afterAll(() => rmSync(folder, { recursive: true }));
 describe.each([
   { runtime: "Deno", command: [denoPath(), "run", "-A", `${root}cli/main.ts`], api: `${root}mod.ts` },
   { runtime: "Node", command: ["node", `${folder}/dist/cli/main.js`], api: `${folder}/dist/mod.js` },
-])("under $runtime", ({ runtime, command: [program, ...prefix], api }) => {
+])("under $runtime", ({ runtime, command, api }) => {
   const big = ["run", "store.ir", "big.json", "--on", "interpreter", "--json"];
 
-  function start(args: string[], env = {}) {
-    const child = spawn(program, [...prefix, ...args], { cwd: folder, env: { ...process.env, ...env } });
-    let stdout = "", stderr = "";
-    child.stdout.on("data", (data) => stdout += data);
-    child.stderr.on("data", (data) => stderr += data);
-    return { child, ended: once(child, "close").then(([status]) => ({ status, stdout, stderr })) };
-  }
+  const start = (args: string[], env = {}) => launch([...command, ...args], folder, env);
 
   test("a large output arrives whole", async () => {
     const { status, stdout, stderr } = await start(big).ended;
