@@ -1,6 +1,7 @@
 /** The order of the passes, with the reason for each one's place. */
 import { alignAccesses } from "../passes/align_accesses.ts";
 import { ballotCse } from "../passes/ballot_cse.ts";
+import { boundLoops } from "../passes/bound_loops.ts";
 import { cse } from "../passes/cse.ts";
 import { dce } from "../passes/dce.ts";
 import { fitWave } from "../passes/fit_wave/mod.ts";
@@ -10,7 +11,7 @@ import { inferSpaces } from "../passes/infer_spaces.ts";
 import { inline } from "../passes/inline.ts";
 import { linearizeWide } from "../passes/linearize/mod.ts";
 import { lowerCalls } from "../passes/lower_calls/mod.ts";
-import { lowerFloats, lowerRounding } from "../passes/lower_floats/mod.ts";
+import { lowerFloats, lowerRounding, outlineFloats } from "../passes/lower_floats/mod.ts";
 import { lowerGeneric } from "../passes/lower_generic.ts";
 import { lowerMemory } from "../passes/lower_memory/mod.ts";
 import { lowerSwitch } from "../passes/lower_switch.ts";
@@ -77,6 +78,8 @@ const order: readonly Step[] = [
   // Before fit-wave: lanes that share an invocation cannot branch apart.
   [linearizeWide, "fitting"],
   [fitWave, "fitting"],
+  // After fit-wave, which takes no calls, and before lower-floats, which then writes each emulation once.
+  [outlineFloats, "asked"],
   // After fit-wave, so that the branches and loops that these two add need not be turned into masks.
   [lowerFloats, "fitting"],
   [lowerMemory, "fitting"],
@@ -87,6 +90,8 @@ const order: readonly Step[] = [
   [cse, "fitting"],
   // After every pass that makes ballots, merges blocks or makes two predicates one.
   [ballotCse, "always"],
+  // After the last fold, which would change the form of its counters.
+  [boundLoops, "asked"],
   // Last, for what the others left unused. Unlike dce it leaves the graph alone.
   [sweep, "always"],
 ];
@@ -94,6 +99,9 @@ const order: readonly Step[] = [
 function passesFor(...purposes: readonly Purpose[]): readonly Pass[] {
   return order.filter(([, purpose]) => purposes.includes(purpose)).map(([pass]) => pass);
 }
+
+/** Every pass that has a place in the order, once. */
+export const orderedPasses: readonly Pass[] = [...new Set(order.map(([pass]) => pass))];
 
 /** The passes that take scalar code to what a GPU back end requires. */
 export const fullPipeline: readonly Pass[] = passesFor("always", "fitting");

@@ -38,7 +38,7 @@ export interface CompileOptions extends PassOptions {
 /** The options of `run`. */
 export interface RunOptions extends Omit<PassOptions, "kernels" | "host"> {
   /** The executor. The default is `interpreter`. */
-  readonly on?: "interpreter" | "vulkan";
+  readonly on?: "interpreter" | "vulkan" | "msl-cpu";
   /** The kernel to launch, whichever the launch files name. */
   readonly kernel?: string;
   /** Stops the run when it aborts. */
@@ -62,7 +62,7 @@ const decodeOptions = Schema.decodeUnknownResult(Schema.Struct({
   kernels: Names,
   passes: Names,
   printAfter: Names,
-  on: Schema.optional(oneOf("the executor", "interpreter", "vulkan")),
+  on: Schema.optional(oneOf("the executor", "interpreter", "vulkan", "msl-cpu")),
   verify: Schema.optional(oneOf("the verify mode", "each", "ends")),
   denormals: Schema.optional(oneOf("the denormals mode", "host", "exact")),
   slowAtomics: Schema.optional(Schema.Boolean),

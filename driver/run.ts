@@ -110,6 +110,10 @@ export const openLauncher: (
       const { onVulkan } = yield* Effect.promise(() => import("./executors/vulkan.ts"));
       return yield* launcherOn(onVulkan(options), source, plugins, options);
     }
+    if (options.on === "msl-cpu") {
+      const { onMslCpu } = yield* Effect.promise(() => import("./executors/msl_cpu.ts"));
+      return yield* launcherOn(onMslCpu(options), source, plugins, options);
+    }
     const { onInterpreter } = yield* Effect.promise(() => import("./executors/interpreter.ts"));
     return yield* launcherOn(onInterpreter(options), source, plugins, options);
   },

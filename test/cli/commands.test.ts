@@ -67,7 +67,7 @@ describe("usage", () => {
     ["compile k.hsaco --kernel --to ir", "needs a value"],
     ["compile k.hsaco --to ir --fast", "no flag `--fast`"],
     ["compile k.hsaco --to ir --time-passes=yes", "takes no value"],
-    ["compile absent --to msl", "choose from `spirv`, `llvm`, `ir`"],
+    ["compile absent --to dxil", "choose from `spirv`, `msl`"],
     ["compile k.hsaco --to spirv", "binary"],
     ["compile k.hsaco --to spirv -o .", "give `-o ./`"],
     ["compile k.hsaco --to spirv --passes dce -o out/", "`structurize`"],
@@ -75,7 +75,7 @@ describe("usage", () => {
     ["compile k.hsaco --to ir --subgroup-size wide", "4, 8, 16, 32, 64, 128"],
     ["compile k.hsaco --to ir --denormals fast", "host"],
     ["run k.hsaco --on interpreter", "needs LAUNCH"],
-    ["run k.hsaco k.json --on msl-cpu", "interpreter, vulkan"],
+    ["run k.hsaco k.json --on cuda", "interpreter, vulkan"],
     ["run k.hsaco k.json --on vulkan --passes dce", "`structurize`"],
     ["check k.hsaco -o out", "no flag `-o`"],
   ])("`%s` is status 2", async (line, message) => {
