@@ -66,6 +66,14 @@ class Reader {
       this.report(search, lifting);
       for (const jump of this.unproved) this.guard(jump, context);
       this.warnOfUnresolvedData(search, context);
+      if (lifting.m.nullApertureRead !== null) {
+        context.warn({
+          message:
+            "this reads a hidden argument through a null pointer, as LLVM's callees do before gfx9; it is given " +
+            "the argument's value, where hardware would fault",
+          place: placeOf(executable, entry, lifting.m.nullApertureRead.address),
+        });
+      }
       return { fn: lifting.fn, reads: this.reads(search, lifting) };
     }
     throw new Refusal(`indirect jumps and calls are nested more than ${maxRounds} deep`);

@@ -42,7 +42,7 @@ export class Lifting {
   readonly fn: Fn;
   readonly faults: Fault[] = [];
   readonly jumps: IndirectJump[] = [];
-  private readonly m: Machine;
+  readonly m: Machine;
   private readonly pieces: Piece[];
   /** By block id, the address that an indirect jump is being dispatched on. */
   private readonly dispatched: Inst[] = [];

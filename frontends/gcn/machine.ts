@@ -47,6 +47,8 @@ export class Machine {
   sramEcc = false;
   /** Before gfx10, whether the kernel has an instruction that acquires what other workgroups release. */
   acquires = false;
+  /** The first instruction that reads an aperture through a null pointer: see `memory/scalar.ts`. */
+  nullApertureRead: Instruction | null = null;
   /** The state of GPR indexing: see `state/indexing.ts`. */
   indexing = 0;
   /** The literal of the instruction being lifted. */

@@ -2,13 +2,17 @@
 import { afterAll, describe, test, vi } from "vitest";
 import { run } from "../../mod.ts";
 import { describeWith, lavapipe } from "../judges.ts";
-import { builds, corpusFile, corpusLaunch, expectAllPassed } from "./corpus.ts";
+import { builds, corpusFile, corpusLaunch, expectAllPassed, otherBuilds, sample } from "./corpus.ts";
 
 describeWith(["lavapipe"], "the corpus on lavapipe", () => {
   afterAll(() => void vi.unstubAllEnvs());
 
   describe.each([4, 8, 16])("with subgroups of %i", (subgroupSize) => {
-    test.each(builds)("$path", async ({ path, launches: all }) => {
+    // What depends on the wave runs at every width, and the rest takes turns.
+    const turn = Math.log2(subgroupSize) - 2, inTurn = sample(builds, 3, turn);
+    const chosen = builds.filter((build) => /^(wave|shared)\//.test(build.path) || inTurn.includes(build));
+
+    test.each([...chosen, ...sample(otherBuilds, 11, turn)])("$path", async ({ path, launches: all }) => {
       vi.stubEnv("VK_DRIVER_FILES", lavapipe);
       vi.stubEnv("LP_NATIVE_VECTOR_WIDTH", String(subgroupSize * 32));
       // Lavapipe flushes denormals.
@@ -20,7 +24,7 @@ describeWith(["lavapipe"], "the corpus on lavapipe", () => {
     }, 300_000);
   });
 
-  const files = ["gfx1030.hsaco", "amdgcn.ll", "nvptx64.ll"];
+  const files = ["gfx700.hsaco", "gfx1030.hsaco", "gfx1200.hsaco", "amdgcn.ll", "nvptx64.ll"];
   test.each([
     ...files.map((file) =>
       [`float/${file}`, ["float/f32_denormals.json", "float/f16_convert_denormals.json"]] as const

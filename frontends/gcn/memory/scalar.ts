@@ -4,7 +4,7 @@
  */
 import { bufferBase, bufferStride } from "../../../ir/formulas/amd_buffer.ts";
 import type { Inst } from "../../../ir/instruction.ts";
-import { access, Space } from "../../../ir/memory.ts";
+import { access, Aperture, Space } from "../../../ir/memory.ts";
 import { Op } from "../../../ir/ops.ts";
 import { bitWidth, Type } from "../../../ir/types.ts";
 import type { Instruction, Opcode } from "../../../isa/amd/instruction.ts";
@@ -63,9 +63,25 @@ const inScratch: Addressing = (m, i) => {
   return place(m, b.add(b.and(base, -4), b.shl(registerOffset(m, i, 1), 6)), roundDown(i.offset, 4));
 };
 
+/** The hidden arguments that hold the apertures before gfx9, by their offsets among those of code object version 5. */
+const hiddenApertures: Readonly<Record<number, number>> = { 0xc0: Aperture.private, 0xc4: Aperture.shared };
+
+/**
+ * LLVM has a called function read those from its pointer to the kernel's arguments, which such a function lacks, so that
+ * the address is the bare offset. Nothing is ever mapped there, and what was meant is plain.
+ */
+function readsNullAperture(m: Machine, i: Instruction, address: Inst, offset: number): boolean {
+  if (m.generation.major >= 9 || !address.isConstant || address.aux !== 0) return false;
+  const words = Array.from({ length: i.dstDwords }, (_, word) => hiddenApertures[address.imm + offset + word * 4]);
+  if (words.some((word) => word === undefined)) return false;
+  words.forEach((value, word) => m.setScalar(i.dst + word, m.b.i32(value)));
+  m.nullApertureRead ??= i;
+  return true;
+}
+
 const load = (find: Addressing, type: Type, signed: boolean): Semantics => (m, i) => {
   const { b } = m, bytes = bitWidth(type) / 8, { address, offset, exists } = find(m, i, bytes);
-  if (i.dst === NULL) return;
+  if (i.dst === NULL || find === byAddress && readsNullAperture(m, i, address, offset)) return;
   const aux = address.op === Op.arguments ? access(Space.constant, bytes) : access(Space.global, bytes, isCoherent(i));
   for (let word = 0; word < i.dstDwords; word++) {
     const value = b.load(type, exists(word * 4), address, offset + word * 4, aux);

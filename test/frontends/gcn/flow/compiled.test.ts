@@ -29,7 +29,7 @@ describeWith(["clang-22", "ld.lld-22"], "compiled calls", () => {
     "gfx1030 -O0",
     "gfx1030 -O1 -mwavefrontsize64 -Xclang -target-feature -Xclang +enable-flat-scratch",
     // From version 5, LLVM 22 has a gfx7 or gfx8 callee read its apertures at the absolute address 0xc0.
-    "gfx700 -O2 -mcode-object-version=4 -fvisibility=default -fPIC",
+    "gfx700 -O2 -fvisibility=default -fPIC",
     "gfx803 -O1 -mcode-object-version=4 -mllvm -amdgpu-s-branch-bits=5",
     "gfx90a -O2 -Xclang -target-feature -Xclang +enable-flat-scratch",
     "gfx1100 -O2 -mwavefrontsize64",
