@@ -5,6 +5,7 @@ import { constantOf } from "../../ir/general/references.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
+import { lowerAssembly } from "./assembly.ts";
 import { isIntrinsic, lowerIntrinsic } from "./intrinsics/mod.ts";
 import type { Lowering } from "./lowering.ts";
 import type { Pieces } from "./pieces.ts";
@@ -36,13 +37,4 @@ export function lowerCall(cx: Lowering, call: Inst): Pieces {
   }
   cx.b.create(Op.trap, Type.void, cx.b.fn.true);
   return [];
-}
-
-/** Empty assembly only hides something from an optimiser: the state of memory, or a value that is tied to its result. */
-function lowerAssembly(cx: Lowering, text: string, call: Inst): Pieces {
-  const constraints = /^asm [a-z ]*"\s*",\s*"([^"]*)"$/.exec(text)?.[1];
-  if (constraints !== undefined && call.type === Type.void) return [];
-  const tied = constraints !== undefined && /^=[^,*]+,0(,|$)/.test(constraints);
-  if (tied && call.operandCount > 1 && call.operand(1).type === call.type) return cx.value(call.operand(1)).pieces;
-  return cx.refuse("inline assembly is not supported", "use an intrinsic instead");
 }

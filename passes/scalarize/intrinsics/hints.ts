@@ -17,6 +17,8 @@ export const hintRows: Rows = {
   // Every stack slot has a fixed place, so there is nothing to give back.
   stackrestore: nothing,
   "{invariant.start,stacksave}": zeros,
+  // LLVM lets these be null where the frame is unknown, as it is once every call has been inlined.
+  "{returnaddress,frameaddress}": zeros,
   "{expect,expect.with.probability,annotation,ptr.annotation,ssa.copy}": identity,
   "{launder.invariant.group,strip.invariant.group}": identity,
   "is.constant": (c) => [c.b.constant(Type.i1, +c.value(0).pieces.every((piece) => piece.isConstant))],

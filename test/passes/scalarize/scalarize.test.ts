@@ -284,6 +284,35 @@ test("empty assembly is nothing, or its tied operand", () =>
     [0, 1],
   ));
 
+test("so is assembly with only comments, as Mesa writes it, and with any number of results", () =>
+  expectResults(
+    perThread(`call void asm sideeffect "; 1\\0A\\09// s_endpgm", ""()
+      %pair = call { i32, i32 } asm sideeffect "; 2", "=v,=&s,v,1,0"(i32 100, i32 5, i32 %t)
+      %first = extractvalue { i32, i32 } %pair, 0
+      %second = extractvalue { i32, i32 } %pair, 1
+      %result = sub i32 %second, %first`),
+    [5, 4],
+  ));
+
+test("PTX that reads a special register or waits at the barrier is that intrinsic", () =>
+  expectResults(
+    `define ptx_kernel void @k(ptr %out) {
+      %t = call i32 asm sideeffect "mov.u32 $0, %laneid;", "=r"()
+      call void asm sideeffect "bar.sync 0;", "~{memory}"()
+      %below = call i32 asm "\\09mov.u32\\09\${0}, %lanemask_lt; // the lanes below", "=r"()
+      %place = getelementptr i32, ptr %out, i32 %t
+      store i32 %below, ptr %place
+      ret void
+    }`,
+    [0, 1, 3, 7],
+  ));
+
+test("the return address, which Zig's panics ask for, is null", () =>
+  expectResults(
+    perThread("%caller = call ptr @llvm.returnaddress(i32 0)\n %result = ptrtoint ptr %caller to i32"),
+    [0, 0],
+  ));
+
 test("a panic of Rust's traps", async () => {
   const text = `declare void @_ZN4core9panicking5panic17h0E(ptr)
     ${
@@ -306,6 +335,8 @@ test("zeros as a shared variable's initialiser get a warning", () => {
 
 test.each([
   ["inline assembly", "", `call void asm "s_nop 0", ""()`],
+  ["inline assembly", "", `call void asm "; a comment\\0As_endpgm", ""()`],
+  ["inline assembly", "", `%y = call i32 asm "", "=v,v"(i32 %n)`],
   ["no arithmetic on fp128", "", "%y = sitofp i32 %n to fp128"],
   ["not a constant", "", "%a = alloca i32, i32 %n, addrspace(5)"],
   ["not in a supported address space", "", "store i32 1, ptr addrspace(2) null"],
