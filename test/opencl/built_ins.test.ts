@@ -7,13 +7,13 @@ import { afterAll, expect, test, vi } from "vitest";
 import { run, type RunOptions } from "../../mod.ts";
 import { describeWith, lavapipe } from "../judges.ts";
 import { families, sample } from "./built_ins.ts";
-import { type Case, launchesOf, moduleOf } from "./kernels.ts";
+import { type Case, codeObjectOf, launchesOf, moduleOf } from "./kernels.ts";
 
 const exhaustive = process.env.CROSSLANE_OPENCL === "all", timeout = exhaustive ? 3_600_000 : 300_000;
 
-async function expectRight(cases: Case[], text: string, options: RunOptions = {}) {
-  const launches = launchesOf(cases, { denormals: options.on !== "vulkan" });
-  const source = { name: "kernels.ll", bytes: new TextEncoder().encode(text) };
+async function expectRight(cases: Case[], input: string | Uint8Array, options: RunOptions = {}, denormals = true) {
+  const launches = launchesOf(cases, { denormals: denormals && options.on !== "vulkan" });
+  const source = { name: "kernels", bytes: typeof input === "string" ? new TextEncoder().encode(input) : input };
   const results = await run(source, launches, { verify: "ends", onWarning() {}, ...options });
   expect(results.flatMap((result) => result.ok ? [] : [result.error.message])).toEqual([]);
   expect(results.length).toBeGreaterThan(0);
@@ -48,5 +48,15 @@ describeWith(["clang-22", "libclc", "lavapipe"], "OpenCL's built-ins", () => {
       !name.startsWith("atom_") && ![...inputs, ...outputs].includes("half")
     );
     return expectRight(cases, moduleOf(cases, "nvptx"), { verify: "each" });
+  }, timeout);
+});
+
+describeWith(["clang-22", "libclc", "llc-22"], "OpenCL's built-ins give the same as IR and as machine code", () => {
+  test.each([["gfx803", 0], ["gfx1030", 3], ["gfx1200", 4]])("for %s", async (processor, turn) => {
+    const cases = few(exhaustive ? Infinity : 8, turn), text = moduleOf(cases, "amdhsa", `-mcpu=${processor}`);
+    // For gfx803, clang flushes denormals.
+    for (const input of [text, codeObjectOf(text, processor)]) {
+      await expectRight(cases, input, {}, processor !== "gfx803");
+    }
   }, timeout);
 });

@@ -311,8 +311,8 @@ const notHuge = (limit: number) => (x: number) => !Number.isFinite(x) || Math.ab
 
 /** Where libclc 22 itself misses the specification, through `llc` too, and the inputs on which it does not. */
 const libraryFaults: [kernel: RegExp, domains: Case["domains"]][] = [
-  // It saturates some negative sums wrongly.
-  [/^mad_sat_long/, Array(3).fill((x: number) => x >= 0)],
+  // It saturates some negative sums wrongly, and misses an overflow of the sum when the product fits in 64 bits.
+  [/^mad_sat_long/, [within(0, 2 ** 31), within(0, 2 ** 31), within(0, 2 ** 61)]],
   // It takes the exponential of `lgamma`, which multiplies the error.
   [/^tgamma/, [within(0.5, 4)]],
   // These flush denormals.

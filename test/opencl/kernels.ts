@@ -109,6 +109,12 @@ export function moduleOf(cases: readonly Case[], target: keyof typeof targets = 
   ], { input: source.join("\n"), encoding: "utf8", maxBuffer: 1 << 29 });
 }
 
+/** The code object that `llc` makes of a module. */
+export function codeObjectOf(text: string, processor: string): Uint8Array {
+  const flags = [`-mcpu=${processor}`, "-filetype=obj"];
+  return new Uint8Array(execFileSync(judge("llc-22")!, flags, { input: text, maxBuffer: 1 << 29, stdio: "pipe" }));
+}
+
 function referenceOf({ width, inputs, outputs, reference }: Case, index: number, count: number): string {
   return `static void case${index}(void) {
     enum { width = ${width}, groupSize = ${groupSize} };
