@@ -8,13 +8,12 @@
  */
 import { writeFileSync } from "node:fs";
 import process from "node:process";
-import { type Generation, generationOf, generations } from "../isa/amd/generation.ts";
-import { assembleGfx7 } from "./amd_tables/gfx7.ts";
-import { type Findings, groupBy, probe } from "./amd_tables/probe.ts";
+import { generations } from "../isa/amd/generation.ts";
+import { learn } from "./amd_tables/learn.ts";
+import { groupBy } from "./amd_tables/probe.ts";
 
 /** The major numbers of the generations in each file. */
 const FILES: Readonly<Record<string, readonly number[]>> = { gfx7: [7], gfx8: [8, 9], gfx10: [10], gfx11: [11, 12] };
-const LLVM_MC = "llvm-mc-22";
 const LINE_WIDTH = 112;
 
 /** An entry of a row, and what the row says before its entries. */
@@ -39,11 +38,6 @@ function sharedRows(entriesByGeneration: readonly (readonly Entry[])[]): string 
     .map((same) => ({ ...same[0], members: same.reduce((members, { bit }) => members | bit, 0) }));
   return [...groupBy(distinct, ({ members, head }) => `0x${members.toString(16)}, ${head}`)]
     .map(([head, entries]) => `\n    [${head}, \`${wrap(entries.map(({ text }) => text))}\`],`).join("");
-}
-
-function learn(generation: Generation): Findings {
-  if (generation.major > 7) return probe(LLVM_MC, generation);
-  return assembleGfx7(LLVM_MC, generation, probe(LLVM_MC, generationOf("gfx803")!));
 }
 
 function generate(file: string): string {

@@ -95,7 +95,7 @@ describeWith(["llvm-mc-22"], "buffers", () => {
       });
     });
 
-    test("each dword is checked alone, and no records means no access", () => {
+    test("G12: each dword is checked alone, and no records means no access", () => {
       const body = `${descriptor(0, 8, raw)}\nbuffer_load_dwordx2 v[8:9], off, s[8:11], 0 offset:4
         v_mov_b32 v2, 5\nv_mov_b32 v3, 6\nv_mov_b32 v4, 6\nbuffer_store_dwordx2 v[2:3], off, s[8:11], 0 offset:4
         buffer_load_ubyte v5, off, s[8:11], 0 offset:8\nv_mov_b32 v7, -4\nbuffer_load_dword v7, v7, s[8:11], 0 offen

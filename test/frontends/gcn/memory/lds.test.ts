@@ -32,7 +32,7 @@ describeWith(["llvm-mc-22"], "DS instructions", () => {
       return runLanes(`${fill}\n${body}`, { ...options, threads: 1, sharedBytes: 2048, outputs, memory }).flat();
     }
 
-    test("offsets have 16 bits, and paired ones count elements", () => {
+    test("G11: offsets have 16 bits, and paired ones count elements", () => {
       const body =
         `ds_read_b32 v2, v1 offset:0x104\nds_read_b32 v3, v1 offset:2032\nds_read2_b64 v[4:7], v1 offset0:1 offset1:2
         ds_read2_b32 v[8:9], v1 offset0:255 offset1:3\nds_read2st64_b32 v[10:11], v1 offset0:1 offset1:7
