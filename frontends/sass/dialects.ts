@@ -1,5 +1,6 @@
 /** The encodings that the front end reads. */
 import type { Dialect } from "./dialect.ts";
+import { maxwell } from "./maxwell/mod.ts";
 
 /** In order of architecture. */
-export const dialects: readonly Dialect[] = [];
+export const dialects: readonly Dialect[] = [maxwell];

@@ -35,7 +35,7 @@ export class Machine {
   readonly registers: Registers;
   /** Whether this thread runs the instruction. Writes obey it by themselves; an effect must be given it. */
   guard: Inst;
-  /** The last word given to `write`, even for RZ. */
+  /** The last word or pair given to `write`, even for RZ. */
   written: Inst;
   /** The byte address that an indirect jump goes to, as an i32. Its meaning sets this. */
   target: Inst;
@@ -178,7 +178,9 @@ export class Machine {
       const whole = b.bitcast(value, Type.i64);
       this.checkAligned(operand, 2);
       this.write(operand, b.low(whole), n);
-      return this.write(operand, b.high(whole), n + 1);
+      this.write(operand, b.high(whole), n + 1);
+      this.written = value;
+      return;
     }
     const cell = this.cellOf(operand.kind === Kind.uniform, operand.index, n);
     this.written = bits === 32 ? value : asWord(b, value);

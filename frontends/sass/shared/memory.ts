@@ -21,7 +21,7 @@ const sizes: Readonly<Record<string, number | undefined>> = {
 const strides: Readonly<Record<string, number | undefined>> = { X4: 2, X8: 3, X16: 4 };
 
 /** The modifiers by which an access sees, or is seen by, other workgroups while they run. */
-const coherent = ["STRONG.GPU", "STRONG.SYS", "MMIO.GPU", "MMIO.SYS", "CG", "CV", "WT"];
+const coherent = ["STRONG.GPU", "STRONG.SYS", "MMIO.GPU", "MMIO.SYS", "CA", "CG", "CV", "WB", "CS", "WT"];
 
 /** Where an access goes. */
 export interface Location {

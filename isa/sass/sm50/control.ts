@@ -1,5 +1,5 @@
 /** The encodings of branches, the reconvergence stack, and what lanes do together. */
-import { Kind } from "../instruction.ts";
+import { Kind, RZ } from "../instruction.ts";
 import { type Choice, choice, condition, flag, immediate, type OperandField, predicate, type Row } from "../row.ts";
 import { a, always, b, By, c, d, flagTests, type Operands, part, type Rest, row, word } from "./forms.ts";
 import { element, slot } from "./memory.ts";
@@ -90,6 +90,10 @@ export function waveRows(): Row[] {
       [c(), immediate([34, 13])],
     ),
     barrier([choice("mode", [32, 3], "SYNC ARV ? SCAN SYNCALL")], []),
+    // NAK waits for the whole workgroup with a count of zero, but leaves the bit clear that makes it an immediate.
+    row("BAR", 0xf0a8, By.nak, [always("SYNC", "mode")], { a: a(), e: b(), s }, {
+      fixed: [8, 8, RZ, 20, 8, 0, 32, 3, 0, 43, 2, 0],
+    }),
     barrier([always("RED", "mode"), choice("reduction", [35, 2], "POPC AND OR")], [32, 3, 2]),
     row("B2R", 0xf0b8, By.ryujinx, [state], { d, p: predicate(45, { optional: true }) }, { ignored: [8, 8] }),
     row("R2B", 0xf0c0, By.ryujinx, [state], { e: immediate([28, 4]), b: b() }),

@@ -17,8 +17,8 @@ export const updates = "ADD MIN MAX INC DEC AND OR XOR EXCH";
 /** Their rows. */
 export function memoryRows(): Row[] {
   const narrow = "U8 S8 U16 S16 (32) 64", size = (position: number) => choice("size", [position, 3], `${narrow} 128`);
-  const loadCache = (position: number) => choice("cache", [position, 2], "- CG CI CV");
-  const storeCache = (position: number) => choice("cache", [position, 2], "- CG CS WT");
+  const loadCache = (position: number) => choice("cache", [position, 2], "(CA) CG CI CV");
+  const storeCache = (position: number) => choice("cache", [position, 2], "(WB) CG CS WT");
   const near = address([20, 24]),
     far = address([20, 32]),
     global = address([28, 20]),
@@ -26,7 +26,7 @@ export function memoryRows(): Row[] {
   const data = register(0), window = predicate(58, { optional: true });
   const type = (position: number) => choice("type", [position, 3], "(U32) S32 64 F32.FTZ.RN F16x2.RN S64");
   const swapType = (position: number) => choice("type", [position, 1], "(U32) 64");
-  const indexing = [choice("indexing", [44, 2], "- IL IS ISL"), choice("size", [48, 3], narrow)];
+  const indexing = [choice("mode", [44, 2], "- IL IS ISL"), choice("size", [48, 3], narrow)];
   const action = choice("action", [0, 4], "QRY1 PF1 PF1.5 PF2 WB IV IVALL RS ? RSLB");
   // A load of 128 bits may say that every lane has the same address.
   const uniform128 = [always("U"), always("128", "size")];
@@ -39,7 +39,7 @@ export function memoryRows(): Row[] {
     row("LDS", 0xef48, By.all, [flag(44, "U"), size(48)], { d, a: near }),
     row("STS", 0xef58, By.all, [size(48)], { a: near, b: data }),
     row("LDL", 0xef40, By.all, [choice("cache", [44, 2], "- LU CI CV"), size(48)], { d, a: near }),
-    row("STL", 0xef50, By.all, [storeCache(44), size(48)], { a: near, b: data }),
+    row("STL", 0xef50, By.all, [choice("cache", [44, 2], "- CG CS WT"), size(48)], { a: near, b: data }),
     row("LD", 0x8000, By.ryujinx, [flag(52, "E"), loadCache(56), size(53)], { d, a: far, s: window }),
     row("LD", 0x8000, By.ryujinx, [flag(52, "E"), loadCache(56), ...uniform128], { d, a: far, s: window }, {
       fixed: [53, 3, 7],
