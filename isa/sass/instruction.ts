@@ -22,6 +22,8 @@ export const Kind = {
   barrier: 10,
   /** `part` is all there is, as in `CC.EQ` or `PR`. */
   word: 11,
+  /** `a[index + value]`. */
+  attribute: 12,
 } as const;
 /** One of the members of {@link Kind}. */
 export type Kind = typeof Kind[keyof typeof Kind];

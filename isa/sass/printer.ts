@@ -65,6 +65,8 @@ function bare(operand: Operand, field: OperandField, part: string): string {
       if (index !== RZ || part !== "" || (value === 0 && terms.length === 0)) terms.unshift(registerName(index) + part);
       return `[${sum(terms, value)}]`;
     }
+    case Kind.attribute:
+      return `a[${sum(index === RZ ? [] : [registerName(index)], value)}]`;
     case Kind.special:
       return specialRegisterName(index);
     case Kind.barrier:
@@ -81,14 +83,12 @@ function operandText(operand: Operand, field: OperandField): string {
   return prefix + (operand.absolute ? `|${text}|` : text) + (kind === Kind.address || kind === Kind.word ? "" : part);
 }
 
-/** Whether an operand holds what leaving it out stands for: PT, or `!PT` for a carry; RZ; zero; the quiet word. */
+/** Whether an operand holds what leaving it out stands for: PT, RZ, zero or the quiet word. */
 function isImplied(instruction: Instruction, operand: Operand, field: OperandField): boolean {
   const { optional } = field;
-  if (optional === undefined || (optional !== true && instruction.has(optional))) return false;
+  if (optional !== true) return optional !== undefined && !instruction.has(optional);
   if (operand.kind === Kind.word) return operand.part === field.part!.quiet;
-  if (operand.kind === Kind.predicate || operand.kind === Kind.uniformPredicate) {
-    return operand.index === PT && operand.inverted === (optional !== true);
-  }
+  if (operand.kind === Kind.predicate || operand.kind === Kind.uniformPredicate) return operand.isTrue;
   return operand.index === (operand.kind === Kind.uniform ? URZ : RZ) && operand.value === 0;
 }
 

@@ -35,7 +35,7 @@ export interface OperandField {
   readonly reversed?: boolean;
   /** How an immediate is printed, if not in hexadecimal. */
   readonly format?: "f32" | "f64" | "f16x2";
-  /** When it is left out of the text: if it is PT, RZ or zero, or else if the instruction lacks this modifier too. */
+  /** When it is left out of the text: if it is PT, RZ or zero; or, given a modifier, if the instruction lacks that. */
   readonly optional?: true | string;
 }
 

@@ -26,7 +26,7 @@ function reduce(m: Machine, i: Instruction): void {
 
 /** `BAR.SYNC` or `BAR.RED` on barrier `a`, for `b` threads. All must take part, so which barrier it is does not matter. */
 export const barrier: Control = {
-  flow: () => ({ to: "next" }),
+  flow: (i) => ({ to: "next", meetAt: i.address }),
   lift(m: Machine, i) {
     const count = m.word(i.b), threads = m.environment.block?.reduce((x, y) => x * y) ?? -1;
     if (i.has("ARV") || i.has("SCAN")) m.refuse("a barrier that does not wait is not supported");

@@ -10,12 +10,14 @@ import type { Semantics } from "../dialect.ts";
 import type { Machine } from "../machine.ts";
 import { flushOf, roundOf, saturated } from "./float.ts";
 
+const integralRoundings = ["ROUND", "FLOOR", "CEIL", "TRUNC"];
 const widthOf = (name: string): number => Number(name.slice(1));
 const isSigned = (name: string): boolean => name[0] === "S";
 
-/** `FTZ` is about f32 alone. */
-function flushFor(i: Instruction, from: Type, to: Type): number {
-  return flushOf(i) & ((from === Type.f32 ? Flush.operands : 0) | (to === Type.f32 ? Flush.result : 0));
+/** `FTZ` is about f32, and from Volta on about f16 too. */
+function flushFor(m: Machine, i: Instruction, from: Type, to: Type): number {
+  const flushes = (type: Type): boolean => type === Type.f32 || (type === Type.f16 && m.sm >= 70);
+  return flushOf(i) & ((flushes(from) ? Flush.operands : 0) | (flushes(to) ? Flush.result : 0));
 }
 
 function floatSource(m: Machine, i: Instruction): Inst {
@@ -33,15 +35,15 @@ function integerSource(m: Machine, i: Instruction): Inst {
 }
 
 function integral(m: Machine, i: Instruction, x: Inst): Inst {
-  return m.b.unary(toIntegral(roundOf(i)), x, flushFor(i, x.type, x.type));
+  return m.b.unary(toIntegral(roundOf(i)), x, flushFor(m, i, x.type, x.type));
 }
 
 const floatToFloat = (alwaysIntegral: boolean): Semantics => (m, i) => {
   const { b } = m,
     to = floatType(widthOf(i.get("to"))),
-    isIntegral = alwaysIntegral || i.get("round").length > 2 && !i.has("PASS");
+    isIntegral = alwaysIntegral || integralRoundings.includes(i.get("round"));
   let x = floatSource(m, i);
-  const flush = flushFor(i, x.type, to);
+  const flush = flushFor(m, i, x.type, to);
   if (isIntegral) x = integral(m, i, x);
   if (x.type !== to) {
     x = b.emit(Op.fconvert, to, x, null, null, flush | (bitWidth(to) < bitWidth(x.type) ? roundOf(i) : 0));

@@ -1,13 +1,10 @@
 /** Shuffles, votes and the special registers. */
-import { field } from "../../../ir/formulas/fields.ts";
 import { shuffleSource } from "../../../ir/formulas/warp_shuffle.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
-import { Type } from "../../../ir/types.ts";
 import { specialRegisterName, specialRegisters, SRZ } from "../../../isa/sass/special_registers.ts";
 import type { Semantics } from "../dialect.ts";
 import { type Machine, warpSize } from "../machine.ts";
-import { sum } from "./float.ts";
 
 /** The lanes that run the instruction with a predicate true. */
 export function ballot(m: Machine, predicate: Inst = m.b.fn.true): Inst {
@@ -66,14 +63,6 @@ export const laneMeanings = {
     if (!m.isKept(i.p)) return;
     if (mode === "ANY") return m.setPredicate(i.p, any(m, x));
     m.setPredicate(i.p, b.not(mode === "ALL" ? any(m, b.not(x)) : b.and(any(m, x), any(m, b.not(x)))));
-  },
-  /** Two bits of `e` for each lane of a quad, the first lane's lowest: `a + b`, `b - a`, `a - b` or `a`. */
-  FSWZADD(m, i) {
-    const { b } = m, x = m.float(i.a), y = m.float(i.b);
-    const how = field(b, b.lshr(b.i32(i.e.value), b.shl(b.and(m.fact(Op.laneId), 3), 1)), 0, 2);
-    const left = b.select(b.eq(how, 1), b.unary(Op.fneg, x), x);
-    const right = b.select(b.eq(how, 2), b.unary(Op.fneg, y), b.select(b.eq(how, 3), b.constant(Type.f32, -0), y));
-    m.write(i.d, sum(b, i, left, right));
   },
   S2R: (m, i) => m.write(i.d, specialRegister(m, i.a.index)),
   CS2R(m, i) {

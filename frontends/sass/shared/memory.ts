@@ -40,10 +40,13 @@ export function locate(m: Machine, i: Instruction, space: Space): Location {
     return { space, address, offset: offset + (space === Space.shared ? m.sharedBase : 0) };
   }
   if (space === Space.generic && !m.constants.banks.hasWindows) space = Space.global;
-  const base = m.register(uniform, 0, true);
-  if (!i.has("E")) return { space, address: b.resize(b.add(b.add(m.word(a), base), value), Type.i64), offset: 0 };
-  const address = part === "U32" ? b.resize(m.word(a), Type.i64) : m.pair(a);
-  return { space, address: b.add(address, b.pack(base, m.register(uniform, 1, true))), offset: value };
+  // With a uniform register, `E` is about that one, and the part says how wide the other is.
+  const base = m.register(uniform, 0, true), isWide = part === "" ? i.has("E") : part === "64";
+  if (!isWide && !i.has("E")) {
+    return { space, address: b.resize(b.add(b.add(m.word(a), base), value), Type.i64), offset: 0 };
+  }
+  const address = isWide ? m.pair(a) : b.resize(m.word(a), Type.i64);
+  return { space, address: b.add(address, b.pack(base, i.has("E") ? m.register(uniform, 1, true) : 0)), offset: value };
 }
 
 /** The type of each piece of an access, which keeps a coherent one of 64 bits whole. */
