@@ -29,6 +29,8 @@ const printers = byOp<Printer>({
   call: (w, inst) => `${w.module.names[inst.imm]}(${operandList(w, inst)})`,
 });
 
+const opposites = byOp({ eq: "!=", ne: "==", ult: ">=", ule: ">" });
+
 /** A longer expression gets a variable, though it is used only once. */
 const longestInline = 60;
 /** clang allows 256 braces within one another. */
@@ -121,9 +123,21 @@ class BodyWalk {
 
   /** A condition, or its opposite. */
   private condition(value: Inst, sense: boolean): string {
-    if (sense) return this.w.value(value);
-    const isInlineNot = value.op === Op.not && this.placement.use[value.id] === Use.inline;
-    return isInlineNot ? this.w.value(value.a) : `!${this.w.value(value, Level.unary)}`;
+    return sense ? this.w.value(value) : this.opposite(value, Level.choice);
+  }
+
+  /** An expression that is true where `value` is false. An inline one's depth is bounded by its length. */
+  private opposite(value: Inst, loosest: number): string {
+    const { w } = this, { op } = value;
+    if (this.placement.use[value.id] === Use.inline) {
+      if (op === Op.not) return w.value(value.a, loosest);
+      if (op === Op.and && loosest >= Level.logical) {
+        return `${this.opposite(value.a, Level.comparison)} || ${this.opposite(value.b, Level.comparison)}`;
+      }
+      const operator = opposites[op.id];
+      if (operator !== undefined) return `${w.value(value.a, Level.sum)} ${operator} ${w.value(value.b, Level.sum)}`;
+    }
+    return `!${w.value(value, Level.unary)}`;
   }
 
   private open(head: string): void {

@@ -33,7 +33,8 @@ template <typename T, typename First, typename... Rest>
 constexpr bool __is_among<T, First, Rest...> = __is_same(T, First) || __is_among<T, Rest...>;
 #define __only(...) template <typename T, typename __enable<__is_among<T, __VA_ARGS__>, int>::type = 0>
 #define __integers char, uchar, short, ushort, int, uint, long, ulong
-#define __line unsigned line = __builtin_LINE()
+#define __here (__builtin_LINE() * 1024 + __builtin_COLUMN() % 1024)
+#define __line unsigned line = __here
 
 template <typename To, typename From> To as_type(From from) {
   static_assert(sizeof(To) == sizeof(From), "as_type needs types of one size");
@@ -179,7 +180,7 @@ struct __loop {
   __loop(unsigned line) { __enter_loop(line); }
   ~__loop() { __leave_loop(); }
 };
-#define while(...) for (__loop __current(__LINE__); __iterate(), (__VA_ARGS__);)
+#define while(...) for (__loop __current(__here); __iterate(), (__VA_ARGS__);)
 #endif
 `;
 

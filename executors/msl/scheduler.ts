@@ -1,8 +1,8 @@
 /**
  * The C program that runs a kernel: a fiber for each thread of a threadgroup, and the threadgroups one after another.
  *
- * A thread runs until it needs others. Its position is then the loops that it is in, each with its iteration, and the
- * line. The SIMD groups take turns, and each lets the lanes at its earliest position go on together, which in structured
+ * A thread runs until it needs others. Its position is then the loops that it is in, each with its iteration, and its
+ * line and column. The SIMD groups take turns, and each lets the lanes at its earliest position go on together, which in structured
  * code is maximal reconvergence.
  *
  * Standard input has a `struct launch` and then each region of memory; their final bytes go to standard output.
