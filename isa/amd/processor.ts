@@ -20,3 +20,8 @@ const PROCESSORS: Readonly<Record<number, string>> = {
 export function processorOf(elfFlags: number): string | undefined {
   return PROCESSORS[elfFlags & 0xff];
 }
+
+/** The number of a known processor: the inverse of `processorOf`. */
+export function processorNumber(processor: string): number {
+  return Number(Object.entries(PROCESSORS).find(([, name]) => name === processor)![0]);
+}
