@@ -55,7 +55,7 @@ export const floatFlagged = (semantics: Semantics, usual: Type = Type.f32): Sema
   if (!writesFlags(i)) return;
   const { b, written } = m, to = i.get("to"), type = to === "" ? usual : floatType(Number(to.slice(1)));
   const x = b.bitcast(type === Type.f16 ? half(b, written, false) : written, type), zero = b.constant(type, 0);
-  const flush = type !== Type.f16 && i.has("FTZ") ? Flush.both : Flush.none;
+  const flush = type === Type.f32 && i.has("FTZ") ? Flush.both : Flush.none;
   setFlags(m, b.not(b.binary(Op.fne, x, zero, flush)), b.not(b.binary(Op.fle, zero, x, flush)));
 };
 

@@ -48,7 +48,7 @@ const floatToFloat = (alwaysIntegral: boolean): Semantics => (m, i) => {
   if (x.type !== to) {
     x = b.emit(Op.fconvert, to, x, null, null, flush | (bitWidth(to) < bitWidth(x.type) ? roundOf(i) : 0));
   } else if (flush !== Flush.none && !isIntegral) x = b.binary(Op.fmul, x, 1, flush);
-  m.write(i.d, saturated(b, i, x));
+  m.write(i.d, saturated(b, i, x, flushFor(m, i, to, to)));
 };
 
 /** The meanings of this family. */

@@ -31,8 +31,8 @@ export function flushOf(i: Instruction): number {
 }
 
 /** With `SAT`, a float clamped to between 0 and 1; a NaN becomes 0. */
-export function saturated(b: Builder, i: Instruction, x: Inst): Inst {
-  return i.has("SAT") ? b.binary(Op.fmin, b.binary(Op.fmax, x, 0, flushOf(i)), 1, flushOf(i)) : x;
+export function saturated(b: Builder, i: Instruction, x: Inst, flush: number = flushOf(i)): Inst {
+  return i.has("SAT") ? b.binary(Op.fmin, b.binary(Op.fmax, x, 0, flush), 1, flush) : x;
 }
 
 /** `x + y`, as the instruction's modifiers round and flush it. */
