@@ -2,7 +2,8 @@
 import type { Builder } from "./builder.ts";
 import type { Fn } from "./function.ts";
 import type { Inst } from "./instruction.ts";
-import { isVolatile, type Space, spaceOf } from "./memory.ts";
+import type { Kernel } from "./kernel.ts";
+import { isVolatile, Space, spaceOf } from "./memory.ts";
 import { Op, ops } from "./ops.ts";
 import { bitWidth, type Type } from "./types.ts";
 
@@ -35,6 +36,17 @@ export function argumentOffset(access: Inst): number {
   if (address.op === Op.arguments) return access.imm;
   if (address.op !== Op.add || address.a.op !== Op.arguments || !address.b.isConstant) return -1;
   return address.b.aux * 2 ** 32 + (address.b.imm >>> 0) + access.imm;
+}
+
+/** The private address that stands for a vector register on entry, and for a word of the results. */
+export function registerAddress(index: number): number {
+  return ~index << 2;
+}
+
+/** The index whose `registerAddress` an access is at, in a kernel that has `registers`; otherwise negative. */
+export function registerAt(kernel: Kernel, { aux, b: address, imm: offset }: Inst): number {
+  const isRegister = kernel.registers !== undefined && spaceOf(aux) === Space.private && address.isConstant;
+  return isRegister ? ~(address.imm + offset >> 2) : -1;
 }
 
 const longestSpan = 16, widestGap = 16;

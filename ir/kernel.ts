@@ -38,6 +38,22 @@ export interface ArgumentField {
   readonly value?: number;
 }
 
+/**
+ * How an AMD shader or function, which is entered with its arguments in registers, is held as a kernel. The scalar
+ * registers are its argument block. The vector ones, and its results, are words of private memory below address 0: see
+ * `registerAt`. The stored forms of the IR do not keep this record.
+ */
+export interface RegisterInterface {
+  readonly convention: "shader" | "function";
+  /** The register file of each word of its results. */
+  readonly results: readonly ("scalar" | "vector")[];
+  /** The members of `Flush` that it is entered with, for f32 and for the other floats. */
+  readonly flush32: number;
+  readonly flush64: number;
+  /** For a pixel shader, a bit for each of the hardware's 16 inputs that is given registers. */
+  readonly pixelInputs?: number;
+}
+
 /** The launch interface of an entry point. */
 export interface Kernel {
   /** The lanes in a wave: a power of two up to 128. */
@@ -63,6 +79,8 @@ export interface Kernel {
   readonly argumentBytes: number;
   /** The explicit arguments in order, and the other fields anywhere among them. */
   readonly arguments: readonly ArgumentField[];
+  /** Set if it is not launched, but entered as a shader or called. */
+  readonly registers?: RegisterInterface;
 }
 
 /** A kernel record from the fields that differ from a plain one: wave 32, no memory, no arguments. */

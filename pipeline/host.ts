@@ -46,6 +46,8 @@ export interface Host {
   readonly atomics64?: "all" | "extremes";
   /** Whether it has 8- and 16-bit accesses to shared and private memory. By default those are parts of words. */
   readonly narrowAccesses?: boolean;
+  /** Whether it can round up, down and toward zero, other than in division, roots and conversions from i64. */
+  readonly directedRounding?: boolean;
   /** The faults of its driver that a back end must work round. */
   readonly faults?: readonly HostFault[];
 }

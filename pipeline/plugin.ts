@@ -13,6 +13,8 @@ export interface Context {
   readonly denormals?: "host" | "exact";
   /** Asks for the 64-bit atomics that the host lacks to be emulated with a lock, instead of refused. */
   readonly slowAtomics?: boolean;
+  /** `ends` asks a plugin that has steps of its own not to check between them. */
+  readonly verify?: "each" | "ends";
   /** Reports something that may change a result but does not stop the compile. */
   warn(problem: Problem): void;
   /** Tells the user of something that was done on their behalf. It is absent when nobody listens. */

@@ -88,7 +88,7 @@ class Trip {
     this.options = options;
     for (const kernel of kernels) input.expectKernel(kernel);
     const { name } = input.frontend;
-    const { host = defaultHost, target, denormals, slowAtomics, onNote } = options;
+    const { host = defaultHost, target, denormals, slowAtomics, verify, onNote } = options;
     const warn = (problem: Problem): void => this.warn(problem);
     const note = onNote && ((problem: Problem): void => onNote(remark(problem, this.scene())));
     this.startClock();
@@ -98,7 +98,7 @@ class Trip {
     } catch (thrown) {
       throw explainThrow(thrown, name, this.scene());
     }
-    this.context = { host, target, denormals, slowAtomics, warn, note, module: this.module };
+    this.context = { host, target, denormals, slowAtomics, verify, warn, note, module: this.module };
     this.endStep(name, "frontend", true);
   }
 

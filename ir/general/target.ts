@@ -26,7 +26,7 @@ export class Target {
 
   /** Where the triple names neither family, the kernel's calling convention tells. */
   constructor({ triple, dataLayout }: ModuleDetail, kernel: Fn) {
-    const amd = triple.startsWith("amdgcn") ||
+    const amd = triple.startsWith("amdgcn") || kernel.kernel?.registers !== undefined ||
       (!triple.startsWith("nvptx") && kernel.detail?.convention === "amdgpu_kernel");
     this.family = amd ? "amdgcn" : "nvptx";
     this.layout = new DataLayout(dataLayout || defaultLayouts[this.family]);

@@ -65,7 +65,7 @@ export const lowerRounding = definePass({
   requires: [scalar],
   establishes: [nearestRounding],
   run(fn, { host }) {
-    for (const inst of findDirected(fn)) new Lowering(fn, host).lower(inst, false);
+    for (const inst of findDirected(fn, host)) new Lowering(fn, host).lower(inst, false);
   },
 });
 

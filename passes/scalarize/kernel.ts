@@ -11,6 +11,7 @@ import { effects } from "./effects.ts";
 import type { Lowering } from "./lowering.ts";
 import { operations } from "./operations.ts";
 import type { Pieces, Value } from "./pieces.ts";
+import { lowerRegisterArguments, lowerRegisterResult } from "./registers.ts";
 
 /** The most pieces that a kernel's values may have together. Most are shared between values, and cost only a pointer. */
 const maxTotalPieces = 16 * maxInstructions;
@@ -21,12 +22,14 @@ export function rebuildKernel(cx: Lowering): Fn {
   cx.globals.startKernel(cx);
   cx.current = source.entry.first!;
   b.origin = cx.current.origin;
-  lowerArguments(cx);
+  const registers = cx.kernel.registers && lowerRegisterArguments(cx, cx.kernel.registers);
+  if (registers === undefined) lowerArguments(cx);
   new Walk(cx).run();
   b.atEnd(fn.entry);
   cx.globals.finishKernel(cx);
   const { fields, argumentBytes, staticSharedBytes, lockstep } = cx;
   fn.kernel = { ...cx.kernel, arguments: fields, argumentBytes, sharedBytes: staticSharedBytes, lockstep };
+  if (registers !== undefined) fn.kernel = { ...fn.kernel, registers };
   return fn;
 }
 
@@ -106,6 +109,7 @@ function lowerTerminator(cx: Lowering, block: Block, headOf: (next: Block) => Bl
   }
   if (op === General.unreachable) b.create(Op.trap, Type.void, b.fn.true);
   else if (op !== Op.return) refuseOp(cx, inst);
+  else if (inst.operandCount > 0 && cx.kernel.registers !== undefined) lowerRegisterResult(cx, inst.operand(0));
   else if (inst.operandCount > 0) cx.refuse("a kernel cannot return a value", "store it in a buffer");
   b.return();
 }
