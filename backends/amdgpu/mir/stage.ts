@@ -32,5 +32,6 @@ export interface Stage {
   readonly establishes?: readonly MachineInvariant[];
   readonly breaks?: readonly MachineInvariant[];
   readonly promises?: readonly MachineGuarantee[];
-  run(program: Program): void;
+  /** It may return false to say that it changed nothing, which spares checking again what held before. */
+  run(program: Program): boolean | void;
 }

@@ -1,0 +1,171 @@
+/**
+ * The argument block. Its fields keep their offsets, and the metadata tells the HSA runtime to fill those that it can.
+ * The rest, such as the fields of a dispatch packet, are computed from those by the code that reads them.
+ */
+import { accessBytes, accessesTo, argumentOffset, copyAccess } from "../../../ir/accesses.ts";
+import { uses } from "../../../ir/analyses/uses.ts";
+import { Builder } from "../../../ir/builder.ts";
+import type { Fn } from "../../../ir/function.ts";
+import type { Inst } from "../../../ir/instruction.ts";
+import type { ArgumentField, Holding, Kernel } from "../../../ir/kernel.ts";
+import { access, Space, withSpace } from "../../../ir/memory.ts";
+import { Op } from "../../../ir/ops.ts";
+import { bitWidth, intType, Type } from "../../../ir/types.ts";
+import { alignUp } from "../../../isa/elf.ts";
+import { Refusal } from "../../../pipeline/refusal.ts";
+
+const { i32, i64 } = Type;
+
+/** The most dwords of arguments that are loaded at the start, to stay in registers. More are loaded where they are used. */
+export const preloadLimit = 40;
+
+/** What a runtime can fill in, with its size and its place among the implicit arguments of code object version 5. */
+const implicitFields: readonly ArgumentField[] = [
+  { offset: 0, bytes: 4, holds: "groupCount.x" },
+  { offset: 4, bytes: 4, holds: "groupCount.y" },
+  { offset: 8, bytes: 4, holds: "groupCount.z" },
+  { offset: 12, bytes: 2, holds: "groupSize.x" },
+  { offset: 14, bytes: 2, holds: "groupSize.y" },
+  { offset: 16, bytes: 2, holds: "groupSize.z" },
+  { offset: 64, bytes: 2, holds: "dimensions" },
+  { offset: 120, bytes: 4, holds: "dynamicSharedBytes" },
+];
+const implicitBytes = 256;
+
+const isExplicit = ({ holds }: ArgumentField): boolean => holds === "value" || holds === "buffer" || holds === "packed";
+
+class ArgumentBlock {
+  private readonly b: Builder;
+  private readonly kernel: Kernel;
+  /** The fields that the runtime fills, and those that it cannot. */
+  readonly filled: ArgumentField[] = [];
+  readonly computed: ArgumentField[] = [];
+  bytes: number;
+  /** Where the implicit arguments that were added start. */
+  private readonly addedAt: number;
+
+  constructor(b: Builder) {
+    this.b = b;
+    this.kernel = b.fn.kernel!;
+    this.bytes = this.kernel.argumentBytes;
+    this.addedAt = alignUp(this.bytes, 8);
+    for (const field of this.kernel.arguments) {
+      const isFilled = isExplicit(field) || (!this.filled.some(({ holds }) => holds === field.holds) &&
+        implicitFields.some(({ holds, bytes }) => holds === field.holds && bytes === field.bytes));
+      (isFilled ? this.filled : this.computed).push(field);
+    }
+  }
+
+  /** A fact that the runtime knows, as an i32. */
+  implicit(holding: Holding): Inst {
+    const { b } = this, size = holding.startsWith("groupSize") ? this.kernel.block?.[axisOf(holding)] : undefined;
+    if (size !== undefined) return b.i32(size);
+    let field = this.filled.find(({ holds }) => holds === holding);
+    if (field === undefined) {
+      const usual = implicitFields.find(({ holds }) => holds === holding)!;
+      this.filled.push(field = { ...usual, offset: this.addedAt + usual.offset });
+      this.bytes = this.addedAt + implicitBytes;
+    }
+    const { offset, bytes } = field, aux = access(Space.constant, Math.min(bytes, (offset | 16) & -(offset | 16)));
+    return b.resize(b.load(intType(8 * bytes), b.fn.true, b.nullary(Op.arguments), offset, aux), i32);
+  }
+
+  /** What a computed field holds, as an i64. */
+  private valueOf({ holds, value }: ArgumentField): Inst {
+    const { b } = this, wide = (holding: string): Inst => b.resize(this.implicit(holding as Holding), i64);
+    if (holds === "constant") return b.constant(i64, value!);
+    if (holds === "argumentsAddress") return b.nullary(Op.arguments);
+    if (holds === "sharedBytes") return b.add(wide("dynamicSharedBytes"), this.kernel.sharedBytes);
+    if (!holds.startsWith("gridSize")) return wide(holds);
+    return b.mul(wide(holds.replace("gridSize", "groupCount")), wide(holds.replace("gridSize", "groupSize")));
+  }
+
+  /** The bits of a load at `start` in the block, with those of a computed field put in. */
+  private patched(bits: Inst, start: Inst, field: ArgumentField): Inst {
+    const { b } = this, bytes = bitWidth(bits.type) >> 3, skip = b.sub(start, field.offset);
+    const overlaps = b.ult(b.add(skip, bytes - 1), bytes + field.bytes - 1), startsEarlier = b.slt(skip, 0);
+    const count = b.shl(b.low(skip), 3);
+    const placed = (x: Inst): Inst =>
+      b.resize(b.select(startsEarlier, b.shl(x, b.sub(b.i32(0), count)), b.lshr(x, count)), bits.type);
+    const whole = b.lshr(b.constant(i64, -1), 64 - 8 * field.bytes), mask = b.select(overlaps, placed(whole), 0);
+    return b.or(b.and(bits, b.not(mask)), b.and(placed(this.valueOf(field)), mask));
+  }
+
+  /** Makes a load see the computed fields. `offset` is where it is in the block, or negative if that is not known. */
+  patch(load: Inst, offset: number): void {
+    const { b } = this, bytes = accessBytes(load), type = intType(8 * bytes);
+    const near = this.computed.filter((field) =>
+      offset < 0 || (field.offset < offset + bytes && offset < field.offset + field.bytes)
+    );
+    if (near.length === 0) return;
+    b.before(load);
+    const start = offset >= 0 ? b.constant(i64, offset) : b.sub(b.add(load.b, load.imm), b.nullary(Op.arguments));
+    let bits = b.load(type, load.a, load.b, load.imm, load.aux);
+    for (const field of near) bits = this.patched(bits, start, field);
+    b.fn.replace(load, b.bitcast(bits, load.type));
+  }
+}
+
+const axisOf = (holding: Holding): number => "xyz".indexOf(holding.at(-1)!);
+
+/** The loads at offsets that are not known, but whose address was computed from that of the block. */
+function indirectLoads(fn: Fn): Inst[] {
+  const { start, users } = uses(fn), derived = new Uint8Array(fn.idLimit), loads: Inst[] = [];
+  const pointers = fn.kernel!.arguments.filter(({ holds }) => holds === "argumentsAddress");
+  const work = fn.find(Op.arguments);
+  for (let value = work.pop(); value !== undefined; value = work.pop()) {
+    for (let i = start[value.id]; i < start[value.id + 1]; i++) {
+      const user = users[i], { op } = user;
+      if (op.writes && user.c === value) {
+        const message = "the address of the arguments is stored, and they have fields that the HSA runtime cannot fill";
+        throw new Refusal({ inst: user, message });
+      }
+      if (derived[user.id] || op.writes || user.type === Type.i1) continue;
+      derived[user.id] = 1;
+      const at = op === Op.load ? argumentOffset(user) : -1;
+      if (op === Op.load && at < 0 && user.b.type === i64) loads.push(user);
+      const mayPoint = pointers.some(({ offset }) => at < 0 || Math.abs(at - offset) < 8);
+      if (op !== Op.load || mayPoint) work.push(user);
+    }
+  }
+  return loads;
+}
+
+/** Gives each use of an argument a load of its own, so that no register holds it for long. */
+function sinkLoads(b: Builder, loads: readonly Inst[]): void {
+  const { start, users } = uses(b.fn);
+  for (const load of loads) {
+    for (let i = start[load.id]; i < start[load.id + 1]; i++) {
+      const user = users[i];
+      for (let k = 0; k < user.operandCount; k++) {
+        if (user.operand(k) !== load) continue;
+        b.before(user.op === Op.phi ? user.block!.predecessors[k].last! : user);
+        user.setOperand(k, copyAccess(b, load, load.a, load.b, load.imm, load.aux));
+      }
+    }
+  }
+  for (const load of loads) b.fn.remove(load);
+}
+
+/** Leaves a kernel with only the fields that the runtime fills, and with no `groupCount` or `groupSize`. */
+export function placeArguments(fn: Fn): void {
+  const b = new Builder(fn), block = new ArgumentBlock(b);
+  const direct = (space: Space): Inst[] =>
+    accessesTo(fn, space).filter((inst) => inst.op === Op.load && argumentOffset(inst) >= 0);
+  const indirect = block.computed.length > 0 ? indirectLoads(fn) : [];
+  for (const load of direct(Space.global)) {
+    fn.replace(load, copyAccess(b.before(load), load, load.a, load.b, load.imm, withSpace(load.aux, Space.constant)));
+  }
+  if (block.computed.length > 0) { for (const load of direct(Space.constant)) block.patch(load, argumentOffset(load)); }
+  for (const load of indirect) block.patch(load, -1);
+  for (const inst of fn.find(Op.groupCount, Op.groupSize)) {
+    b.before(inst);
+    fn.replace(inst, block.implicit(`${inst.op.name}.${"xyz"[inst.imm]}` as Holding));
+  }
+  fn.kernel = { ...fn.kernel!, arguments: block.filled, argumentBytes: block.bytes };
+  const loads = direct(Space.constant), dwords = new Set<number>();
+  for (const load of loads) {
+    dwords.add(argumentOffset(load) >> 2).add(argumentOffset(load) + accessBytes(load) - 1 >> 2);
+  }
+  if (dwords.size > preloadLimit) sinkLoads(b, loads);
+}
