@@ -122,8 +122,11 @@ export class Inst {
 
   /** Changes an operand. On a variadic op, the position just past the end appends. */
   setOperand(index: number, value: Inst): void {
-    if (this.list !== null) this.list[index] = value;
-    else if (index === 0) this.slotA = value;
+    if (this.list !== null) {
+      this.list[index] = value;
+      // A guard is always to be had as `a`.
+      if (index === 0 && this.op.guarded) this.slotA = value;
+    } else if (index === 0) this.slotA = value;
     else if (index === 1) this.slotB = value;
     else if (index === 2) this.slotC = value;
     else this.slotD = value;
