@@ -69,6 +69,8 @@ export class Detail {
   elementType: Type = 0;
   /** Of `extractvalue` and `insertvalue`. */
   indices: readonly number[] | null = null;
+  /** If not 0, the `alloca`s with this number are never in use together, and so may be one slot. It is not printed. */
+  slot = 0;
   /** In bytes; 0 where it is not given. */
   align = 0;
   volatile = false;

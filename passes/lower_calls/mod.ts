@@ -19,6 +19,7 @@ import { definePass, type Pass } from "../../pipeline/plugin.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import { Linker } from "./linker.ts";
 import { removeRecursion } from "./recursion.ts";
+import { numberSlots } from "./stack.ts";
 
 /** The pass `lower-calls`. */
 export const lowerCalls: Pass<"dominance", never, "no-calls"> = definePass({
@@ -40,6 +41,7 @@ export const lowerCalls: Pass<"dominance", never, "no-calls"> = definePass({
       module.functions = linker.functions;
       module.detail = withOnly(detail, linker.named);
       removeRecursion(module.functions, target, warn);
+      numberSlots(module.functions);
     } catch (error) {
       throw error instanceof LayoutError ? new Refusal({ inst: linker?.current, message: error.message }) : error;
     }

@@ -1,6 +1,7 @@
 /** Stack slots and copies in a general function. */
+import type { Fn } from "../../ir/function.ts";
 import { GeneralBuilder, pointerType } from "../../ir/general/builder.ts";
-import type { Attributes } from "../../ir/general/detail.ts";
+import { type Attributes, Detail } from "../../ir/general/detail.ts";
 import { General } from "../../ir/general/ops.ts";
 import type { Target } from "../../ir/general/target.ts";
 import { shapeOf, typeOf } from "../../ir/general/types.ts";
@@ -13,6 +14,19 @@ export function allocate(b: GeneralBuilder, target: Target, bytes: number, align
   (entry.first === null ? first.atEnd(entry) : first.before(entry.first)).origin = b.origin;
   const elementType = typeOf({ kind: "array", element: Type.i8, count: bytes });
   return first.make(General.alloca, type, [], { elementType, align });
+}
+
+/**
+ * Numbers each `alloca` that may be large. With no recursion left, only one call of a function is under way at a time,
+ * so its inlined copies can share their slots.
+ */
+export function numberSlots(functions: readonly Fn[]): void {
+  let slot = 0;
+  for (const alloca of functions.flatMap((fn) => fn.find(General.alloca))) {
+    const { kind } = shapeOf(alloca.detail!.elementType);
+    if (alloca.operandCount === 0 && kind !== "array" && kind !== "struct") continue;
+    alloca.detail = Object.assign(new Detail(), alloca.detail, { slot: ++slot });
+  }
 }
 
 /** Calls `llvm.memcpy` on two pointers that have this alignment. */

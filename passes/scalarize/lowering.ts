@@ -53,6 +53,8 @@ export class Lowering {
   /** The argument block so far. */
   readonly fields: ArgumentField[] = [];
   argumentBytes = 0;
+  /** The slots that the inlined copies of an `alloca` share, by its number and size. */
+  readonly calleeSlots = new Map<string, Inst>();
   /** Whether there has been a volatile access that may be to shared memory. */
   lockstep = false;
   private readonly facts: ModuleFacts;

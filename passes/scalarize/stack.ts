@@ -8,6 +8,9 @@ import { maxBytes } from "./globals.ts";
 import type { Lowering } from "./lowering.ts";
 import { genericAddress, spaceOfPointer } from "./pointers.ts";
 
+/** The inlined copies of a smaller `alloca` keep a slot each, so that each may become values whatever the others do. */
+const leastSharedSlot = 256;
+
 /** A new slot's private address. */
 export function allocate(cx: Lowering, bytes: number, align: number): Inst {
   if (Math.max(bytes, align) > maxBytes) cx.refuse(`a stack slot may have ${maxBytes} bytes at most`);
@@ -25,11 +28,14 @@ export function slotPointer(cx: Lowering, slot: Inst, type: Type): Inst {
 
 /** The pointer that an `alloca` gives. */
 export function lowerAlloca(cx: Lowering, alloca: Inst): Inst {
-  const { elementType, align } = alloca.detail!, layout = cx.target.layout.of(elementType);
+  const { elementType, align, slot: number } = alloca.detail!, layout = cx.target.layout.of(elementType);
   const [count] = alloca.operandCount === 0
     ? [cx.b.i32(1)]
     : cx.ints.resize(cx.int(cx.value(alloca.operand(0))), 64).pieces;
   if (!count.isConstant) cx.refuse("the size of this `alloca` is not a constant", "give the array a fixed size");
   const bytes = layout.size * ((count.aux >>> 0) * 2 ** 32 + (count.imm >>> 0));
-  return slotPointer(cx, allocate(cx, bytes, align || layout.align), alloca.type);
+  const key = number !== 0 && bytes >= leastSharedSlot ? `${number} ${bytes}` : null;
+  const slot = (key === null ? undefined : cx.calleeSlots.get(key)) ?? allocate(cx, bytes, align || layout.align);
+  if (key !== null) cx.calleeSlots.set(key, slot);
+  return slotPointer(cx, slot, alloca.type);
 }

@@ -30,6 +30,24 @@ const sum = (body = "") => `
   }
   ${perThread("%result = call i32 @sum(i32 %limit)", ", i32 %limit")}`;
 
+test("the calls of a function share its large slots, and its callee has others", async () => {
+  const keeping = (name: string, between: string) => `
+    define i32 @${name}(i32 %i, i32 %x) {
+      %table = alloca [1024 x i32], addrspace(5)
+      %cell = getelementptr i32, ptr addrspace(5) %table, i32 %i
+      store i32 %x, ptr addrspace(5) %cell
+      %more = ${between}
+      %kept = load i32, ptr addrspace(5) %cell
+      %sum = add i32 %kept, %more
+      ret i32 %sum
+    }`;
+  const calls = Array.from({ length: 100 }, (_, n) => `%x${n + 1} = call i32 @outer(i32 %t, i32 %x${n})`);
+  const text = `${keeping("inner", "add i32 1, 0")}${keeping("outer", "call i32 @inner(i32 %i, i32 2)")}
+    ${perThread(`%x0 = add i32 %t, 0\n${calls.join("\n")}\n %result = add i32 %x100, 0`)}`;
+  expect(compiled(text, "ir")).toContain(`privateBytes=${4 + 2 * 4096}`);
+  await expectResults(text, [300, 301]);
+});
+
 test("what no kernel reaches is dropped, though it could not run", () => {
   const text = compiled(
     `${twice}${negated}@unused = global ptr @host
