@@ -3,7 +3,8 @@
  *
  *     deno run -A bench/parse_time.ts [more .ll files...]
  *
- * Each workload runs in a process of its own. `opt`'s start-up, timed on an empty module, is taken off its time.
+ * Times are CPU times. Each workload runs in a process of its own. `opt`'s start-up, timed on an empty module, is taken
+ * off its time.
  */
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -13,30 +14,37 @@ import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { check } from "../mod.ts";
 
-/** The least time of several runs, in milliseconds. */
-function best(runs: number, work: () => void): number {
-  let least = Infinity;
-  for (let run = 0; run < runs; run++) {
-    const start = performance.now();
-    work();
-    least = Math.min(least, performance.now() - start);
-  }
-  return least;
+/** The shell writes times with the locale's decimal mark. */
+const env = { ...process.env, LC_ALL: "C" };
+
+/** The CPU time of some work in milliseconds, on every thread: the collector's and the optimiser's count too. */
+function cpuTime(work: () => void): number {
+  const start = process.cpuUsage();
+  work();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
 }
 
-/** The times of `opt` and of `check`. They take turns, so that a busy machine slows both alike. */
+/** The CPU time of `opt` on a file, in milliseconds. */
+function optTime(path: string): number {
+  const script = 'TIMEFORMAT="%3U %3S"; { time opt-22 -passes=verify -disable-output "$0" 2>&3; } 3>&2 2>&1';
+  const [user, system] = execFileSync("bash", ["-c", script, path], { encoding: "utf8", env }).split(" ").map(Number);
+  return (user + system) * 1000;
+}
+
+/** The least times of `opt` and of `check`. They take turns, so that a busy machine slows both alike. */
 function measure(path: string): [opt: number, ours: number] {
-  const verify = (file: string): void => void execFileSync("opt-22", ["-passes=verify", "-disable-output", file]);
   const read = (): void => {
     const { violations, errors } = check({ name: path, bytes: readFileSync(path) });
     if (violations.length + errors.length > 0) throw new Error(`${path} does not pass its checks`);
   };
-  let opt = Infinity, ours = Infinity;
+  let opt = Infinity, startUp = Infinity, ours = Infinity;
   for (let round = 0; round < 4; round++) {
-    opt = Math.min(opt, best(1, () => verify(path)));
-    ours = Math.min(ours, best(2, read));
+    opt = Math.min(opt, optTime(path));
+    startUp = Math.min(startUp, optTime("/dev/null"));
+    ours = Math.min(ours, cpuTime(read), cpuTime(read));
   }
-  return [opt - best(5, () => verify("/dev/null")), ours];
+  return [opt - startUp, ours];
 }
 
 function report(name: string, path: string): void {
