@@ -91,6 +91,7 @@ export { waveFlow } from "./pipeline/invariants/wave_flow.ts";
 export { wellFormed } from "./pipeline/invariants/well_formed.ts";
 
 // The built-in plugins.
+export { amdgpu, type AmdgpuArtifact, type AmdgpuReflection } from "./backends/amdgpu/mod.ts";
 export { type IrArtifact, irMsgpack, type IrReflection, irText } from "./backends/ir/mod.ts";
 export { type LlvmArtifact, type LlvmReflection, llvmText } from "./backends/llvm/mod.ts";
 export { metalHost, msl, type MslArtifact } from "./backends/msl/mod.ts";
@@ -106,13 +107,16 @@ export { ballotCse } from "./passes/ballot_cse.ts";
 export { boundLoops } from "./passes/bound_loops.ts";
 export { cse } from "./passes/cse.ts";
 export { dce } from "./passes/dce.ts";
+export { enterFunctions } from "./passes/enter_functions.ts";
 export { fitWave } from "./passes/fit_wave/mod.ts";
+export { widenWaves } from "./passes/fit_wave/widen.ts";
 export { fold } from "./passes/fold/mod.ts";
 export { foldVotes } from "./passes/fold_votes.ts";
 export { inferSpaces } from "./passes/infer_spaces.ts";
 export { inline } from "./passes/inline.ts";
 export { linearize, linearizeWide } from "./passes/linearize/mod.ts";
 export { lowerCalls } from "./passes/lower_calls/mod.ts";
+export { lowerDemote } from "./passes/lower_demote.ts";
 export { lowerFloats, lowerRounding, outlineFloats } from "./passes/lower_floats/mod.ts";
 export { lowerGeneric } from "./passes/lower_generic.ts";
 export { lowerMemory } from "./passes/lower_memory/mod.ts";

@@ -13,14 +13,14 @@ export interface FlagInfo {
 
 /** Every flag, by its long name. */
 export const flags = {
-  "to": { value: "BACKEND", help: "the back end: spirv, msl, llvm, ir, ir-msgpack, or one from --plugin" },
+  "to": { value: "BACKEND", help: "the back end: spirv, msl, amdgpu, llvm, ir, ir-msgpack, or one from --plugin" },
   "output": {
     value: "OUT",
     short: "o",
     help: "where to write; for compile, a folder if it ends in /, else one module",
   },
   "target": { value: "PROCESSOR", help: "the processor that the AMDGPU back end compiles for, such as gfx1200" },
-  "on": { value: "EXECUTOR", help: "where to run: interpreter, vulkan or msl-cpu" },
+  "on": { value: "EXECUTOR", help: "where to run: interpreter, vulkan, msl-cpu or amdgpu" },
   "kernel": { value: "NAME", repeatable: true, help: "only this kernel" },
   "from": { value: "FRONTEND", help: "the front end: gcn, sass, llvm, ir, or one from --plugin (default: by content)" },
   "arch": { value: "PROCESSOR", help: "the processor that raw code is for, such as gfx1030" },

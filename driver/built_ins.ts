@@ -1,4 +1,5 @@
 /** The plugins that come with crosslane. */
+import { amdgpu } from "../backends/amdgpu/mod.ts";
 import { irMsgpack, irText } from "../backends/ir/mod.ts";
 import { llvmText } from "../backends/llvm/mod.ts";
 import { msl } from "../backends/msl/mod.ts";
@@ -26,6 +27,7 @@ export const builtIns: readonly Plugin[] = [
   repairDominance,
   spirv(),
   msl(),
+  amdgpu(),
   llvmText(),
   irText(),
   irMsgpack(),

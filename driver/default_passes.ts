@@ -4,13 +4,16 @@ import { ballotCse } from "../passes/ballot_cse.ts";
 import { boundLoops } from "../passes/bound_loops.ts";
 import { cse } from "../passes/cse.ts";
 import { dce } from "../passes/dce.ts";
+import { enterFunctions } from "../passes/enter_functions.ts";
 import { fitWave } from "../passes/fit_wave/mod.ts";
+import { widenWaves } from "../passes/fit_wave/widen.ts";
 import { fold } from "../passes/fold/mod.ts";
 import { foldVotes } from "../passes/fold_votes.ts";
 import { inferSpaces } from "../passes/infer_spaces.ts";
 import { inline } from "../passes/inline.ts";
 import { linearizeWide } from "../passes/linearize/mod.ts";
 import { lowerCalls } from "../passes/lower_calls/mod.ts";
+import { lowerDemote } from "../passes/lower_demote.ts";
 import { lowerFloats, lowerRounding, outlineFloats } from "../passes/lower_floats/mod.ts";
 import { lowerGeneric } from "../passes/lower_generic.ts";
 import { lowerMemory } from "../passes/lower_memory/mod.ts";
@@ -36,6 +39,8 @@ type Purpose = "always" | "general" | "slots" | "fitting" | "asked";
 type Step = readonly [pass: Pass, purpose: Purpose];
 
 const order: readonly Step[] = [
+  // Before lower-calls, which drops what no kernel reaches.
+  [enterFunctions, "asked"],
   // Before inline, which takes only direct calls, and no recursion.
   [lowerCalls, "general"],
   // Early, so that every later pass sees a whole kernel, and the pointers that were passed to its callees.
@@ -71,10 +76,14 @@ const order: readonly Step[] = [
   [dce, "always"],
   // After dce, which removes the empty branches that keep blocks apart.
   [mergeBlocks, "always"],
+  // Before structurize, since it adds returns.
+  [lowerDemote, "asked"],
   // Before fit-wave, which makes several copies of each address and hides what is known about it.
   [alignAccesses, "fitting"],
   // After every pass that is free to reshape the graph. All that follow keep it structured.
   [structurize, "fitting"],
+  // After structurize, by which it tells whether waves can share one.
+  [widenWaves, "asked"],
   // Before fit-wave: lanes that share an invocation cannot branch apart.
   [linearizeWide, "fitting"],
   [fitWave, "fitting"],
@@ -111,7 +120,7 @@ export const optimizingPipeline: readonly Pass[] = passesFor("always");
 
 /** The passes that take general functions to scalar code. */
 export const loweringPipeline: readonly Pass[] = order.slice(0, order.findIndex(([pass]) => pass === placeSlots) + 1)
-  .map(([pass]) => pass);
+  .filter(([, purpose]) => purpose !== "asked").map(([pass]) => pass);
 
 /**
  * The passes between a front end, by default one that gives scalar code, and a back end. General functions are left as

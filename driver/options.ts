@@ -38,7 +38,7 @@ export interface CompileOptions extends PassOptions {
 /** The options of `run`. */
 export interface RunOptions extends Omit<PassOptions, "kernels" | "host"> {
   /** The executor. The default is `interpreter`. */
-  readonly on?: "interpreter" | "vulkan" | "msl-cpu";
+  readonly on?: "interpreter" | "vulkan" | "msl-cpu" | "amdgpu";
   /** The kernel to launch, whichever the launch files name. */
   readonly kernel?: string;
   /** Stops the run when it aborts. */
@@ -62,7 +62,7 @@ const decodeOptions = Schema.decodeUnknownResult(Schema.Struct({
   kernels: Names,
   passes: Names,
   printAfter: Names,
-  on: Schema.optional(oneOf("the executor", "interpreter", "vulkan", "msl-cpu")),
+  on: Schema.optional(oneOf("the executor", "interpreter", "vulkan", "msl-cpu", "amdgpu")),
   verify: Schema.optional(oneOf("the verify mode", "each", "ends")),
   denormals: Schema.optional(oneOf("the denormals mode", "host", "exact")),
   slowAtomics: Schema.optional(Schema.Boolean),
@@ -75,6 +75,7 @@ const decodeOptions = Schema.decodeUnknownResult(Schema.Struct({
     f64Denormals: Denormals,
     doubles: Schema.optional(Schema.Boolean),
     atomics64: Schema.optional(oneOf("a host's 64-bit atomics", "all", "extremes")),
+    directedRounding: Schema.optional(Schema.Boolean),
     narrowAccesses: Schema.optional(Schema.Boolean),
     faults: Schema.optional(Schema.Array(oneOf("a host fault", ...hostFaults))),
   })),

@@ -114,6 +114,10 @@ export const openLauncher: (
       const { onMslCpu } = yield* Effect.promise(() => import("./executors/msl_cpu.ts"));
       return yield* launcherOn(onMslCpu(options), source, plugins, options);
     }
+    if (options.on === "amdgpu") {
+      const { onAmdgpu } = yield* Effect.promise(() => import("./executors/amdgpu.ts"));
+      return yield* launcherOn(onAmdgpu(options), source, plugins, options);
+    }
     const { onInterpreter } = yield* Effect.promise(() => import("./executors/interpreter.ts"));
     return yield* launcherOn(onInterpreter(options), source, plugins, options);
   },

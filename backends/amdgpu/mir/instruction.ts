@@ -28,7 +28,15 @@ export const Kind = {
 export type Kind = typeof Kind[keyof typeof Kind];
 
 /** What a `drain` waits for. `loads` and `stores` are the vector ones of global memory; an atomic is either. */
-export const Drain = { shared: 1, loads: 2, stores: 4, scalar: 8 } as const;
+export const Drain = { shared: 1, loads: 2, stores: 4, scalar: 8, exports: 16 } as const;
+
+/** Says that a literal is one half of the distance from the end of an `s_getpc_b64` to a block, or into the data. */
+export interface Fixup {
+  readonly anchor: MachineInst;
+  readonly high: boolean;
+  /** A block, or an offset in the module's data. */
+  readonly to: MachineBlock | number;
+}
 
 /**
  * One instruction: a decoded one whose operands may be virtual. A vector instruction is written in its long form, with
@@ -47,6 +55,7 @@ export class MachineInst extends Instruction {
   literals: number[] | null = null;
   /** Where a branch goes. */
   destination: MachineBlock | null = null;
+  fixup: Fixup | null = null;
 
   /** @param opcode For a pseudo-instruction, the table's `invalid`. */
   constructor(opcode: Opcode, origin: number) {
@@ -66,6 +75,8 @@ export class MachineInst extends Instruction {
  * predecessor's `body`. A source of a scalar phi is never defined in a `tail`, nor its result read in a `head`, but a
  * `tail` may define other registers. Branches come last in `tail`, one for each linear successor, even the next block.
  * SCC may be live from one instruction of a list to a later one of the same list, and no further.
+ *
+ * Once the code is laid out, only `body` and the linear graph are left, and a block may fall through to the next.
  */
 export class MachineBlock {
   /** Its index in `Program.blocks`, which is the order in memory. Only a loop's back edge leads to an earlier block. */

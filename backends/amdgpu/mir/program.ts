@@ -48,7 +48,21 @@ export interface FloatMode {
   readonly dx10Clamp: boolean;
 }
 
-/** One function for one target. A kernel's workgroup runs on one compute unit: the code counts on WGP mode being off. */
+/** What allocation has settled. */
+export interface Allocation {
+  /** One more than the highest numbered register of each file that the code may touch. */
+  readonly sgprs: number;
+  readonly vgprs: number;
+  /** A pair of scalar registers that no value has, for the sequences that later stages insert. */
+  readonly spare: number;
+  /** The dwords kept in lanes of vector registers, and those kept in scratch. */
+  readonly scalarSpills: number;
+  readonly vectorSpills: number;
+  /** The scratch memory of a lane, with its spills. */
+  readonly scratchBytes: number;
+}
+
+/** One function for one target. From gfx10 on, a kernel runs in WGP mode. */
 export class Program {
   readonly name: string;
   readonly target: Target;
@@ -67,6 +81,7 @@ export class Program {
   outputs: number[] = [];
   /** The entry is first. */
   blocks: MachineBlock[] = [];
+  allocation: Allocation | null = null;
   /** By virtual register, its file. */
   readonly files: File[] = new Array(FIRST_REGISTER).fill(File.scalar);
   /** By virtual register, its width in dwords. A scalar pair must start at an even register, and a wider group at a multiple of 4. */
@@ -95,6 +110,16 @@ export class Program {
     this.widths.push(dwords);
     this.fixed.push(fixed);
     return virtual(this.files.push(file) - 1, 0, dwords);
+  }
+
+  /** Makes an instruction from the `meaning` of its opcode. */
+  real(meaning: string, origin: number, dst: number = NONE, src0: number = NONE, src1: number = NONE): MachineInst {
+    const inst = new MachineInst(this.target.opcode(meaning), origin);
+    inst.dst = dst;
+    inst.dstDwords = dst === NONE ? 0 : inst.opcode.dst.dwords;
+    inst.src0 = src0;
+    inst.src1 = src1;
+    return inst;
   }
 
   /** Makes a pseudo-instruction. */

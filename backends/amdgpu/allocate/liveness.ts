@@ -1,0 +1,179 @@
+/**
+ * Finds the range of every unit, in one walk from the last point to the first. A scalar lives along the linear graph. A
+ * vector lives along the logical one, which is all that one lane sees: values on the two sides of a divergent branch
+ * can share a register, because each write is masked by EXEC.
+ */
+import { NONE, VCC_HI, VCC_LO } from "../../../isa/amd/operand.ts";
+import { Kind, type MachineInst } from "../mir/instruction.ts";
+import { dwordsOf, File, isVirtual, registerOf } from "../mir/operand.ts";
+import { type Points, tiedOperand, UNDEFINED } from "./points.ts";
+import { addSegment, type Range } from "./range.ts";
+
+/** These write part of their result before they have read all their sources; the second kind only on gfx11. */
+const [WRITES_EARLY, WRITES_EARLY_ON_GFX11] = [/^v_m?qsad/, /^v_mad_[iu]64_[iu]32$/];
+
+/** The ranges of a program's units. */
+export class Liveness {
+  /** By unit. */
+  readonly ranges: Range[];
+  /** By move, whether anything reads what it writes. */
+  readonly needed: Uint8Array;
+  /** By register, how often it is read and written, with more weight inside loops. */
+  readonly weights: Float64Array;
+  /** By register, whether VCC would let an instruction have a short encoding. */
+  readonly isMask: Uint8Array;
+  /** Whether the code names VCC itself, which then cannot be given out. */
+  namesVcc = false;
+
+  readonly #points: Points;
+  /** By unit, the earliest block seen to read it, and the end of its last read there, or 0. */
+  readonly #readIn: Int32Array;
+  readonly #readEnd: Int32Array;
+  /** By unit, one more than the index in `#reads` of its read in a later block: a block, an end and such a link. */
+  readonly #laterRead: Int32Array;
+  readonly #reads: number[] = [];
+  /** By block, the unit last found to be live in it, and where that ends. */
+  readonly #seen: Int32Array;
+  readonly #liveEnd: Int32Array;
+  #block = 0;
+  #weight = 1;
+
+  constructor(points: Points) {
+    const { program: { blocks, files, inputs }, values, starts } = points;
+    this.#points = points;
+    this.ranges = new Array(values.length);
+    for (let unit = 0; unit < values.length; unit++) this.ranges[unit] = [];
+    this.needed = new Uint8Array(points.to.length);
+    this.weights = new Float64Array(files.length);
+    this.isMask = new Uint8Array(files.length);
+    this.#readIn = new Int32Array(values.length);
+    this.#readEnd = new Int32Array(values.length);
+    this.#laterRead = new Int32Array(values.length);
+    this.#seen = new Int32Array(blocks.length).fill(-1);
+    this.#liveEnd = new Int32Array(blocks.length);
+    for (let id = blocks.length - 1; id >= 0; id--) {
+      this.#block = id;
+      this.#weight = 1 << 3 * Math.min(blocks[id].loopDepth, 8);
+      for (let point = starts[id + 1] - 1; point > starts[id]; point--) this.#visit(point);
+    }
+    for (const { operand } of inputs) this.#write(operand, 1, false);
+  }
+
+  /** Whether anything reads a unit. */
+  isRead(unit: number): boolean {
+    return this.#readEnd[unit] !== 0;
+  }
+
+  #visit(point: number): void {
+    const { insts, firstMove, to, from, firstCarrier, starts, values } = this.#points, inst = insts[point];
+    const isReal = inst !== null && (inst.kind === Kind.real || inst.kind === Kind.dataAddress),
+      written = 2 * point + 1;
+    if (isReal) this.#instruction(inst, written);
+    for (let move = firstMove[point]; move < firstMove[point + 1]; move++) {
+      if (isVirtual(to[move])) {
+        const range = this.ranges[this.#points.unitOf(to[move])];
+        if (isReal) addSegment(range, written - 1, written, this.#points.valueMoved(move));
+        else if (registerOf(to[move]) < firstCarrier) {
+          this.#write(to[move], written, false);
+          if (range.length === 0) continue;
+        } else addSegment(range, written, 2 * starts[this.#block + 1], this.#points.valueMoved(move));
+      }
+      this.needed[move] = 1;
+      if (registerOf(from[move]) < firstCarrier) this.#read(from[move], written);
+      else {
+        const unit = this.#points.unitOf(from[move]);
+        addSegment(this.ranges[unit], 2 * starts[this.#block], written, values[unit]);
+      }
+    }
+  }
+
+  #instruction(inst: MachineInst, written: number): void {
+    const { opcode, dst, sdst, src2, nsa } = inst, { target: { major }, waveSize } = this.#points.program;
+    this.#write(dst, written, true);
+    this.#write(sdst, written, true);
+    if (inst.kind !== Kind.real) return;
+    const takesMask = opcode.src2.type === "mask";
+    if (isVirtual(sdst)) this.isMask[registerOf(sdst)] = 1;
+    if (takesMask && isVirtual(src2)) this.isMask[registerOf(src2)] = 1;
+    // A source is kept from sharing a register with a result by living through the slot that writes it.
+    const early = opcode.dst.dwords > 1 && opcode.format === "vop3" && opcode.src2.dwords > 1 &&
+      (WRITES_EARLY.test(opcode.name) || major === 11 && WRITES_EARLY_ON_GFX11.test(opcode.name));
+    // RDNA runs a wave of 64 as two halves, and the first would overwrite a scalar that the second reads.
+    const halves = waveSize === 64 && major >= 10 && sdst !== NONE;
+    const tied = tiedOperand(inst);
+    this.#source(inst.src0, written, early, halves);
+    this.#source(inst.src1, written, early, halves);
+    this.#source(src2, written, early, halves && !takesMask);
+    this.#read(inst.src3, written);
+    if (opcode.format === "vop2" || opcode.format === "vop3") return;
+    // gfx9 may replay a scalar load after a page fault, when some of its result has arrived.
+    const replayed = major < 10 && opcode.format === "smem" ? written + 1 : written;
+    this.#read(inst.addr, written);
+    if (inst.data !== tied) this.#read(inst.data, written);
+    this.#read(inst.data1, written);
+    this.#read(inst.base, replayed);
+    this.#read(inst.soffset, replayed);
+    this.#read(inst.sampler, written);
+    for (let i = 0; nsa !== undefined && i < nsa.length; i++) this.#read(nsa[i], written);
+  }
+
+  #source(operand: number, written: number, lateVector: boolean, lateScalar: boolean): void {
+    const late = (lateVector || lateScalar) && isVirtual(operand) &&
+      (this.#points.program.files[registerOf(operand)] === File.vector ? lateVector : lateScalar);
+    this.#read(operand, late ? written + 1 : written);
+  }
+
+  #read(operand: number, end: number): void {
+    if (!isVirtual(operand)) return void (this.namesVcc ||= operand === VCC_LO || operand === VCC_HI);
+    this.weights[registerOf(operand)] += this.#weight;
+    for (let unit = this.#points.unitOf(operand), last = unit + dwordsOf(operand); unit < last; unit++) {
+      if (this.#readEnd[unit] !== 0 && this.#readIn[unit] !== this.#block) {
+        this.#laterRead[unit] = this.#reads.push(this.#readIn[unit], this.#readEnd[unit], this.#laterRead[unit]) - 2;
+        this.#readEnd[unit] = 0;
+      }
+      this.#readIn[unit] = this.#block;
+      this.#readEnd[unit] = Math.max(this.#readEnd[unit], end);
+    }
+  }
+
+  /** Every read of a unit is later than its write, so its range is now known. */
+  #write(operand: number, slot: number, evenIfUnread: boolean): void {
+    if (!isVirtual(operand)) return void (this.namesVcc ||= operand === VCC_LO || operand === VCC_HI);
+    const { values, program: { files } } = this.#points;
+    this.weights[registerOf(operand)] += this.#weight;
+    for (let unit = this.#points.unitOf(operand), last = unit + dwordsOf(operand); unit < last; unit++) {
+      const end = this.#readEnd[unit], range = this.ranges[unit];
+      if (values[unit] === UNDEFINED || range.length > 0) continue;
+      if (end === 0) {
+        if (evenIfUnread) range.push(slot, slot + 1, values[unit]);
+      } else if (this.#laterRead[unit] === 0 && this.#readIn[unit] === this.#block) range.push(slot, end, values[unit]);
+      else this.#spread(unit, slot, files[registerOf(operand)]);
+    }
+  }
+
+  /** Follows each read back to the write. */
+  #spread(unit: number, slot: number, file: File): void {
+    const { program: { blocks }, starts, values } = this.#points, home = this.#block, live: number[] = [];
+    const reach = (id: number, end: number): void => {
+      if (this.#seen[id] === unit) return void (this.#liveEnd[id] = Math.max(this.#liveEnd[id], end));
+      this.#seen[id] = unit;
+      this.#liveEnd[id] = end;
+      live.push(id);
+    };
+    reach(home, slot + 1);
+    reach(this.#readIn[unit], this.#readEnd[unit]);
+    for (let link = this.#laterRead[unit]; link !== 0; link = this.#reads[link + 1]) {
+      reach(this.#reads[link - 1], this.#reads[link]);
+    }
+    for (let i = 1; i < live.length; i++) {
+      const from = file === File.vector ? blocks[live[i]].logicalPredecessors : blocks[live[i]].linearPredecessors;
+      for (let k = 0; k < from.length; k++) reach(from[k].id, 2 * starts[from[k].id + 1]);
+    }
+    const range = this.ranges[unit];
+    for (const id of live.sort((a, b) => a - b)) {
+      const start = id === home ? slot : 2 * starts[id];
+      if (range.length > 0 && range[range.length - 2] === start) range[range.length - 2] = this.#liveEnd[id];
+      else range.push(start, this.#liveEnd[id], values[unit]);
+    }
+  }
+}

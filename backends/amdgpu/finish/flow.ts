@@ -1,0 +1,54 @@
+/** Forward dataflow over the linear graph, for facts of the form "this happened at least so long ago". */
+import type { MachineBlock } from "../mir/instruction.ts";
+
+/** Facts as `256 * key + age`, in order. A key has at most one; where paths meet, the least age stands. */
+export type Facts = readonly number[];
+
+/** The oldest that a fact can be. */
+export const MAX_AGE = 255;
+
+/** A fact. */
+export function fact(key: number, age: number): number {
+  return key << 8 | Math.min(age, MAX_AGE);
+}
+
+/** The facts of both, which is `known` itself if `more` adds nothing. */
+function merge(known: Facts, more: Facts): Facts {
+  if (more.length === 0) return known;
+  if (known.length === 0) return more;
+  const all: number[] = [];
+  let grew = false;
+  for (let i = 0, k = 0; i < known.length || k < more.length;) {
+    const isNew = i === known.length || k < more.length && more[k] < known[i], next = isNew ? more[k++] : known[i++];
+    if (all.length > 0 && all[all.length - 1] >> 8 === next >> 8) continue;
+    all.push(next);
+    grew ||= isNew;
+  }
+  return grew ? all : known;
+}
+
+/**
+ * Visits each block until the facts at its start stop growing; its last visit has them all. `visit` gives the facts at
+ * the block's end, in any order.
+ */
+export function flowForward(
+  blocks: readonly MachineBlock[],
+  atEntry: Facts,
+  visit: (block: MachineBlock, facts: Facts) => number[],
+): void {
+  const atStart = new Array<Facts>(blocks.length).fill([]), stale = new Uint8Array(blocks.length).fill(1);
+  atStart[0] = atEntry;
+  for (let first = 0; first >= 0; first = stale.indexOf(1)) {
+    for (let id = first; id < blocks.length; id++) {
+      if (stale[id] === 0) continue;
+      stale[id] = 0;
+      const atEnd = visit(blocks[id], atStart[id]);
+      if (atEnd.length > 1) atEnd.sort((a, b) => a - b);
+      for (const next of blocks[id].linearSuccessors) {
+        const merged = merge(atStart[next.id], atEnd);
+        if (merged !== atStart[next.id]) stale[next.id] = 1;
+        atStart[next.id] = merged;
+      }
+    }
+  }
+}

@@ -1,0 +1,90 @@
+/** The AMDGPU back end: assembly for gfx9 to gfx12, with kernel descriptors and metadata. */
+import type { Fn } from "../../ir/function.ts";
+import type { Module } from "../../ir/module.ts";
+import { dominance } from "../../pipeline/invariants/dominance.ts";
+import { entryPoints } from "../../pipeline/invariants/entry_points.ts";
+import { nearestRounding } from "../../pipeline/invariants/nearest_rounding.ts";
+import { noCalls } from "../../pipeline/invariants/no_calls.ts";
+import { noDemote } from "../../pipeline/invariants/no_demote.ts";
+import { noGeneric } from "../../pipeline/invariants/no_generic.ts";
+import { orderedWaves } from "../../pipeline/invariants/ordered_waves.ts";
+import { scalar } from "../../pipeline/invariants/scalar.ts";
+import { structured } from "../../pipeline/invariants/structured.ts";
+import { wideWaves } from "../../pipeline/invariants/wide_waves.ts";
+import { type Artifact, type Backend, defineBackend, type ModuleContext } from "../../pipeline/plugin.ts";
+import { finishingStages, legalForTarget, printModule } from "./finish.ts";
+import { emptyProgram } from "./launch.ts";
+import type { Program } from "./mir/program.ts";
+import { machineSsa } from "./mir/ssa.ts";
+import type { Stage } from "./mir/stage.ts";
+import { targetFor, targetNames } from "./mir/target.ts";
+import { prepare } from "./prepare/mod.ts";
+import { type AmdgpuReflection, reflect } from "./reflection.ts";
+import { schedule } from "./schedule/mod.ts";
+import { select } from "./select/mod.ts";
+import { runStages } from "./stages.ts";
+
+export type { AmdgpuReflection };
+
+/** AMDGPU assembly as text. */
+export interface AmdgpuArtifact extends Artifact<AmdgpuReflection> {
+  readonly code: string;
+}
+
+/** The stages for a function, in order. The first fills the program, and changes the function too. */
+export function stagesFor(fn: Fn): readonly Stage[] {
+  function run(program: Program): void {
+    prepare(fn, program);
+    program.kernel = program.convention === "kernel" ? { ...fn.kernel!, padding: 1 } : null;
+    select(fn, program);
+  }
+  return [{ name: "select", establishes: [machineSsa, legalForTarget], run }, schedule, ...finishingStages];
+}
+
+const withBodies = ({ functions }: Module): Fn[] => functions.filter(({ blocks }) => blocks.length > 0);
+
+/** The finished program of each function that has a body. */
+export function compilePrograms(module: Module, context: ModuleContext): Program[] {
+  return withBodies(module).map((fn) => {
+    const program = emptyProgram(fn, targetFor(context.target!));
+    runStages(program, stagesFor(fn), fn, context, [legalForTarget]);
+    return program;
+  });
+}
+
+const requires = [
+  dominance,
+  entryPoints,
+  scalar,
+  noCalls,
+  noGeneric,
+  orderedWaves,
+  noDemote,
+  structured,
+  wideWaves,
+  nearestRounding,
+];
+
+/** The back end that writes AMDGPU assembly, for the processor that the option `target` names. */
+export function amdgpu(): Backend<typeof requires[number]["name"], AmdgpuArtifact> {
+  return defineBackend({
+    name: "amdgpu",
+    summary: "Writes AMDGPU assembly.",
+    extension: ".s",
+    requires,
+    targets: targetNames,
+    host: (_given, target) => ({
+      subgroupSize: targetFor(target!).generation.waveSizes[0],
+      fusedMultiplyAdd: true,
+      floatAtomicAdd: false,
+      f32Denormals: "kept",
+      f64Denormals: "kept",
+      directedRounding: true,
+    }),
+    emit(module, context): AmdgpuArtifact {
+      const programs = compilePrograms(module, context);
+      const code = printModule(programs, module.data, targetFor(context.target!));
+      return { code, reflection: reflect(programs, withBodies(module)) };
+    },
+  });
+}

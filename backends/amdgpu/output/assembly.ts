@@ -1,0 +1,116 @@
+/** Prints finished programs as a file for `llvm-mc`. */
+import type { Data } from "../../../ir/module.ts";
+import { CODE_OBJECT_VERSION } from "../../../isa/amd/code_object_writer.ts";
+import { descriptorDirectives } from "../../../isa/amd/descriptor_writer.ts";
+import { hasLiteral } from "../../../isa/amd/encoder.ts";
+import { hex } from "../../../isa/amd/operand_text.ts";
+import { printInstruction } from "../../../isa/amd/printer.ts";
+import type { MachineInst } from "../mir/instruction.ts";
+import type { Program } from "../mir/program.ts";
+import type { Target } from "../mir/target.ts";
+import { dataOf, type Metadata, metadataOf, settingsOf, symbolsOf, targetId, textPadding } from "./interface.ts";
+
+const DATA = ".Ldata";
+const BYTES_IN_LINE = 32;
+
+/** @param prefix What the labels of the program begin with. */
+function instructionText(inst: MachineInst, { waveSize }: Program, prefix: string): string {
+  const { opcode, destination, fixup, literal } = inst;
+  if (destination !== null && opcode.format === "sopp") return `${opcode.name} ${prefix}${destination.id}`;
+  const text = printInstruction(inst, waveSize);
+  if (fixup === null) {
+    // The assembler would take the high half of such a double for an inline integer.
+    const misread = opcode.src0.type === "f64" && literal > 0 && literal <= 64 && hasLiteral(inst);
+    return misread ? text.replaceAll(hex(literal), `lit(${hex(literal)})`) : text;
+  }
+  const { anchor, high, to } = fixup, operands = text.slice(0, text.lastIndexOf(" "));
+  // A relocation counts from the literal, which is this far after the end of the anchor.
+  if (typeof to === "number") {
+    const addend = to + inst.address - anchor.address;
+    return `${operands} ${DATA}@rel32@${high ? "hi" : "lo"}${addend < 0 ? "" : "+"}${addend}`;
+  }
+  return `${operands} (${prefix}${to.id}-${prefix}pc${anchor.address})${high ? ">>32" : "&4294967295"}`;
+}
+
+function functionText(program: Program, symbol: string, index: number): string {
+  const { blocks, convention, target } = program, prefix = `.L${index}_`, labelled = new Uint8Array(blocks.length);
+  for (const { body } of blocks) {
+    const destination = body.at(-1)?.destination;
+    if (destination) labelled[destination.id] = 1;
+  }
+  let text =
+    `\t.text\n\t.protected ${symbol}\n\t.globl ${symbol}\n\t.p2align 8\n\t.type ${symbol},@function\n${symbol}:\n`;
+  for (const { id, body } of blocks) {
+    if (labelled[id] === 1) text += `${prefix}${id}:\n`;
+    for (const inst of body) {
+      text += `\t${instructionText(inst, program, prefix)}\n`;
+      if (inst.opcode.meaning === "s_getpc_b64" && body.at(-1)!.opcode.meaning === "s_setpc_b64") {
+        text += `${prefix}pc${inst.address}:\n`;
+      }
+    }
+  }
+  text += `${prefix}end:\n\t.size ${symbol}, ${prefix}end-${symbol}\n`;
+  if (convention !== "kernel") return text;
+  const directives = descriptorDirectives(target.generation, settingsOf(program)).join("\n\t\t");
+  return `${text}\t.rodata\n\t.p2align 6\n\t.amdhsa_kernel ${symbol}\n\t\t${directives}\n\t.end_amdhsa_kernel\n`;
+}
+
+function bytesText(bytes: Uint8Array): string {
+  let text = "";
+  for (let at = 0, end; at < bytes.length; at = end) {
+    for (end = at; end < bytes.length && bytes[end] === 0;) end++;
+    if (end - at >= BYTES_IN_LINE) text += `\t.zero ${end - at}\n`;
+    else text += `\t.byte ${bytes.subarray(at, end = at + BYTES_IN_LINE).join(",")}\n`;
+  }
+  return text;
+}
+
+function dataText(data: Data): string {
+  const { bytes, writable, relocations } = dataOf(data);
+  let text = `\t${writable ? ".data" : ".rodata"}\n\t.p2align 8\n${DATA}:\n`, at = 0;
+  for (const { offset, target } of relocations.toSorted((a, b) => a.offset - b.offset)) {
+    text += `${bytesText(bytes.subarray(at, offset))}\t.quad ${DATA}+${target}\n`;
+    at = offset + 8;
+  }
+  return text + bytesText(bytes.subarray(at));
+}
+
+/** A value in YAML's flow style. A string is tagged and escaped unless it could be nothing but a string. */
+function flowText(value: Metadata): string {
+  if (Array.isArray(value)) return `[${value.map(flowText).join(", ")}]`;
+  if (typeof value === "object") {
+    return `{ ${Object.entries(value).map(([key, item]) => `${key}: ${flowText(item)}`).join(", ")} }`;
+  }
+  if (typeof value !== "string" || /^[A-Za-z_][\w.-]{8,}$/.test(value)) return String(value);
+  return `!str "${value.replace(/[^\w.$-]/gu, (char) => `\\U${char.codePointAt(0)!.toString(16).padStart(8, "0")}`)}"`;
+}
+
+/** A list of maps has a line for each, and a kernel a line for each of its keys. */
+function blockText(map: Readonly<Record<string, Metadata>>, indent: string): string {
+  return Object.entries(map).map(([key, value]) => {
+    if (!Array.isArray(value) || typeof value[0] !== "object") return `${key}: ${flowText(value)}`;
+    const items = value.map((item) => indent === "" ? blockText(item, "    ") : flowText(item));
+    return [`${key}:`, ...items].join(`\n${indent}  - `);
+  }).join(`\n${indent}`);
+}
+
+/** The assembly of a module. One with no kernel has no directive that needs the HSA triple. */
+export function printModule(programs: readonly Program[], data: Data | null, target: Target): string {
+  const symbols = symbolsOf(programs), padding = textPadding(target);
+  const hasKernels = programs.some(({ convention }) => convention === "kernel");
+  return [
+    hasKernels ? `\t.amdgcn_target "${targetId(target)}"\n\t.amdhsa_code_object_version ${CODE_OBJECT_VERSION}\n` : "",
+    ...programs.map((program, index) => functionText(program, symbols[index], index)),
+    padding !== null && hasKernels
+      ? `\t.text\n\t.p2alignl ${Math.log2(padding.line)}, ${hex(padding.word)}\n\t.fill ${3 * padding.line / 4}, 4, ${
+        hex(padding.word)
+      }\n`
+      : "",
+    data === null ? "" : dataText(data),
+    hasKernels
+      ? `\t.amdgpu_metadata\n---\n${
+        blockText(metadataOf(programs, symbols, target), "")
+      }\n...\n\t.end_amdgpu_metadata\n`
+      : "",
+  ].filter((part) => part !== "").join("\n");
+}
