@@ -7,6 +7,7 @@
  * sign bit, the NaNs and zeros of `fmin` and `fmax`, saturation in `ftos` and `ftou`, and forbidding contraction.
  */
 import { Flush, Round, roundOf } from "../../ir/evaluate/float.ts";
+import { decodeFloat } from "../../ir/evaluate/float_bits.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
 import { isFloat, Type } from "../../ir/types.ts";
@@ -35,6 +36,8 @@ export function computesFloats(inst: Inst): boolean {
   return op.evaluate !== null && op !== Op.select && op !== Op.bitcast && (isFloat(inst.type) || isFloat(inst.a.type));
 }
 
+const isFloatZero = (x: Inst): boolean => x.isConstant && decodeFloat(x.type, x.imm, x.aux) === 0;
+
 /** Why the host's instruction would not do for one that {@link computesFloats}; null if it would. */
 export function floatFault(inst: Inst, host: Host): string | null {
   const { op, type, imm } = inst, from = inst.a.type;
@@ -47,8 +50,10 @@ export function floatFault(inst: Inst, host: Host): string | null {
   if (from === Type.i64) return "converts from 64 bits, which a host may round twice";
   if (op.rounds && roundOf(imm) !== Round.nearest) return "rounds in a direction that the host cannot be given";
   if (!(imm & Flush.both) || !isFloat(from)) return null;
-  // A minimum or maximum may hand an operand through untouched, even on a host that flushes.
-  const hostFlushes = op !== Op.fmin && op !== Op.fmax &&
+  // Even on a host that flushes, a minimum or maximum may hand an operand through untouched, and a test for zero may be
+  // made on the bits.
+  const testsZero = op === Op.feq && (isFloatZero(inst.a) || isFloatZero(inst.b));
+  const hostFlushes = op !== Op.fmin && op !== Op.fmax && !testsZero &&
     (!(imm & Flush.operands) || denormalsOf(host, from) === "flushed") &&
     (!(imm & Flush.result) || !isFloat(type) || denormalsOf(host, type) === "flushed");
   return hostFlushes ? null : "flushes denormals, which the host may keep";
