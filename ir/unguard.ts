@@ -18,6 +18,7 @@ import { alignmentOf, isVolatile, Space, spaceOf } from "./memory.ts";
 import { Op } from "./ops.ts";
 import { Type } from "./types.ts";
 import { buildIf } from "./control.ts";
+import { int32Table, uint8Table } from "./side_tables.ts";
 
 /** The most pure instructions between two accesses of a run. A longer stretch is not worth copying. */
 const widestGap = 32;
@@ -37,8 +38,8 @@ export class Unguarder {
 
   constructor(b: Builder) {
     this.b = b;
-    this.marks = new Uint8Array(b.fn.idLimit);
-    this.copyIndex = new Int32Array(b.fn.idLimit);
+    this.marks = uint8Table(b.fn.idLimit);
+    this.copyIndex = int32Table(b.fn.idLimit);
   }
 
   /** Removes the guard of an access, and of those that it takes into its run. */

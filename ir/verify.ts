@@ -17,6 +17,7 @@ import { isScalarType } from "./general/types.ts";
 import type { Inst } from "./instruction.ts";
 import type { Module } from "./module.ts";
 import { Op } from "./ops.ts";
+import { uint8Table } from "./side_tables.ts";
 import { maskType, Type, typeNames } from "./types.ts";
 
 function typeName(type: Type, fn: Fn): string {
@@ -112,7 +113,7 @@ export function verify(fn: Fn, module: Module): Violation[] {
   if (found.length > 0) return found;
   const header = headerFault(fn);
   if (header !== null) found.push({ message: header, inst: fn.entry?.first ?? undefined });
-  const mask = fn.kernel === null ? Type.void : maskType(fn.kernel.waveSize), taken = new Uint8Array(fn.idLimit);
+  const mask = fn.kernel === null ? Type.void : maskType(fn.kernel.waveSize), taken = uint8Table(fn.idLimit);
   for (const block of fn.blocks) {
     let previous: Inst | null = null, inst = block.first;
     // Each step checks the link back, so a list that runs in a circle ends the walk.

@@ -16,6 +16,7 @@ import type { Fn } from "../ir/function.ts";
 import type { Inst } from "../ir/instruction.ts";
 import type { OpInfo } from "../ir/op_info.ts";
 import { ops } from "../ir/ops.ts";
+import { int32Table } from "../ir/side_tables.ts";
 import { dominance } from "../pipeline/invariants/dominance.ts";
 import { scalarValues } from "../pipeline/invariants/scalar.ts";
 import { uniqueBallots } from "../pipeline/invariants/unique_ballots.ts";
@@ -69,7 +70,7 @@ function laneSets(fn: Fn): { sets: Int32Array; count: number } {
     facts = uniformity(fn);
   const wholeWave = fn.blocks.length, sets = Int32Array.from(fn.blocks, ({ id }) => id);
   // By position, how many earlier blocks can lose lanes.
-  const losses = new Int32Array(order.length + 1);
+  const losses = int32Table(order.length + 1);
   order.forEach((block, at) => {
     let inst = block.first;
     while (inst !== null && !inst.op.changesLanes) inst = inst.next;

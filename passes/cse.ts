@@ -9,6 +9,7 @@ import { dominators } from "../ir/analyses/dominators.ts";
 import type { Inst } from "../ir/instruction.ts";
 import { isVolatile, Space, spaceOf } from "../ir/memory.ts";
 import { Op } from "../ir/ops.ts";
+import { int32Table } from "../ir/side_tables.ts";
 import { dominance } from "../pipeline/invariants/dominance.ts";
 import { scalarValues } from "../pipeline/invariants/scalar.ts";
 import { uniqueBallots } from "../pipeline/invariants/unique_ballots.ts";
@@ -23,7 +24,7 @@ export const cse: Pass<"dominance" | "scalar-values", never, "unique-ballots"> =
   run(fn) {
     const tree = dominators(fn), bits = 33 - Math.clz32(fn.idLimit), mask = (1 << bits) - 1;
     // Open addressing: a slot holds an index into `seen`, plus one.
-    const slots = new Int32Array(mask + 1), seen: Inst[] = [];
+    const slots = int32Table(mask + 1), seen: Inst[] = [];
     for (const block of tree.preorder) {
       for (let inst = block.first; inst !== null; inst = inst.next) {
         if (!inst.op.pure && !isConstantLoad(inst)) continue;

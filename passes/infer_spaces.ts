@@ -14,6 +14,7 @@ import type { Fn } from "../ir/function.ts";
 import type { Inst } from "../ir/instruction.ts";
 import { Aperture, Space, spaceOf, withSpace } from "../ir/memory.ts";
 import { Op } from "../ir/ops.ts";
+import { uint8Table } from "../ir/side_tables.ts";
 import { Type } from "../ir/types.ts";
 import { dominance } from "../pipeline/invariants/dominance.ts";
 import { scalarValues } from "../pipeline/invariants/scalar.ts";
@@ -65,7 +66,7 @@ class Sources {
   private readonly buffers: ReadonlySet<number>;
 
   constructor(fn: Fn) {
-    this.sets = new Uint8Array(fn.idLimit);
+    this.sets = uint8Table(fn.idLimit);
     this.buffers = new Set(fn.kernel?.arguments.filter(({ holds }) => holds === "buffer").map(({ offset }) => offset));
     const { start, users } = uses(fn), work: Inst[] = [];
     const widen = (inst: Inst, set: number): void => {

@@ -10,6 +10,7 @@ import { loops } from "../ir/analyses/loops.ts";
 import type { Block } from "../ir/block.ts";
 import { hasAddressedBlock } from "../ir/general/labels.ts";
 import { Op } from "../ir/ops.ts";
+import { int32Table } from "../ir/side_tables.ts";
 import { dominance } from "../pipeline/invariants/dominance.ts";
 import { structured } from "../pipeline/invariants/structured.ts";
 import { uniqueBallots } from "../pipeline/invariants/unique_ballots.ts";
@@ -28,7 +29,7 @@ export const mergeBlocks: Pass<"dominance", never, "structured" | "unique-ballot
       while (block.last?.op === Op.jump && block.successors[0].predecessors.length === 1) absorb(block);
     }
     // The join of a large switch has too many predecessors to search for each.
-    const places = new Int32Array(fn.blocks.length);
+    const places = int32Table(fn.blocks.length);
     for (const block of order) block.predecessors.forEach(({ id }, index) => places[id] = index);
     // A header stays even when empty: without it, its loop could become one with the next.
     for (let at = order.length - 1; at > 0; at--) {

@@ -12,6 +12,7 @@ import { Builder } from "../ir/builder.ts";
 import { type Inst, noOrigin } from "../ir/instruction.ts";
 import { Space, spaceOf } from "../ir/memory.ts";
 import { Op } from "../ir/ops.ts";
+import { int8Table } from "../ir/side_tables.ts";
 import { fitsHost } from "../pipeline/invariants/fits_host.ts";
 import { noCalls } from "../pipeline/invariants/no_calls.ts";
 import { orderedWaves } from "../pipeline/invariants/ordered_waves.ts";
@@ -35,7 +36,7 @@ export const orderShared: Pass<"no-calls" | "scalar", "ordered-waves", "wave-flo
     if (!fn.kernel?.lockstep) return;
     fn.kernel = { ...fn.kernel, lockstep: false };
     if (accessesTo(fn, Space.shared, Space.generic).length === 0) return;
-    const leaves = fn.blocks.map(lastPending), arrives = new Int8Array(fn.blocks.length);
+    const leaves = fn.blocks.map(lastPending), arrives = int8Table(fn.blocks.length);
     const work = fn.blocks.filter(({ id }) => leaves[id] > nothing);
     while (work.length > 0) {
       const { id, successors } = work.pop()!, pending = leaves[id] === unchanged ? arrives[id] : leaves[id];

@@ -3,6 +3,7 @@ import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import type { Kernel } from "../../ir/kernel.ts";
 import type { OpName } from "../../ir/ops.ts";
+import { int32Table } from "../../ir/side_tables.ts";
 import { bitWidth, lowMask, Type } from "../../ir/types.ts";
 import type { Host, HostFault } from "../../pipeline/host.ts";
 import { Decoration, Spv, Storage } from "./enums.ts";
@@ -73,7 +74,7 @@ export class FunctionWriter {
     this.fn = fn;
     this.kernel = fn.kernel!;
     this.out = this.body = new Words(16 + 2 * fn.idLimit);
-    this.ids = new Int32Array(fn.idLimit);
+    this.ids = int32Table(fn.idLimit);
   }
 
   /** A fresh id. */

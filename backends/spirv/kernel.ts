@@ -13,6 +13,7 @@ import type { Block } from "../../ir/block.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { byOp, Op } from "../../ir/ops.ts";
+import { int32Table } from "../../ir/side_tables.ts";
 import { Type } from "../../ir/types.ts";
 import type { Context } from "../../pipeline/plugin.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
@@ -53,7 +54,7 @@ class BlockWalk {
     this.shape = structure(w.fn);
     this.lateExits = w.faults.includes("loopResults") ? new LateExits(w) : null;
     this.labels = w.module.bound;
-    this.endLabels = new Int32Array(w.fn.blocks.length);
+    this.endLabels = int32Table(w.fn.blocks.length);
     w.module.bound += w.fn.blocks.length;
   }
 

@@ -11,6 +11,7 @@ import { structure } from "../../ir/analyses/structure.ts";
 import type { Block } from "../../ir/block.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
+import { int32Table } from "../../ir/side_tables.ts";
 import { Type } from "../../ir/types.ts";
 import type { FunctionWriter } from "./function_writer.ts";
 
@@ -31,8 +32,8 @@ export class LateExits {
   private readonly loops: { readonly left: Carried; readonly results: readonly (readonly [Inst, Carried])[] }[] = [];
 
   constructor(w: FunctionWriter) {
-    const { fn } = w, position = this.position = new Int32Array(fn.blocks.length);
-    const lastUse = this.lastUse = new Int32Array(fn.idLimit);
+    const { fn } = w, position = this.position = int32Table(fn.blocks.length);
+    const lastUse = this.lastUse = int32Table(fn.idLimit);
     this.w = w;
     this.order = structure(fn).order;
     this.order.forEach((block, index) => position[block.id] = index);

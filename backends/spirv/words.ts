@@ -1,4 +1,5 @@
 /** A growing buffer of SPIR-V instructions. */
+import { int32Table } from "../../ir/side_tables.ts";
 
 /** One stretch of a module. The methods of fixed length are the quick ones: they allocate nothing. */
 export class Words {
@@ -7,14 +8,14 @@ export class Words {
   length = 0;
 
   constructor(capacity: number) {
-    this.data = new Int32Array(capacity);
+    this.data = int32Table(capacity);
   }
 
   /** Appends the first word of an instruction, and gives the position of its first operand. */
   begin(opcode: number, operands: number): number {
     const at = this.length, end = this.length = at + 1 + operands;
     if (end > this.data.length) {
-      const grown = new Int32Array(end * 2);
+      const grown = int32Table(end * 2);
       grown.set(this.data);
       this.data = grown;
     }

@@ -1,4 +1,5 @@
 /** Strongly connected components, by Tarjan's algorithm with a stack of its own. */
+import { int32Table } from "../side_tables.ts";
 
 /**
  * By id, the number of each node's component; 0 for a node that the roots do not reach. No edge leads to a higher number.
@@ -10,7 +11,7 @@ export function components<Node extends { readonly id: number }>(
   roots: readonly Node[],
   edgesOf: (node: Node) => readonly Node[],
 ): Int32Array {
-  const component = new Int32Array(size), number = new Int32Array(size), low = new Int32Array(size);
+  const component = int32Table(size), number = int32Table(size), low = int32Table(size);
   const open: number[] = [], path: { readonly id: number; readonly edges: readonly Node[]; followed: number }[] = [];
   let entered = 0, closed = 0;
   function enter(node: Node): void {

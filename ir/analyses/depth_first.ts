@@ -1,6 +1,7 @@
 /** Depth-first search, with a stack of its own because graphs are deeper than the call stack. */
 import type { Block } from "../block.ts";
 import type { Fn } from "../function.ts";
+import { int32Table } from "../side_tables.ts";
 import { defineAnalysis } from "./analysis.ts";
 
 /** A depth-first spanning tree over block ids. */
@@ -20,7 +21,7 @@ export interface DepthFirst {
 /** Searches from `roots`, along successors or, if `backward`, along predecessors. */
 export function search(fn: Fn, roots: readonly Block[], backward: boolean): DepthFirst {
   const size = fn.blocks.length;
-  const number = new Int32Array(size).fill(-1), parent = new Int32Array(size), end = new Int32Array(size);
+  const number = int32Table(size).fill(-1), parent = int32Table(size), end = int32Table(size);
   const preorder: Block[] = [], postorder: Block[] = [], visited: number[] = [];
   for (const root of roots) {
     let current = -1, next: Block | undefined = root;

@@ -1,15 +1,14 @@
 /** Dominator and post-dominator trees, by Lengauer and Tarjan's algorithm with path compression. */
 import type { Block } from "../block.ts";
 import type { Fn } from "../function.ts";
+import { int32Table } from "../side_tables.ts";
 import { defineAnalysis } from "./analysis.ts";
 import { type DepthFirst, depthFirst, search } from "./depth_first.ts";
 
 /** Immediate dominators by preorder index plus one. Index 0 is a root above the search's own roots. */
 function immediateDominators(tree: DepthFirst, backward: boolean): Int32Array {
-  const size = tree.preorder.length + 1, store = new Int32Array(size * 6);
-  const [idom, semi, best, ancestor, bucket, nextInBucket] = [0, 1, 2, 3, 4, 5].map((k) =>
-    store.subarray(k * size, (k + 1) * size)
-  );
+  const size = tree.preorder.length + 1, idom = int32Table(size), semi = int32Table(size), best = int32Table(size);
+  const ancestor = int32Table(size), bucket = int32Table(size), nextInBucket = int32Table(size);
   for (let v = 0; v < size; v++) semi[v] = best[v] = v, ancestor[v] = -1;
   const path: number[] = [];
   const lowestSemi = (v: number): number => {
@@ -54,11 +53,11 @@ export class DominatorTree {
 
   constructor(fn: Fn, tree: DepthFirst, backward: boolean) {
     const idom = immediateDominators(tree, backward), count = tree.preorder.length;
-    const sizes = new Int32Array(count + 1).fill(1), free = new Int32Array(count + 1);
+    const sizes = int32Table(count + 1).fill(1), free = int32Table(count + 1);
     for (let w = count; w > 0; w--) sizes[idom[w]] += sizes[w];
     const preorder = tree.preorder.slice();
-    this.start = new Int32Array(fn.blocks.length).fill(-1);
-    this.end = new Int32Array(fn.blocks.length).fill(-1);
+    this.start = int32Table(fn.blocks.length).fill(-1);
+    this.end = int32Table(fn.blocks.length).fill(-1);
     this.parents = fn.blocks.map(() => null);
     for (const block of tree.reversePostorder) {
       const w = tree.number[block.id] + 1, start = free[idom[w]];

@@ -8,6 +8,7 @@
  */
 import type { Block } from "../block.ts";
 import type { Fn } from "../function.ts";
+import { int32Table } from "../side_tables.ts";
 import { defineAnalysis } from "./analysis.ts";
 import { dominators } from "./dominators.ts";
 
@@ -15,9 +16,9 @@ import { dominators } from "./dominators.ts";
 export const frontiers: (fn: Fn) => (block: Block) => Block[] = defineAnalysis("graph", (fn) => {
   const tree = dominators(fn), { preorder, start, end } = tree;
   const targets = preorder.flatMap((block) => block.successors), count = targets.length;
-  const firstEdge = new Int32Array(preorder.length + 1), previous = new Int32Array(fn.blocks.length).fill(-1);
+  const firstEdge = int32Table(preorder.length + 1), previous = int32Table(fn.blocks.length).fill(-1);
   // A heap-ordered tree of least bounds, whose leaves are the edges.
-  const least = new Int32Array(2 * count);
+  const least = int32Table(2 * count);
   preorder.forEach((source, place) => {
     let edge = firstEdge[place];
     for (const target of source.successors) {

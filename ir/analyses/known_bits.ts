@@ -11,6 +11,7 @@ import type { Inst } from "../instruction.ts";
 import type { Kernel } from "../kernel.ts";
 import { Space, spaceOf } from "../memory.ts";
 import { Op } from "../ops.ts";
+import { int32Table, uint8Table } from "../side_tables.ts";
 import { bitWidth, lowMask, Type } from "../types.ts";
 import { defineAnalysis } from "./analysis.ts";
 import { BitFacts, transfers } from "./bit_facts.ts";
@@ -27,7 +28,7 @@ export class KnownBits {
   private readonly scratch = new BitFacts();
 
   constructor(idLimit: number) {
-    this.table = new Int32Array(idLimit * 4);
+    this.table = int32Table(idLimit * 4);
   }
 
   zeros(value: Inst): number {
@@ -104,7 +105,7 @@ class Solver {
   constructor(fn: Fn) {
     this.fn = fn;
     this.known = new KnownBits(fn.idLimit);
-    this.visited = new Uint8Array(fn.blocks.length);
+    this.visited = uint8Table(fn.blocks.length);
     for (const field of fn.kernel?.arguments ?? []) if (field.holds === "buffer") this.buffers.add(field.offset);
   }
 
@@ -159,7 +160,7 @@ class Solver {
 
   /** Each value has only so many bits to lose, and each loss costs one step for each use. */
   private propagate(): void {
-    const { start, users } = uses(this.fn), { changed } = this, changes = new Uint8Array(this.fn.idLimit);
+    const { start, users } = uses(this.fn), { changed } = this, changes = uint8Table(this.fn.idLimit);
     for (let next = 0; next < changed.length; next++) {
       const value = changed[next];
       for (let i = start[value.id]; i < start[value.id + 1]; i++) {

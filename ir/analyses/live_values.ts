@@ -3,6 +3,7 @@ import type { Fn } from "../function.ts";
 import { General, generalOps } from "../general/ops.ts";
 import type { Inst } from "../instruction.ts";
 import { ops } from "../ops.ts";
+import { uint8Table } from "../side_tables.ts";
 
 const effectOps = ops.filter((op) => op.effect);
 const generalEffectOps = [...effectOps, ...generalOps.filter((op) => op.effect)];
@@ -13,7 +14,7 @@ export class LiveValues {
   private readonly work: Inst[] = [];
 
   constructor(private readonly fn: Fn) {
-    this.marks = new Uint8Array(fn.idLimit);
+    this.marks = uint8Table(fn.idLimit);
   }
 
   /** Removes a function's unused values, and keeps every block. */

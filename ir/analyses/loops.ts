@@ -9,6 +9,7 @@
  */
 import type { Block } from "../block.ts";
 import type { Fn } from "../function.ts";
+import { int32Table } from "../side_tables.ts";
 import { defineAnalysis } from "./analysis.ts";
 import { type DepthFirst, depthFirst } from "./depth_first.ts";
 
@@ -41,7 +42,7 @@ export interface Loops {
 /** Gives the nearest common ancestor of two blocks, all by index in preorder, in logarithmic time. */
 function commonAncestors({ preorder, parent, end }: DepthFirst): (v: number, w: number) => number {
   // Skew-binary jump pointers: two equal jumps in a row make one of twice the length.
-  const jump = new Int32Array(preorder.length), depth = new Int32Array(preorder.length);
+  const jump = int32Table(preorder.length), depth = int32Table(preorder.length);
   for (let v = 1; v < preorder.length; v++) {
     const above = parent[v], far = jump[above];
     depth[v] = depth[above] + 1;
@@ -110,7 +111,7 @@ function nest(fn: Fn, tree: DepthFirst): (Loop | null)[] {
 /** The loops of a function, and the order in which a wave runs its blocks. */
 export const loops: (fn: Fn) => Loops = defineAnalysis("graph", (fn) => {
   const tree = depthFirst(fn), loopOf = nest(fn, tree);
-  const order = tree.preorder.slice(), position = new Int32Array(fn.blocks.length).fill(-1), all: Loop[] = [];
+  const order = tree.preorder.slice(), position = int32Table(fn.blocks.length).fill(-1), all: Loop[] = [];
   // The next free position at the top level, then in each loop.
   const free = [0];
   for (const block of tree.reversePostorder) {

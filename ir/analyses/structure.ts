@@ -12,6 +12,7 @@
  */
 import type { Block } from "../block.ts";
 import type { Fn } from "../function.ts";
+import { int32Table } from "../side_tables.ts";
 import { defineAnalysis } from "./analysis.ts";
 import { depthFirst } from "./depth_first.ts";
 import { loops } from "./loops.ts";
@@ -41,7 +42,7 @@ interface Open {
 /** The constructs of a function, or why it has none. */
 export const structure: (fn: Fn) => Structure = defineAnalysis("graph", (fn) => {
   const { position, loopOf } = loops(fn);
-  const order: Block[] = [], open: Open[] = [], depth = new Int32Array(fn.blocks.length);
+  const order: Block[] = [], open: Open[] = [], depth = int32Table(fn.blocks.length);
   const join = fn.blocks.map((): Block | null => null), latch = join.slice();
   const fail = (block: Block, reason: string): Structure => ({ order, join, latch, depth, fault: { block, reason } });
   const isHeader = (block: Block): boolean => loopOf[block.id]?.header === block;

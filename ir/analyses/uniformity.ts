@@ -9,6 +9,7 @@ import type { Fn } from "../function.ts";
 import type { Inst } from "../instruction.ts";
 import { isVolatile, Space, spaceOf } from "../memory.ts";
 import { Op } from "../ops.ts";
+import { uint8Table } from "../side_tables.ts";
 import { defineAnalysis } from "./analysis.ts";
 import { postDominators } from "./dominators.ts";
 import { inLoop, type Loop, type Loops, loops } from "./loops.ts";
@@ -53,9 +54,9 @@ class Divergence implements Uniformity, SplitListener {
     this.acrossWaves = view === "across waves";
     this.forest = loops(fn);
     this.users = uses(fn);
-    this.divergent = new Uint8Array(fn.idLimit);
-    this.branches = new Uint8Array(fn.blocks.length);
-    this.staggered = new Uint8Array(this.forest.all.length);
+    this.divergent = uint8Table(fn.idLimit);
+    this.branches = uint8Table(fn.blocks.length);
+    this.staggered = uint8Table(this.forest.all.length);
     for (const param of fn.params) this.mark(param);
     for (const block of fn.blocks) {
       for (let inst = block.first; inst !== null; inst = inst.next) {
@@ -112,7 +113,7 @@ class Divergence implements Uniformity, SplitListener {
   }
 
   private propagate(): void {
-    const { start, users } = this.users, scanned = new Uint8Array(this.staggered.length);
+    const { start, users } = this.users, scanned = uint8Table(this.staggered.length);
     while (this.work.length > 0) {
       for (let value = this.work.pop(); value !== undefined; value = this.work.pop()) {
         for (let i = start[value.id]; i < start[value.id + 1]; i++) this.reach(users[i], value);
@@ -164,7 +165,7 @@ class Divergence implements Uniformity, SplitListener {
 
   /** Lanes are apart from a divergent branch, or the start of a staggered loop, up to its post-dominator. */
   private findWholeBlocks(): Uint8Array {
-    const { order, position, loopOf } = this.forest, whole = new Uint8Array(this.branches.length);
+    const { order, position, loopOf } = this.forest, whole = uint8Table(this.branches.length);
     if (this.fn.kernel === null) return whole;
     const reunion = (from: Block, notBefore: number): number => {
       const tree = postDominators(this.fn), start = position[from.id];

@@ -2,6 +2,7 @@
 import type { Block } from "../block.ts";
 import type { Fn } from "../function.ts";
 import { Op, ops } from "../ops.ts";
+import { int32Table, uint8Table } from "../side_tables.ts";
 import { defineAnalysis } from "./analysis.ts";
 import { structure } from "./structure.ts";
 import { uniformityAcrossWaves } from "./uniformity.ts";
@@ -31,8 +32,8 @@ export const hasUnevenBarrier: (fn: Fn) => boolean = defineAnalysis("code", (fn)
   const facts = uniformityAcrossWaves(fn);
 
   // Running counts over the order, so that any stretch of blocks can be asked about at once.
-  const place = new Int32Array(order.length), waits = new Uint8Array(order.length);
-  const barriersBefore = new Int32Array(order.length + 1), workBefore = new Int32Array(order.length + 1);
+  const place = int32Table(order.length), waits = uint8Table(order.length);
+  const barriersBefore = int32Table(order.length + 1), workBefore = int32Table(order.length + 1);
   for (const { block } of barriers) waits[block!.id] = 1;
   order.forEach((block, at) => {
     place[block.id] = at;

@@ -6,6 +6,7 @@ import type { Fn } from "../function.ts";
 import { General } from "../general/ops.ts";
 import type { Inst } from "../instruction.ts";
 import { Op } from "../ops.ts";
+import { int32Table, uint8Table } from "../side_tables.ts";
 import { checkGraph } from "./graph.ts";
 import { checkedOperand } from "./violation.ts";
 
@@ -26,7 +27,7 @@ export function normalSuccessor(invoke: Inst): Block {
 
 /** By the id of each block that ends in an `invoke`, whether every path to its normal successor takes that edge. */
 const soleEntries = defineAnalysis("graph", (fn) => {
-  const tree = dominators(fn), sole = new Uint8Array(fn.blocks.length), entries = new Int32Array(fn.blocks.length);
+  const tree = dominators(fn), sole = uint8Table(fn.blocks.length), entries = int32Table(fn.blocks.length);
   for (const block of tree.preorder) {
     for (const successor of block.successors) if (!tree.dominates(successor, block)) entries[successor.id]++;
   }
@@ -51,7 +52,7 @@ export function isDefinedBefore(value: Inst, block: Block): boolean {
 export function earlyUses(fn: Fn): EarlyUse[] {
   const found: EarlyUse[] = [];
   if (checkGraph(fn).length > 0) return found;
-  const tree = fn.blocks.length > 1 ? dominators(fn) : null, passed = new Uint8Array(fn.idLimit);
+  const tree = fn.blocks.length > 1 ? dominators(fn) : null, passed = uint8Table(fn.idLimit);
   for (const home of tree?.preorder ?? fn.blocks) {
     let previous: Inst | null = null;
     for (let user = home.first; user !== null && user.previous === previous; previous = user, user = user.next) {

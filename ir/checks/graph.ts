@@ -2,6 +2,7 @@
 import type { Block } from "../block.ts";
 import type { Fn } from "../function.ts";
 import { blockName } from "../general/print/names.ts";
+import { int32Table } from "../side_tables.ts";
 import type { Violation } from "./violation.ts";
 
 function at(block: Block, fault: string): Violation {
@@ -21,7 +22,7 @@ export function checkGraph(fn: Fn): Violation[] {
     }
   }
   // By block id, the last block that named it as a predecessor, plus one; and how many edges lead to it.
-  const namedBy = new Int32Array(blocks.length), entering = new Int32Array(blocks.length);
+  const namedBy = int32Table(blocks.length), entering = int32Table(blocks.length);
   // By block id, the successors of each block that has too many to search.
   const fans = new Map<number, Set<Block>>();
   for (const block of blocks) {

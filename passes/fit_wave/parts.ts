@@ -5,6 +5,7 @@
 import type { Builder } from "../../ir/builder.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
+import { int32Table } from "../../ir/side_tables.ts";
 import { maskType, Type } from "../../ir/types.ts";
 
 /** The parts of every value. A value that has been given none is shared: it stands for all of its parts. */
@@ -17,7 +18,7 @@ export class Parts {
 
   constructor(readonly b: Builder, readonly waveSize: number, readonly hostSize: number) {
     this.count = waveSize / hostSize;
-    this.start = new Int32Array(b.fn.idLimit);
+    this.start = int32Table(b.fn.idLimit);
   }
 
   /** Whether one value stands for all the parts of this one. */

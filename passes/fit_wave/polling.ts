@@ -7,6 +7,7 @@ import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Space, spaceOf, updateIdOf } from "../../ir/memory.ts";
 import { Op } from "../../ir/ops.ts";
+import { uint8Table } from "../../ir/side_tables.ts";
 
 /** How far to look into arithmetic that a loop repeats, to find that its result stays the same. */
 const invariantDepth = 4;
@@ -32,7 +33,7 @@ export function mayPoll(fn: Fn): boolean {
   const { all, loopOf } = loops(fn);
   if (all.length === 0) return false;
   const { order, join, latch } = structure(fn), facts = uniformityAcrossWaves(fn);
-  const headOf = order.map((): Inst | null => null), seen = new Uint8Array(fn.idLimit), work: Inst[] = [];
+  const headOf = order.map((): Inst | null => null), seen = uint8Table(fn.idLimit), work: Inst[] = [];
   const visit = (inst: Inst | null): void => {
     if (inst === null || inst.block === null || loopOf[inst.block.id] === null || seen[inst.id]) return;
     seen[inst.id] = 1;

@@ -3,6 +3,7 @@ import type { Block } from "../../ir/block.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
+import { int8Table } from "../../ir/side_tables.ts";
 import { Type } from "../../ir/types.ts";
 
 const yes = 1, no = -1, unknown = 0;
@@ -14,7 +15,7 @@ export class Conditions {
   private readonly trail: number[] = [];
 
   constructor(private readonly fn: Fn) {
-    this.truth = new Int8Array(fn.idLimit + 64);
+    this.truth = int8Table(fn.idLimit + 64);
   }
 
   /** How many there are, to `forget` back to. */
@@ -33,7 +34,7 @@ export class Conditions {
 
   private assume(value: Inst, truth: number, depth: number): void {
     if (value.id >= this.truth.length) {
-      const grown = new Int8Array(this.fn.idLimit * 2);
+      const grown = int8Table(this.fn.idLimit * 2);
       grown.set(this.truth);
       this.truth = grown;
     }

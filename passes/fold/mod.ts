@@ -13,6 +13,7 @@ import { Builder } from "../../ir/builder.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
+import { int32Table } from "../../ir/side_tables.ts";
 import { simplify } from "../../ir/simplify.ts";
 import { Type } from "../../ir/types.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
@@ -54,7 +55,7 @@ class Folder {
 
   /** Goes down the dominator tree once, and says whether another round could do more. */
   round(): boolean {
-    const { tree, conditions } = this, sizes = new Int32Array(this.fn.blocks.length), phis: Inst[] = [];
+    const { tree, conditions } = this, sizes = int32Table(this.fn.blocks.length), phis: Inst[] = [];
     for (const block of tree.preorder) {
       const parent = tree.parent(block);
       conditions.forget(parent === null ? 0 : sizes[parent.id]);

@@ -15,6 +15,7 @@ import { Builder } from "../../ir/builder.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
+import { int32Table } from "../../ir/side_tables.ts";
 import { bitWidth, intType } from "../../ir/types.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
 import { scalarValues } from "../../pipeline/invariants/scalar.ts";
@@ -65,7 +66,7 @@ class Renamer {
   }
 
   run(): void {
-    const { fn, undo } = this, tree = dominators(fn), marks = new Int32Array(fn.blocks.length);
+    const { fn, undo } = this, tree = dominators(fn), marks = int32Table(fn.blocks.length);
     for (const block of tree.preorder) {
       const parent = tree.parent(block);
       this.unwind(parent === null ? 0 : marks[parent.id]);

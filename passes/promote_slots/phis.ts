@@ -4,6 +4,7 @@ import type { Block } from "../../ir/block.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
+import { int32Table } from "../../ir/side_tables.ts";
 import type { Cell } from "./cells.ts";
 
 /** Places the phis of one function's cells. */
@@ -18,8 +19,8 @@ export class PhiPlaces {
   constructor(fn: Fn) {
     const tree = this.tree = dominators(fn);
     this.frontiers = fn.blocks.map(() => []);
-    this.rank = new Int32Array(fn.idLimit);
-    this.placed = new Int32Array(fn.blocks.length);
+    this.rank = int32Table(fn.idLimit);
+    this.placed = int32Table(fn.blocks.length);
     let rank = 0;
     for (const join of tree.preorder) {
       for (let inst = join.first; inst !== null; inst = inst.next) this.rank[inst.id] = ++rank;

@@ -6,6 +6,7 @@
 import { type Loop, type Loops, loops } from "../../ir/analyses/loops.ts";
 import type { Block } from "../../ir/block.ts";
 import type { Fn } from "../../ir/function.ts";
+import { int32Table, uint8Table } from "../../ir/side_tables.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 
 /** Of a deeper nest of loops, this many outer and inner levels stay loops. */
@@ -58,7 +59,7 @@ export interface Outline {
  * which no host accepts. Merging changes which lanes meet, so it is done only where nothing may count on that.
  */
 function loopsToMerge({ all, order }: Loops): Uint8Array {
-  const merge = new Uint8Array(all.length);
+  const merge = uint8Table(all.length);
   if (all.every((loop) => loop.depth <= outerLoopsKept + innerLoopsKept)) return merge;
   const deepest = all.map((loop) => loop.depth), convergentBefore = [0], free: boolean[] = [];
   for (const { id, parent } of [...all].reverse()) {
@@ -156,7 +157,7 @@ function measure(node: Node): void {
 /** The outline of the blocks that the entry reaches. */
 export function outline(fn: Fn): Outline {
   const forest = loops(fn), { order, position } = forest, root = new Node(null), nodes = [root];
-  const nodeOf = addNodes(forest, nodes), operandIndex = new Int32Array(fn.blocks.length * 2);
+  const nodeOf = addNodes(forest, nodes), operandIndex = int32Table(fn.blocks.length * 2);
   nodeOf[fn.entry.id].sources.push(root);
   for (const block of order) {
     if (block.successors.length === 0) nodeOf[block.id].escape = -1;

@@ -9,6 +9,7 @@ import type { Block } from "../../ir/block.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
+import { uint8Table } from "../../ir/side_tables.ts";
 
 /** One side of an `if`. */
 export interface Side {
@@ -83,7 +84,7 @@ export class Scopes {
 
   /** Removes the old blocks, and the new values that nothing came to use. */
   finish(): void {
-    const { fn } = this.builder, { used } = this, live = new Uint8Array(fn.idLimit);
+    const { fn } = this.builder, { used } = this, live = uint8Table(fn.idLimit);
     for (let value = used.pop(); value !== undefined; value = used.pop()) {
       if (live[value.id] || !this.isNew(value)) continue;
       live[value.id] = 1;

@@ -8,6 +8,7 @@ import type { Block } from "../../ir/block.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
+import { int32Table } from "../../ir/side_tables.ts";
 import { Type } from "../../ir/types.ts";
 
 /** A value that the lane had before, a constant, or null for unknown. */
@@ -34,10 +35,10 @@ export class IdleLane {
 
   constructor(private readonly fn: Fn, private readonly forest: Loops) {
     this.steps = stepsPerInstruction * fn.idLimit + 10_000;
-    this.inside = new Int32Array(fn.blocks.length);
-    this.visited = new Int32Array(fn.blocks.length);
-    this.stamps = new Int32Array(fn.idLimit);
-    this.spoilt = new Int32Array(fn.idLimit);
+    this.inside = int32Table(fn.blocks.length);
+    this.visited = int32Table(fn.blocks.length);
+    this.stamps = int32Table(fn.idLimit);
+    this.spoilt = int32Table(fn.idLimit);
     this.earlier = new Array<Inst>(fn.idLimit).fill(fn.false);
     this.later = new Array<Known>(fn.idLimit).fill(null);
   }

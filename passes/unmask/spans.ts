@@ -4,6 +4,7 @@ import type { Block } from "../../ir/block.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
+import { int32Table } from "../../ir/side_tables.ts";
 
 /** By value id: how often it is used, and the first and last position in the block order at which it is. */
 export class Spans {
@@ -14,9 +15,9 @@ export class Spans {
 
   constructor(fn: Fn) {
     this.position = loops(fn).position;
-    this.count = new Int32Array(fn.idLimit);
-    this.first = new Int32Array(fn.idLimit).fill(fn.blocks.length);
-    this.last = new Int32Array(fn.idLimit);
+    this.count = int32Table(fn.idLimit);
+    this.first = int32Table(fn.idLimit).fill(fn.blocks.length);
+    this.last = int32Table(fn.idLimit);
     for (const block of fn.blocks) {
       for (let inst = block.first; inst !== null; inst = inst.next) {
         for (let i = inst.operandCount - 1; i >= 0; i--) {

@@ -2,12 +2,13 @@ import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { spaceOf, updateIdOf } from "../../ir/memory.ts";
 import { Op } from "../../ir/ops.ts";
+import { uint8Table } from "../../ir/side_tables.ts";
 import { defineGuarantee, type Guarantee } from "../plugin.ts";
 import type { Problem } from "../refusal.ts";
 
 /** The effects that can happen: those that the entry reaches, constant branches and guards considered. */
 function reachableEffects(fn: Fn): Inst[] {
-  const effects: Inst[] = [], reached = new Uint8Array(fn.blocks.length), work = [fn.entry];
+  const effects: Inst[] = [], reached = uint8Table(fn.blocks.length), work = [fn.entry];
   while (work.length > 0) {
     const block = work.pop()!, last = block.last!;
     for (let inst = block.first; inst !== null; inst = inst.next) {
@@ -46,7 +47,7 @@ export const effectsPreserved: Guarantee = defineGuarantee({
   watch(fn) {
     const before = reachableEffects(fn);
     return (): Problem[] => {
-      const after = reachableEffects(fn), sides = new Uint8Array(fn.idLimit);
+      const after = reachableEffects(fn), sides = uint8Table(fn.idLimit);
       for (const inst of before) sides[inst.id] = 1;
       for (const inst of after) sides[inst.id] |= 2;
       const gone = before.filter(({ id }) => sides[id] === 1), made = after.filter(({ id }) => sides[id] === 2);

@@ -1,6 +1,7 @@
 /** The registers at the start of a block, from those at the ends of its predecessors. */
 import type { Loop, Loops } from "../../../ir/analyses/loops.ts";
 import type { Block } from "../../../ir/block.ts";
+import { uint8Table } from "../../../ir/side_tables.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
 import { EXEC_HI, EXEC_LO, M0, NULL, VGPR0 } from "../../../isa/amd/operand.ts";
 import { type Meaning, Writes } from "../meanings.ts";
@@ -23,7 +24,7 @@ function writtenInLoops(
   meanings: readonly Meaning[],
   instructionsOf: (block: Block) => readonly Instruction[],
 ): Written[] {
-  const all = forest.all.map(() => new Uint8Array(slots));
+  const all = forest.all.map(() => uint8Table(slots));
   for (const block of all.length === 0 ? [] : forest.order) {
     const loop = forest.loopOf[block.id];
     if (loop === null) continue;
