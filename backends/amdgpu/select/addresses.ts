@@ -2,7 +2,7 @@
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
-import { NONE, NULL } from "../../../isa/amd/operand.ts";
+import { NULL } from "../../../isa/amd/operand.ts";
 import type { MachineInst } from "../mir/instruction.ts";
 import { File } from "../mir/operand.ts";
 import { isConstant, ZERO } from "./builder.ts";

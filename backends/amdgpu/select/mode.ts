@@ -5,7 +5,7 @@
 import { Flush, roundOf } from "../../../ir/evaluate/float.ts";
 import type { Fn } from "../../../ir/function.ts";
 import type { Inst } from "../../../ir/instruction.ts";
-import { ops } from "../../../ir/ops.ts";
+import { Op, ops } from "../../../ir/ops.ts";
 import { isFloat, Type } from "../../../ir/types.ts";
 import { LITERAL } from "../../../isa/amd/operand.ts";
 import type { MachineBuilder } from "./builder.ts";
@@ -21,8 +21,8 @@ const fieldOf = (type: Type): number => type === Type.f32 ? 0 : 2;
 
 /** The bits of the register that an instruction depends on, shifted left by 8, and their values. */
 function wishOf({ op, type, a, imm }: Inst): number {
-  // The approximate f32 instructions flush in every mode.
-  if (op.approximate && type === Type.f32) return 0;
+  // These f32 instructions flush in every mode.
+  if (op.approximate && type === Type.f32 && op !== Op.sin && op !== Op.cos) return 0;
   let cares = 0, bits = 0;
   if (isFloat(a.type)) {
     cares |= 1 << DENORMALS + fieldOf(a.type);

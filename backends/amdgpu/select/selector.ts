@@ -17,7 +17,7 @@ import type { Fn } from "../../../ir/function.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Space } from "../../../ir/memory.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
-import { Op, type OpName } from "../../../ir/ops.ts";
+import type { OpName } from "../../../ir/ops.ts";
 import { bitWidth, lowMask, Type } from "../../../ir/types.ts";
 import { NONE } from "../../../isa/amd/operand.ts";
 import { File, part } from "../mir/operand.ts";
