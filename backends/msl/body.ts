@@ -12,6 +12,7 @@ import { type Structure, structure } from "../../ir/analyses/structure.ts";
 import type { Block } from "../../ir/block.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { byOp, Op } from "../../ir/ops.ts";
+import { int32Table, uint8Table } from "../../ir/side_tables.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import { floatPrinters } from "./float.ts";
 import { type FunctionWriter, Level, type Printer } from "./function_writer.ts";
@@ -61,9 +62,9 @@ class BodyWalk {
     this.w = w;
     this.shape = structure(w.fn);
     this.placement = placeValues(w.fn, this.shape.order);
-    this.places = new Int32Array(w.fn.blocks.length);
+    this.places = int32Table(w.fn.blocks.length);
     this.shape.order.forEach((block, place) => this.places[block.id] = place);
-    this.overwritten = new Uint8Array(w.fn.idLimit);
+    this.overwritten = uint8Table(w.fn.idLimit);
   }
 
   print(): void {

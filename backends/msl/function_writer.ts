@@ -2,6 +2,7 @@
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import type { OpName } from "../../ir/ops.ts";
+import { uint8Table } from "../../ir/side_tables.ts";
 import type { Type } from "../../ir/types.ts";
 import { literal, typeName } from "./literals.ts";
 import { sourceOf } from "./placement.ts";
@@ -62,7 +63,7 @@ export class FunctionWriter {
     this.module = module;
     this.fn = fn;
     this.texts = new Array(fn.idLimit);
-    this.levels = new Uint8Array(fn.idLimit);
+    this.levels = uint8Table(fn.idLimit);
   }
 
   /** Appends a line. */

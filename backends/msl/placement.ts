@@ -5,6 +5,7 @@ import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { isVolatile } from "../../ir/memory.ts";
 import { Op } from "../../ir/ops.ts";
+import { int32Table, uint8Table } from "../../ir/side_tables.ts";
 import { typeName } from "./literals.ts";
 
 /** The value that this one is just another name for: through casts between types that MSL holds alike, and lone phis. */
@@ -39,9 +40,9 @@ export interface Placement {
 
 /** Walks a structured function backward, so that it meets each value after all its uses. */
 export function placeValues(fn: Fn, order: readonly Block[]): Placement {
-  const use = new Uint8Array(fn.idLimit), lastPlace = new Int32Array(fn.idLimit);
+  const use = uint8Table(fn.idLimit), lastPlace = int32Table(fn.idLimit);
   // A stretch is a run of one block's instructions with no effect among them. By id, the one where a value is needed.
-  const neededIn = new Int32Array(fn.idLimit);
+  const neededIn = int32Table(fn.idLimit);
   let place = order.length, stretch = 0;
 
   function note(operand: Inst, where: number): void {

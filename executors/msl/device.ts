@@ -43,13 +43,13 @@ function timeLimit({ timeLimitSeconds }: MslCpuOptions): number {
 }
 
 /** The scheduler's standard input. */
-function encode(dispatch: Dispatch, stackBytes: number, flushes: boolean): Uint8Array {
+function encode(dispatch: Dispatch, stackBytes: number, flushes: boolean, seconds: number): Uint8Array {
   const { groups, threads, threadgroupBytes, regions, bound } = dispatch;
   const integers = (...values: (number | bigint)[]): Uint8Array =>
     new Uint8Array(BigUint64Array.from(values, BigInt).buffer);
   const buffers = Array.from({ length: bufferCount }, (_, index) => bound.get(index) ?? 0n);
   return Buffer.concat([
-    integers(...groups, threads, threadgroupBytes, stackBytes, Number(flushes), regions.length, ...buffers),
+    integers(...groups, threads, threadgroupBytes, stackBytes, Number(flushes), seconds, regions.length, ...buffers),
     ...regions.flatMap(({ address, bytes }) => [integers(address, bytes.length), bytes]),
   ]);
 }
@@ -69,7 +69,7 @@ function explain(
   seconds: number,
 ): MslError {
   const where = "`--on interpreter` shows where";
-  if (signal === "SIGTERM") {
+  if (signal === "SIGTERM" || signal === "SIGALRM") {
     const help =
       "the kernel may never end; if it is only slow, raise CROSSLANE_MSL_TIME_LIMIT or set CROSSLANE_MSL_OPTIMIZE=1";
     return new MslError(`the kernel did not finish within ${seconds} s`, help);
@@ -103,7 +103,9 @@ export async function openMslCpu(options: MslCpuOptions = {}): Promise<MslCpu> {
     const limits = { encoding: "buffer", maxBuffer: Infinity, timeout, signal } as const;
     const running = promisify(execFile)(await programs.get(key)!, [], limits);
     // A write fails only when the process has gone, which its status reports.
-    running.child.stdin!.on("error", () => {}).end(encode(dispatch, stackBytes, flushDenormals));
+    running.child.stdin!.on("error", () => {}).end(
+      encode(dispatch, stackBytes, flushDenormals, Math.ceil(timeout / 1000)),
+    );
     try {
       return decode(dispatch, (await running).stdout);
     } catch (thrown) {

@@ -24,11 +24,12 @@ export const scheduler: string = String.raw`
 #include <string.h>
 #include <sys/mman.h>
 #include <ucontext.h>
+#include <unistd.h>
 ${protocol}
 typedef unsigned long u64;
 
 static struct launch {
-  u64 groups[3], threads, tile_bytes, stack_bytes, flushes, regions, buffers[31];
+  u64 groups[3], threads, tile_bytes, stack_bytes, flushes, seconds, regions, buffers[31];
 } launch;
 
 struct region {
@@ -185,6 +186,8 @@ static void flush_denormals(void) {
 
 int main(void) {
   receive(&launch, sizeof launch);
+  /* The runner keeps the time, but it may be killed first. */
+  alarm(launch.seconds + 2);
   if (launch.flushes) flush_denormals();
   struct region* regions = calloc(launch.regions, sizeof *regions);
   for (struct region* region = regions; region < regions + launch.regions; region++) {
