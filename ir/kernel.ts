@@ -1,4 +1,6 @@
 /** What an entry point says about its launch. */
+import type { ResourcePlan } from "./graphics/plan.ts";
+import type { Stage } from "./graphics/stage.ts";
 
 /**
  * What the host puts in a field of the argument block. `value` and `buffer` are the explicit arguments, in order; a
@@ -79,6 +81,10 @@ export interface Kernel {
   readonly argumentBytes: number;
   /** The explicit arguments in order, and the other fields anywhere among them. */
   readonly arguments: readonly ArgumentField[];
+  /** Set if it is a stage of a draw. A `padding` above 1 then says that its code may use lanes that hold nothing. */
+  readonly stage?: Stage;
+  /** Set if it has images, samplers or buffers to bind. */
+  readonly resources?: ResourcePlan;
   /** Set if it is not launched, but entered as a shader or called. */
   readonly registers?: RegisterInterface;
 }

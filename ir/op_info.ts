@@ -29,7 +29,13 @@ export type Attribute =
   /** `imm` is a size in bytes, and `aux` an alignment. */
   | "extent"
   /** `imm` is the callee's index in the module's functions. */
-  | "callee";
+  | "callee"
+  /** `imm` picks a word from each of the op's `choices`: the first's index, plus its length times the second's. */
+  | "choice"
+  /** `imm` is an index into a list of the kernel's resource plan. */
+  | "index"
+  /** `imm` names an image and a sampler, and `aux` the operands: see `graphics/images.ts`. */
+  | "image";
 
 /** A row of the op table as it is written. */
 export interface OpRow {
@@ -43,6 +49,8 @@ export interface OpRow {
   readonly evaluate?: Evaluator;
   readonly uniform?: "always" | "never" | "operands";
   readonly successors?: number;
+  readonly choices?: readonly (readonly string[])[];
+  readonly needs?: "stage" | "fragment" | "resources";
   readonly traits?: readonly Trait[];
 }
 
@@ -78,6 +86,10 @@ export class OpInfo {
   /** A further condition on `T` and `U`. */
   readonly relation: ((t: Type, u: Type) => boolean) | null;
   readonly attribute: Attribute;
+  /** For the attribute `choice`, one or two lists of words. */
+  readonly choices: readonly (readonly string[])[];
+  /** What its kernel must be or have: any stage, a fragment stage, or a resource plan. Null for most ops. */
+  readonly needs: NonNullable<OpRow["needs"]> | null;
   /** Set when the result depends on the lane's own operands alone. */
   readonly evaluate: Evaluator | null;
   /** When the lanes that run it together all get one result: always, never, or if that is so of its operands. */
@@ -122,6 +134,8 @@ export class OpInfo {
     this.U = row.U ?? [Type.void];
     this.relation = row.relation ?? null;
     this.attribute = row.attribute ?? "none";
+    this.choices = row.choices ?? [];
+    this.needs = row.needs ?? null;
     this.evaluate = row.evaluate ?? null;
     this.uniform = row.uniform ?? "operands";
     this.successors = row.successors ?? -1;

@@ -7,6 +7,7 @@
 import { float } from "./evaluate/float.ts";
 import { integer } from "./evaluate/integer.ts";
 import type { Evaluator } from "./evaluate/slots.ts";
+import { graphicsRows } from "./graphics/ops.ts";
 import { OpInfo, type OpRow } from "./op_info.ts";
 import { bitWidth, Type } from "./types.ts";
 
@@ -279,6 +280,8 @@ const rows = {
     uniform: "never",
     traits: ["variadic", "reads", "writes", "convergent", "changesLanes"],
   },
+
+  ...graphicsRows,
 
   jump: { summary: "Goes to the one successor.", result: none, successors: 1 },
   branch: {

@@ -5,6 +5,7 @@
 import type { Block } from "./block.ts";
 import { generalFault } from "./checks/general/mod.ts";
 import { checkGraph } from "./checks/graph.ts";
+import { graphicsFault, workgroupUses } from "./checks/graphics.ts";
 import { kernelFault } from "./checks/records.ts";
 import { attributeFault, counted, signatureFault } from "./checks/signature.ts";
 import { isStorable } from "./checks/general/kinds.ts";
@@ -95,6 +96,9 @@ function instructionFault(inst: Inst, fn: Fn, module: Module, mask: Type): strin
   const fault = attributeFault(inst);
   if (fault !== null) return fault;
   if (op === Op.data && module.data === null) return "the module has no data";
+  if (op.needs !== null) {
+    return (op.variadic ? null : signatureFault(inst, count, types, mask)) ?? graphicsFault(inst, fn.kernel);
+  }
   if (!op.variadic) return signatureFault(inst, count, types, mask);
   if (op.general) return generalFault(inst, count);
   if (op === Op.phi) return phiFault(inst, count, fn);
@@ -127,6 +131,11 @@ export function verify(fn: Fn, module: Module): Violation[] {
     const fault = inst !== null || block.last !== previous ? "has a broken list of instructions" : endFault(block);
     if (fault !== null) {
       found.push({ message: `block ${blockName(block)} ${fault}`, inst: inst ?? previous ?? undefined });
+    }
+  }
+  if (fn.kernel?.stage !== undefined) {
+    for (const inst of workgroupUses(fn)) {
+      found.push({ message: "a stage has no workgroup and no shared memory", inst });
     }
   }
   return found;

@@ -59,7 +59,9 @@ function hasRepeats(fn: Fn): boolean {
 }
 
 function questionOf(inst: Inst): string {
-  return `${inst.op.id} ${inst.a.id} ${inst.operandCount > 1 ? inst.b.id : ""}`;
+  let question = `${inst.op.id} ${inst.imm} ${inst.aux}`;
+  for (let i = 0; i < inst.operandCount; i++) question += ` ${inst.operand(i).id}`;
+  return question;
 }
 
 /** Numbers the blocks so that, of two with one number, the dominated one starts with the lanes that the other did. */

@@ -53,7 +53,7 @@ export const orderShared: Pass<"no-calls" | "scalar", "ordered-waves", "wave-flo
 
 function pendingAfter({ op, aux }: Inst): number {
   if (op === Op.barrier || op === Op.waveSync) return nothing;
-  if (!op.guarded || !(op.reads || op.writes)) return unchanged;
+  if (op.attribute !== "access" && op.attribute !== "atomic") return unchanged;
   return spaceOf(aux) !== Space.shared && spaceOf(aux) !== Space.generic ? unchanged : op.writes ? write : read;
 }
 

@@ -1,5 +1,6 @@
 /** Invariants and plugins: plain objects that declare what they need and what they leave. */
 import type { Fn } from "../ir/function.ts";
+import type { Guest, GuestAnswers } from "../ir/graphics/guest.ts";
 import type { Module } from "../ir/module.ts";
 import type { Host } from "./host.ts";
 import type { Problem } from "./refusal.ts";
@@ -54,6 +55,8 @@ export interface Source {
   readonly environment?: unknown;
   /** What to call the environment in messages. */
   readonly environmentName?: string;
+  /** Where a front end reads the descriptors that decide what the code means. Only answers can be cached. */
+  readonly guest?: Guest | GuestAnswers;
 }
 
 /** An input that has been opened. Kernels are read one by one, so that one's failure does not stop the others. */

@@ -177,7 +177,13 @@ const special = byOp<Operation>({
   return: (step, _frame, wave) => wave.return(step),
 });
 
+/** A launch has no images or descriptors, and is no draw. */
+function unbound({ inst: { op } }: Step, frame: Frame): void {
+  const lacking = op.needs === "resources" ? "images or descriptors" : "vertices or fragments";
+  throw new Fault(`the interpreter cannot run \`${op.name}\`: a launch has no ${lacking}`, frame.lanes[0]);
+}
+
 /** By op id. Phis and floating values have none: they are not steps. */
 export const operations: readonly (Operation | undefined)[] = ops.map((op) =>
-  op.evaluate === null ? special[op.id] : evaluate
+  op.evaluate !== null ? evaluate : op.needs !== null ? unbound : special[op.id]
 );

@@ -1,6 +1,7 @@
 /** Checks the plain records of a module: kernels and data. Each check gives the first fault, or null. */
 import { type ArgumentField, holdings, type Kernel } from "../kernel.ts";
 import type { Data } from "../module.ts";
+import { planFault, stageFault } from "./graphics.ts";
 
 const largest = 2 ** 31 - 1;
 
@@ -44,7 +45,8 @@ export function kernelFault(kernel: Kernel): string | null {
     const fault = fieldFault(kernel.arguments[i], kernel.argumentBytes);
     if (fault !== null) return `argument ${i + 1} ${fault}`;
   }
-  return null;
+  const { stage, resources } = kernel;
+  return (stage && stageFault(kernel, stage)) ?? (resources && planFault(resources, kernel.argumentBytes)) ?? null;
 }
 
 /** What is wrong with a module's data. */

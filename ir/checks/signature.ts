@@ -80,7 +80,7 @@ function rangeFault({ op, imm, aux }: Inst, highest: number): string | null {
   return `the attributes of ${op.name} are out of range: imm is ${imm} and aux is ${aux}`;
 }
 
-/** Checks `imm` and `aux`. A callee is checked with the rest of its call. */
+/** Checks `imm` and `aux`. A callee is checked with the rest of its call, and an image with its operands. */
 export function attributeFault(inst: Inst): string | null {
   switch (inst.op.attribute) {
     case "none":
@@ -98,6 +98,11 @@ export function attributeFault(inst: Inst): string | null {
       return inst.imm >>> 1 === inst.imm >> 1 && inst.aux > 0 && (inst.aux & inst.aux - 1) === 0
         ? null
         : `a slot cannot have the size ${inst.imm} and the alignment ${inst.aux}`;
+    case "choice":
+      return rangeFault(inst, inst.op.choices.reduce((count, words) => count * words.length, 1) - 1);
+    case "image":
+      return null;
+    case "index":
     case "callee":
       return rangeFault(inst, Infinity);
     case "bits":

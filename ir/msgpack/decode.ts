@@ -4,6 +4,7 @@ import { Builder } from "../builder.ts";
 import { checkGraph } from "../checks/graph.ts";
 import { dataFault } from "../checks/records.ts";
 import { Fn } from "../function.ts";
+import { imageFields, imageImm } from "../graphics/images.ts";
 import { type Inst, noOrigin } from "../instruction.ts";
 import { holdings, type Kernel } from "../kernel.ts";
 import { maxInstructions } from "../limits.ts";
@@ -13,18 +14,9 @@ import type { OpInfo } from "../op_info.ts";
 import { Op, ops } from "../ops.ts";
 import { Type, typeNames } from "../types.ts";
 import { damaged, DecodeError, unseal } from "./envelope.ts";
-import { binary, boolean, entryOf, integer, listOf, number, optional, type Reader, record } from "./fields.ts";
+import { binary, boolean, entryOf, integer, listOf, named, number, optional, record } from "./fields.ts";
 import { type Stream, stream, string } from "./fields.ts";
-
-/** A name, as its index among those that this release has. */
-function named(known: readonly string[], kind: string): Reader<number> {
-  return (value) => {
-    if (typeof value !== "string") return undefined;
-    if (known.includes(value)) return known.indexOf(value);
-    const name = JSON.stringify(value.slice(0, 60));
-    throw new DecodeError(`the IR file uses the ${kind} ${name}, which this release does not have: update crosslane`);
-  };
-}
+import { readPlan, readStage } from "./graphics.ts";
 
 const readKernel = record({
   waveSize: integer,
@@ -39,6 +31,8 @@ const readKernel = record({
   arguments: listOf(
     record({ offset: integer, bytes: integer, holds: named(holdings, "argument"), value: optional(integer) }),
   ),
+  stage: optional(readStage),
+  resources: optional(readPlan),
 });
 
 const readFunction = record({
@@ -57,6 +51,7 @@ const readPayload = record({
   types: listOf(named(typeNames, "type")),
   spaces: listOf(named(spaceNames, "memory space")),
   updates: listOf(named(updates.map((update) => update.name), "atomic update")),
+  words: optional(listOf(string)),
   places: listOf(string),
   data: optional(record({
     size: integer,
@@ -68,12 +63,13 @@ const readPayload = record({
 
 type Payload = ReturnType<typeof readPayload>;
 
-function kernelOf(stored: ReturnType<typeof readKernel>): Kernel {
+function kernelOf({ stage, resources, ...stored }: ReturnType<typeof readKernel>): Kernel {
   if (stored.block !== null && stored.block.length !== 3) damaged("a kernel's block does not have three sizes");
   const fields = stored.arguments.map(({ offset, bytes, holds, value }) => {
     return { offset, bytes, holds: holdings[holds], ...value === null ? {} : { value } };
   });
-  return { ...stored, block: stored.block as Kernel["block"], arguments: fields };
+  const optional = { ...stage && { stage }, ...resources && { resources } };
+  return { ...stored, block: stored.block as Kernel["block"], arguments: fields, ...optional };
 }
 
 class Decoder {
@@ -116,8 +112,20 @@ class Decoder {
     return constants;
   }
 
+  private readImm(op: OpInfo, code: Stream): number {
+    if (op.attribute === "choice") {
+      const [first, second = 0] = op.choices.map((words) =>
+        named(words, "word")(code.entry(this.payload.words ?? []))!
+      );
+      return first + op.choices[0].length * second;
+    }
+    if (op !== Op.imageAtomic) return op.attribute === "none" ? 0 : code.next();
+    const fields = imageFields(code.next());
+    return imageImm({ ...fields, update: entryOf(this.payload.updates, fields.update) });
+  }
+
   private readAux(op: OpInfo, code: Stream): number {
-    if (op.attribute === "extent") return code.next();
+    if (op.attribute === "extent" || op.attribute === "image") return code.next();
     if (op.attribute !== "access" && op.attribute !== "atomic") return 0;
     const space = code.entry(this.payload.spaces) as Space, alignment = code.next(), volatile = code.next() !== 0;
     if (!alignments.includes(alignment)) damaged("an alignment is out of range");
@@ -137,7 +145,7 @@ class Decoder {
         if (op.floating) damaged(`a ${op.name} stands in a block`);
         b.origin = place += code.next();
         if (place < noOrigin || place >= this.payload.places.length >> 1) damaged("a place is out of range");
-        const imm = op.attribute === "none" ? 0 : code.next();
+        const imm = this.readImm(op, code);
         const inst = b.create(op, type, null, null, null, null, imm, this.readAux(op, code));
         if (op.variadic) inst.list = [];
         values.push(inst);

@@ -1,10 +1,12 @@
 /** Writes the msgpack form. docs/ir.md gives its layout. */
-import { updateOf } from "../atomics.ts";
+import { updateOf, updates } from "../atomics.ts";
 import type { Fn } from "../function.ts";
+import { imageFields, imageImm } from "../graphics/images.ts";
 import type { Inst } from "../instruction.ts";
 import { alignmentOf, isVolatile, spaceNames, spaceOf } from "../memory.ts";
 import type { Module } from "../module.ts";
 import { Op } from "../ops.ts";
+import { choiceWords } from "../text/vocabulary.ts";
 import { type Type, typeNames } from "../types.ts";
 import { seal } from "./envelope.ts";
 
@@ -23,6 +25,8 @@ class Encoder {
   readonly types = new NameTable();
   readonly spaces = new NameTable();
   readonly updates = new NameTable();
+  /** The words of the `choice` attributes, each with its index. */
+  readonly words = new Map<string, number>();
   /** Each place's `where`, then its `text`. */
   readonly places: string[] = [];
   private readonly module: Module;
@@ -36,7 +40,15 @@ class Encoder {
   }
 
   private pushAttributes(code: number[], { op, imm, aux }: Inst): void {
-    if (op.attribute !== "none") code.push(imm | 0);
+    if (op.attribute === "choice") {
+      for (const word of choiceWords(op, imm)) {
+        if (!this.words.has(word)) this.words.set(word, this.words.size);
+        code.push(this.words.get(word)!);
+      }
+    } else if (op.attribute === "image") {
+      const fields = imageFields(imm), { id, name } = updates[fields.update];
+      code.push(imageImm({ ...fields, update: op === Op.imageAtomic ? this.updates.index(id, name) : 0 }), aux);
+    } else if (op.attribute !== "none") code.push(imm | 0);
     if (op.attribute === "bits" || op.attribute === "extent") code.push(aux);
     if (op.attribute !== "access" && op.attribute !== "atomic") return;
     code.push(this.spaces.index(spaceOf(aux), spaceNames[spaceOf(aux)]), alignmentOf(aux), +isVolatile(aux));
@@ -97,5 +109,5 @@ export function encodeModule(module: Module): Uint8Array {
   const encoder = new Encoder(module), functions = module.functions.map((fn) => encoder.function(fn));
   const { ops, types, spaces, updates, places } = encoder, { data } = module;
   const names = { ops: ops.names, types: types.names, spaces: spaces.names, updates: updates.names };
-  return seal({ ...names, places, data, functions });
+  return seal({ ...names, words: [...encoder.words.keys()], places, data, functions });
 }

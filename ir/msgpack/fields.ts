@@ -1,5 +1,5 @@
 /** Typed access to unpacked msgpack, of which nothing is known. */
-import { damaged } from "./envelope.ts";
+import { damaged, DecodeError } from "./envelope.ts";
 
 /** Checks a value and gives it a type; undefined if it does not fit. */
 export type Reader<T> = (value: unknown) => T | undefined;
@@ -14,6 +14,21 @@ export const string: Reader<string> = (value) => typeof value === "string" ? val
 export const boolean: Reader<boolean> = (value) => typeof value === "boolean" ? value : undefined;
 /** Binary data, copied out of the file. */
 export const binary: Reader<Uint8Array> = (value) => value instanceof Uint8Array ? new Uint8Array(value) : undefined;
+
+/** A name, as its index among those that this release has. */
+export function named(known: readonly string[], kind: string): Reader<number> {
+  return (value) => {
+    if (typeof value !== "string") return undefined;
+    if (known.includes(value)) return known.indexOf(value);
+    const name = JSON.stringify(value.slice(0, 60));
+    throw new DecodeError(`the IR file uses the ${kind} ${name}, which this release does not have: update crosslane`);
+  };
+}
+
+/** The same, as the name itself. */
+export function oneOf<Name extends string>(known: readonly Name[], kind: string): Reader<Name> {
+  return (value) => known[named(known, kind)(value) ?? -1];
+}
 
 /** An array of items. */
 export function listOf<T>(item: Reader<T>): Reader<T[]> {

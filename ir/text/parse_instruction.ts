@@ -1,5 +1,6 @@
 /** Reads one instruction's line, leaving its names unresolved. */
 import { updates } from "../atomics.ts";
+import { type ImageFields, imageImm, imageRoles, maxBindings, takesSampler } from "../graphics/images.ts";
 import { access, alignments, type Space, spaceNames } from "../memory.ts";
 import type { Place } from "../module.ts";
 import type { OpInfo } from "../op_info.ts";
@@ -118,12 +119,55 @@ function parsePlain(s: Scanner, inst: WrittenInst): void {
   }
 }
 
+/** Takes `name=number`, where the number is below `limit`. One that is left out is 0. */
+function parseImageField(s: Scanner, name: keyof ImageFields, limit: number): number {
+  if (!s.accept(name)) return 0;
+  s.expect("=");
+  const { at } = s, value = s.integer();
+  return value >= 0 && value < limit ? value : s.fail(`\`${name}\` must be from 0 to ${limit - 1}`, { at });
+}
+
+function parseImage(s: Scanner, inst: WrittenInst): void {
+  const { op } = inst, byRole: WrittenOperand[] = [];
+  inst.imm = imageImm({
+    update: op === Op.imageAtomic ? s.choice(updateNames, "an atomic update") : 0,
+    image: parseImageField(s, "image", maxBindings),
+    sampler: takesSampler(op) ? parseImageField(s, "sampler", maxBindings) : 0,
+    channel: op === Op.gather ? parseImageField(s, "channel", 4) : 0,
+    component: op.writes ? 0 : parseImageField(s, "component", 4),
+  });
+  while (!s.atLineEnd && s.token !== "if" && s.token !== "at") {
+    if (imageRoles.indexOf(s.token) in byRole) s.fail(`${quoted(s.token)} is given twice`);
+    const role = s.choice(imageRoles, "an operand's name");
+    s.expect("=");
+    byRole[role] = parseOperand(s);
+    inst.aux |= 1 << role;
+  }
+  inst.operands.push(...byRole.filter((operand) => operand !== undefined));
+}
+
+function parseChoices(s: Scanner, inst: WrittenInst): void {
+  let scale = 1;
+  for (const words of inst.op.choices) {
+    if (words.length > 64 && !words.includes(s.token)) s.expected(`a slot, from ${words[0]} to ${words.at(-1)}`);
+    inst.imm += scale * s.choice(words, "a word");
+    scale *= words.length;
+  }
+  parsePlain(s, inst);
+}
+
 function parseAfterOp(s: Scanner, inst: WrittenInst): void {
   const { op, operands } = inst;
   if (op.attribute === "access" || op.attribute === "atomic") {
     parseAccess(s, inst);
   } else if (op.attribute === "axis" || op.attribute === "scope") {
     inst.imm = s.choice(attributeWords[op.attribute], `the ${op.attribute}`);
+  } else if (op.attribute === "choice") {
+    parseChoices(s, inst);
+  } else if (op.attribute === "image") {
+    parseImage(s, inst);
+  } else if (op.attribute === "index") {
+    inst.imm = s.integer();
   } else if (op.attribute === "extent") {
     inst.imm = s.integer();
     s.expect("align");

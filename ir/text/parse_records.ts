@@ -1,37 +1,12 @@
 /** Reads the parts of IR text that are records of `name=number` fields: kernels, their arguments, and data. */
 import { dataFault } from "../checks/records.ts";
+import { type NumberType, numberTypes, type Stage, stage, stageKinds } from "../graphics/stage.ts";
 import { type ArgumentField, holdings, type Kernel, kernel } from "../kernel.ts";
 import type { Data, Relocation, Segment } from "../module.ts";
-import { quoted, type Scanner } from "./scanner.ts";
+import { numberAfter, parseFields, wordFrom } from "./parse_fields.ts";
+import { parsePlan } from "./plan_lines.ts";
+import type { Scanner } from "./scanner.ts";
 import { endOfArguments, kernelNumbers } from "./vocabulary.ts";
-
-/** Takes fields up to `{` or the end of the line. `others` reads the fields that are not one number. */
-function parseFields<Key extends string>(
-  s: Scanner,
-  numbers: readonly Key[],
-  others: Record<string, () => void> = {},
-): { [K in Key]?: number } {
-  const fields: { [K in Key]?: number } = {}, keys = [...numbers, ...Object.keys(others)], seen = new Set<string>();
-  while (!s.atLineEnd && s.token !== "{") {
-    if (seen.has(s.token)) s.fail(`${quoted(s.token)} is given twice`);
-    const index = s.choice(keys, "a field");
-    seen.add(keys[index]);
-    if (index >= numbers.length) others[keys[index]]();
-    else fields[numbers[index]] = keys[index] === "threadsPerLane" ? ratioAfter(s, "=") : numberAfter(s, "=");
-  }
-  return fields;
-}
-
-function numberAfter(s: Scanner, separator: string): number {
-  s.expect(separator);
-  return s.integer();
-}
-
-/** The same, or a fraction such as `0.5`. */
-function ratioAfter(s: Scanner, separator: string): number {
-  s.expect(separator);
-  return /^0\.\d+$/.test(s.token) ? Number(s.take()) : s.integer();
-}
 
 /** By default an argument follows the one before it, aligned to its size. */
 function parseArgument(s: Scanner, previous: ArgumentField | undefined): ArgumentField {
@@ -42,17 +17,32 @@ function parseArgument(s: Scanner, previous: ArgumentField | undefined): Argumen
   return { offset: Math.ceil(end / alignment) * alignment, bytes, holds, ...stated };
 }
 
-/** Takes a kernel's fields, its `{` and its `argument` lines. */
+/** Takes a kernel's fields, its `{`, its `argument` lines and its plan. */
 export function parseKernel(s: Scanner): Kernel {
-  let lockstep = false, block: Kernel["block"] = null;
+  let lockstep = false, block: Kernel["block"] = null, kind: Stage["kind"] | undefined;
+  const { at } = s, staged: { types?: NumberType[]; earlyTests?: true; dualSource?: true } = {};
   const numbers = parseFields(s, kernelNumbers, {
     block: () => block = [numberAfter(s, "="), numberAfter(s, ","), numberAfter(s, ",")],
     lockstep: () => lockstep = true,
+    stage() {
+      s.expect("=");
+      kind = wordFrom(s, stageKinds, "a stage");
+    },
+    types() {
+      s.expect("=");
+      do (staged.types ??= []).push(wordFrom(s, numberTypes, "a type")); while (s.accept(","));
+    },
+    earlyTests: () => staged.earlyTests = true,
+    dualSource: () => staged.dualSource = true,
   });
+  if (kind === undefined) { for (const key in staged) s.fail(`only a stage has \`${key}\``, { at }); }
   s.expect("{");
   const fields: ArgumentField[] = [];
   for (s.endLine(); s.accept("argument"); s.endLine()) fields.push(parseArgument(s, fields.at(-1)));
-  return kernel({ argumentBytes: endOfArguments(fields), ...numbers, lockstep, block, arguments: fields });
+  const resources = s.accept("resources") ? parsePlan(s) : undefined;
+  if (resources !== undefined) s.endLine();
+  const optional = { ...kind && { stage: stage(kind, staged) }, ...resources && { resources } };
+  return kernel({ argumentBytes: endOfArguments(fields), ...numbers, lockstep, block, arguments: fields, ...optional });
 }
 
 function parseSegment(s: Scanner, previous: Segment | undefined): Segment {

@@ -7,6 +7,7 @@ import type { Inst } from "../instruction.ts";
 import { type ArgumentField, type Kernel, kernel } from "../kernel.ts";
 import type { Data, Module } from "../module.ts";
 import { Type, typeNames } from "../types.ts";
+import { printPlan } from "./plan_lines.ts";
 import { printInstruction, type Surroundings } from "./print_instruction.ts";
 import { endOfArguments, kernelNumbers, spellName } from "./vocabulary.ts";
 
@@ -37,6 +38,11 @@ function kernelFields(record: Kernel): string {
   const fields = kernelNumbers.filter((key) => record[key] !== plain[key]).map((key) => ` ${key}=${record[key]}`);
   if (record.block !== null) fields.push(` block=${record.block.join(",")}`);
   if (record.lockstep) fields.push(" lockstep");
+  if (record.stage !== undefined) {
+    const { kind, types, earlyTests, dualSource } = record.stage;
+    fields.push(` stage=${kind}`, types.length === 0 ? "" : ` types=${types}`);
+    fields.push(earlyTests ? " earlyTests" : "", dualSource ? " dualSource" : "");
+  }
   return fields.join("");
 }
 
@@ -64,6 +70,11 @@ function printFunction(fn: Fn, module: Module, origins: boolean): string {
     precedes: (value, inst) => numbers[value.id] < numbers[inst.id],
   };
   const lines = [`${printHeader(fn)} {`, ...(fn.kernel?.arguments.map(printArgument) ?? [])];
+  if (fn.kernel?.resources !== undefined) {
+    for (const line of printPlan(fn.kernel.resources)) {
+      lines.push(`  ${line}`);
+    }
+  }
   // Neighbours mostly share an origin, and describing one may mean disassembling.
   let origin = -1, note = "";
   bodies.forEach((body, id) => {

@@ -1,14 +1,16 @@
 /** Prints one instruction. Messages quote broken IR, so nothing here counts on the verifier's rules. */
-import { updateOf } from "../atomics.ts";
+import { updateOf, updates } from "../atomics.ts";
 import type { Block } from "../block.ts";
 import { checkedOperand } from "../checks/violation.ts";
+import { imageFields, imageRoles, takesSampler } from "../graphics/images.ts";
 import type { Inst } from "../instruction.ts";
 import { alignmentOf, isVolatile, spaceNames, spaceOf } from "../memory.ts";
 import type { Module } from "../module.ts";
 import { Op } from "../ops.ts";
 import { maskType, Type, typeNames } from "../types.ts";
 import { plainType, printLiteral } from "./literal.ts";
-import { attributeWords, dictatedType, flushNames, naturalAlignment, roundNames, spellName } from "./vocabulary.ts";
+import { attributeWords, choiceWords, dictatedType, flushNames, naturalAlignment } from "./vocabulary.ts";
+import { roundNames, spellName } from "./vocabulary.ts";
 
 /** What the printer of an instruction needs to know about the text around it. */
 export interface Surroundings {
@@ -77,6 +79,18 @@ function accessOperands(inst: Inst, operands: Operands, [address, ...values]: st
   return `${update}${spaceNames[spaceOf(aux)] ?? "?"} ${rest}${alignment}${isVolatile(aux) ? " volatile" : ""}`;
 }
 
+function imageOperands({ op, imm, aux }: Inst, words: string[]): string {
+  const { image, sampler, component, channel, update } = imageFields(imm);
+  const roles = imageRoles.filter((_, bit) => aux >> bit & 1);
+  return [
+    op === Op.imageAtomic ? `${updates[update]?.name ?? "?"} image=${image}` : `image=${image}`,
+    ...takesSampler(op) ? [`sampler=${sampler}`] : [],
+    ...op === Op.gather ? [`channel=${channel}`] : [],
+    ...op.writes ? [] : [`component=${component}`],
+    ...words.map((word, i) => `${roles[i] ?? "?"}=${word}`),
+  ].join(" ");
+}
+
 function afterOp(inst: Inst, operands: Operands, words: string[], module: Module | undefined): string {
   const { op, imm } = inst;
   switch (op.attribute) {
@@ -97,6 +111,11 @@ function afterOp(inst: Inst, operands: Operands, words: string[], module: Module
       return `${imm} align=${inst.aux}`;
     case "bits":
       return printLiteral(inst);
+    case "choice":
+      return [...choiceWords(op, imm), ...words.length > 0 ? [words.join(", ")] : []].join(" ");
+    case "image":
+      return imageOperands(inst, words);
+    case "index":
     case "position":
       return String(imm);
     case "none":

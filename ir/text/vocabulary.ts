@@ -2,7 +2,7 @@
 import { Flush, Round } from "../evaluate/float.ts";
 import type { ArgumentField } from "../kernel.ts";
 import { addressType, Scope, spaceOf } from "../memory.ts";
-import type { TypeRule } from "../op_info.ts";
+import type { OpInfo, TypeRule } from "../op_info.ts";
 import { bitWidth, Type } from "../types.ts";
 
 /** The names of the ways to flush denormals, by number. */
@@ -14,6 +14,12 @@ export const attributeWords: { readonly axis: readonly string[]; readonly scope:
   axis: ["x", "y", "z"],
   scope: Object.keys(Scope),
 };
+
+/** The words that an `imm` picks from an op's `choices`. */
+export function choiceWords({ choices: [first, second] }: OpInfo, imm: number): string[] {
+  if (second === undefined) return [first[imm] ?? "?"];
+  return [first[imm % first.length] ?? "?", second[Math.floor(imm / first.length)] ?? "?"];
+}
 
 /** The fields of a kernel record that are written `name=number`. */
 export const kernelNumbers = [

@@ -1,3 +1,4 @@
+import { isAccess } from "../../ir/accesses.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { spaceOf, updateIdOf } from "../../ir/memory.ts";
@@ -25,7 +26,7 @@ function reachableEffects(fn: Fn): Inst[] {
 
 /** What stays the same when a pass makes an effect anew, with other operands or another alignment. */
 function kindOf(inst: Inst): string {
-  const what = inst.op.writes && inst.op.guarded ? [spaceOf(inst.aux), updateIdOf(inst.aux), inst.c.type] : inst.imm;
+  const what = isAccess(inst) ? [spaceOf(inst.aux), updateIdOf(inst.aux), inst.c.type] : inst.imm;
   return `${inst.op.id} ${inst.origin} ${what}`;
 }
 
@@ -43,7 +44,7 @@ function unmatched(these: readonly Inst[], those: readonly Inst[]): Inst[] {
 /** Effects come from the op table, so a new op is covered as soon as it is there. */
 export const effectsPreserved: Guarantee = defineGuarantee({
   name: "effects-preserved",
-  summary: "No reachable store, atomic, barrier, fence or call is dropped or duplicated.",
+  summary: "No reachable store, atomic, output, barrier, fence or call is dropped or duplicated.",
   watch(fn) {
     const before = reachableEffects(fn);
     return (): Problem[] => {

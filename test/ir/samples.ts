@@ -76,6 +76,49 @@ kernel @plain maxThreads=64 {
 ^0:
   return
 }
+
+kernel @shade argumentBytes=16 stage=fragment types=float,uint earlyTests dualSource {
+  resources {
+    value 0 userData imm=2
+    value 1 constant
+    value 2 pack of=0,1 bits=64
+    value 3 load of=2 imm=-16
+    image 0 2dArray float compared words=3,0
+    image 1 buffer uint storage slot=0,3
+    image 2 2d float sampled
+    sampler 0 words=3 compares
+    buffer 0 words=0,1 slot=1,0 address=2 bytes=3 written
+    field bufferAddress 0 offset=8
+    assume 3 mask=0xf0000000 equals=0xd0000000
+  }
+^0:
+  %0 = input 31.w perspective.centroid
+  %1 = inputAt 0.x linear 0.25, %0
+  %2 = barycentric j linear.sample
+  %3 = parameter 1.y p10
+  %4: i1 = builtIn frontFacing
+  %5 = isHelper
+  %6 = quadLane
+  %7 = quadBallot %4
+  %8 = quadSwap diagonal %6
+  %9 = quadBroadcast 3 %8
+  %10 = derivative y coarse %1
+  %11: f32 = sample image=0 sampler=0 component=0 x=%0 y=0.5 layer=1.0 bias=%2 compare=%3 offset.x=-1 offset.y=2
+  %12: f32 = sampleAt image=2 sampler=0 component=3 x=%0 y=%1 dx.x=0.0 dx.y=%2 dy.x=%3 dy.y=undef:f32
+  %13: f32 = gather image=2 sampler=0 channel=1 component=2 x=%0 y=%1
+  %14: i32 = fetch image=1 component=1 x=%6
+  %15: i32 = imageSize image=0 component=2 level=0
+  %16: f32 = imageLevel image=2 sampler=0 component=1 x=%0 y=%1
+  imageStore image=1 x=%6 r=1 g=2 b=%7 a=4 if %4
+  %17 = imageAtomic compareExchange image=1 x=0 r=%8 expected=%9
+  %18: i64 = planned 2
+  %19 = bufferAddress 0
+  %20 = bufferBytes 0
+  discard if %5
+  output 1.z %10 if %4
+  setBuiltIn depth 0.5
+  return
+}
 `;
 
 /** The updates are data, so their lines are made from the table. */

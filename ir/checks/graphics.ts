@@ -1,0 +1,178 @@
+/** Checks stages, resource plans, and the instructions that need one. Each check gives the first fault, or null. */
+import { accessesTo } from "../accesses.ts";
+import { Update } from "../atomics.ts";
+import type { Fn } from "../function.ts";
+import { componentOf, type ImageAccess, imageAccessOf, imageFields, type ImageOperand } from "../graphics/images.ts";
+import {
+  imageOperands,
+  imageRoles,
+  imageUpdateOf,
+  listOperands,
+  maxBindings,
+  takesSampler,
+} from "../graphics/images.ts";
+import { hasLevels, imageShapes, isCube, type PlannedImage, type PlanValue } from "../graphics/plan.ts";
+import type { ResourcePlan } from "../graphics/plan.ts";
+import { isPlanOp } from "../graphics/planner.ts";
+import { firstChoice, interpolationOf } from "../graphics/ports.ts";
+import { builtInInputNames, builtInInputs, builtInOutputNames, builtInOutputs } from "../graphics/stage.ts";
+import { locationCount, type Stage } from "../graphics/stage.ts";
+import type { Inst } from "../instruction.ts";
+import type { Kernel } from "../kernel.ts";
+import { Space } from "../memory.ts";
+import type { OpInfo } from "../op_info.ts";
+import { Op, ops } from "../ops.ts";
+import { bitWidth, Type, typeNames } from "../types.ts";
+import { counted } from "./signature.ts";
+
+const { i1, i32, f32 } = Type;
+const colourTargets = 8;
+
+/** What is wrong with the record of a kernel that is a stage. */
+export function stageFault({ threadsPerLane, sharedBytes, block }: Kernel, stage: Stage): string | null {
+  if (threadsPerLane !== 1 || sharedBytes !== 0 || block !== null) {
+    return "a stage has no workgroup, so no `threadsPerLane`, `sharedBytes` or `block`";
+  }
+  if (stage.types.length > locationCount) return `a stage has at most ${locationCount} locations`;
+  return stage.kind === "vertex" && (stage.earlyTests || stage.dualSource)
+    ? "only a fragment stage has `earlyTests` or `dualSource`"
+    : null;
+}
+
+const isIndex = (index: number, length: number): boolean => Number.isInteger(index) && index >= 0 && index < length;
+const rootOperands = new Map([["constant", 0], ["userData", 0], ["bank", 1], ["load", 1]]);
+
+function valueFault({ op, bits, operands }: PlanValue, index: number): string | null {
+  const count = rootOperands.get(op) ?? ops.find((each) => each.name === op && isPlanOp(each))?.operands.length;
+  if (count === undefined) return "has an op that a plan cannot evaluate";
+  if (![1, 8, 16, 32, 64].includes(bits)) return `cannot have ${bits} bits`;
+  if (operands.length !== count) return `takes ${counted(count, "operand")}`;
+  return operands.every((operand) => isIndex(operand, index)) ? null : "has an operand that does not come before it";
+}
+
+/** What is wrong with a resource plan, in a kernel whose argument block has this size. */
+export function planFault(plan: ResourcePlan, argumentBytes: number): string | null {
+  const { values, images, samplers, buffers } = plan;
+  for (let index = 0; index < values.length; index++) {
+    const fault = valueFault(values[index], index);
+    if (fault !== null) return `value ${index} of the plan ${fault}`;
+  }
+  if (Math.max(images.length, samplers.length) > maxBindings) {
+    return `the plan has over ${maxBindings} images or samplers`;
+  }
+  const named = [
+    ...[...images, ...samplers, ...buffers].flatMap(({ words }) => words),
+    ...buffers.flatMap(({ address, bytes }) => [address ?? [], bytes ?? []].flat()),
+    ...plan.assumptions.map(({ value }) => value),
+  ];
+  if (!named.every((value) => isIndex(value, values.length))) return "the plan names a value that it does not have";
+  if (images.some((image) => image.usage === "storage" && isCube(image))) return "a cube is stored to as a 2dArray";
+  if (images.some(({ usage, texel, shape }) => usage === "compared" && (texel !== "float" || shape === "3d"))) {
+    return "only an image of floats that is not 3d can be compared";
+  }
+  for (const { offset, holds, index } of plan.fields) {
+    if (!isIndex(index, (holds === "value" ? values : buffers).length)) return `the field at ${offset} holds nothing`;
+    const bytes = holds === "bufferAddress" || (holds === "value" && values[index].bits === 64) ? 8 : 4;
+    if (!isIndex(offset, argumentBytes - bytes + 1)) return `the field at ${offset} is outside the argument block`;
+  }
+  return null;
+}
+
+/** An operand's type, how many values it has, and whether it may be left out. */
+type Rule = readonly [type: Type, count: number, optional?: boolean];
+
+function operandRules(inst: Inst, image: PlannedImage, access: ImageAccess): { [Key in ImageOperand]?: Rule } {
+  const { op } = inst, { axes, layers, samples } = imageShapes[image.shape];
+  const level: Rule = [i32, +hasLevels(image)], texel = image.texel === "float" ? f32 : i32;
+  if (op === Op.imageSize) return { level };
+  if (op === Op.imageLevel) return { at: [f32, axes] };
+  if (!takesSampler(op)) {
+    const place = { at: [i32, axes], layer: [i32, +layers], sample: [i32, +samples] } as const;
+    if (op !== Op.imageAtomic) return op === Op.fetch ? { ...place, level } : { ...place, texel: [texel, 4] };
+    return { ...place, texel: [i32, 1], expected: [i32, +(imageUpdateOf(inst) === Update.compareExchange)] };
+  }
+  const sampled = {
+    at: [f32, axes],
+    layer: [f32, +layers],
+    compare: [f32, +(image.usage === "compared")],
+    offset: [i32, isCube(image) ? 0 : axes, true],
+  } as const;
+  if (op === Op.gather) return sampled;
+  if (op === Op.sample) return { ...sampled, bias: [f32, 1, true], minLevel: [f32, 1, true] };
+  if (access.level !== undefined) return { ...sampled, level: [f32, 1] };
+  return { ...sampled, dx: [f32, axes], dy: [f32, axes], minLevel: [f32, 1, true] };
+}
+
+function suits(op: OpInfo, image: PlannedImage): boolean {
+  if (op === Op.imageAtomic) return image.usage === "storage" && image.texel !== "float";
+  if (op === Op.imageStore) return image.usage === "storage";
+  if (op === Op.gather && !isCube(image) && imageShapes[image.shape].axes !== 2) return false;
+  return op === Op.fetch ? !isCube(image) : op === Op.imageSize || hasLevels(image);
+}
+
+function imageFault(inst: Inst, plan: ResourcePlan): string | null {
+  const { op, aux } = inst, fields = imageFields(inst.imm), image = plan.images[fields.image];
+  if (image === undefined) return `the plan has no image ${fields.image}`;
+  if (takesSampler(op) && fields.sampler >= plan.samplers.length) return `the plan has no sampler ${fields.sampler}`;
+  if (!suits(op, image)) return `${op.name} does not work on a ${image.usage} ${image.shape} image of ${image.texel}`;
+  if (op === Op.imageAtomic && imageUpdateOf(inst) === undefined) return `${op.name} names no atomic update`;
+  if (aux >>> imageRoles.length !== 0) return `the attributes of ${op.name} are out of range: aux is ${aux}`;
+  const count = aux.toString(2).replaceAll("0", "").length + +op.guarded;
+  if (inst.operandCount !== count) return `its aux calls for ${counted(count, "operand")}, not ${inst.operandCount}`;
+  if (op.guarded && (inst.operand(0).type !== i1 || inst.operand(0) !== inst.a)) return "its guard is not an i1";
+  const access = imageAccessOf(inst), rules = operandRules(inst, image, access);
+  if (listOperands(access, []) !== aux) return "its operands skip an axis or a component";
+  for (const key of imageOperands) {
+    const values = [access[key] ?? []].flat(), [type, wanted, optional] = rules[key] ?? [Type.void, 0];
+    if (values.length !== wanted && !(optional && values.length === 0)) {
+      return `${op.name} of this ${image.shape} image takes ${
+        counted(wanted, "value")
+      } for \`${key}\`, not ${values.length}`;
+    }
+    if (values.some((value) => value.type !== type)) return `\`${key}\` of ${op.name} must be ${typeNames[type]}`;
+  }
+  const components = op === Op.imageLevel ? 2 : op.writes || (access.compare !== undefined && op !== Op.gather) ? 1 : 4;
+  if (componentOf(inst) >= components) return `it has no component ${componentOf(inst)}`;
+  const type = op.result !== "T" ? op.result : op.T.length === 1 ? op.T[0] : image.texel === "float" ? f32 : i32;
+  return inst.type === type ? null : `the result of this ${op.name} must be ${typeNames[type as Type]}`;
+}
+
+function resourceFault({ op, imm, type }: Inst, { values, buffers }: ResourcePlan): string | null {
+  if (op !== Op.planned) return imm < buffers.length ? null : `the plan has no buffer ${imm}`;
+  return values[imm]?.bits === bitWidth(type) ? null : `the plan has no value ${imm} of ${bitWidth(type)} bits`;
+}
+
+function portFault(inst: Inst, { kind }: Stage): string | null {
+  const { op, imm } = inst;
+  if (op === Op.builtIn || op === Op.setBuiltIn) {
+    const [type, owner] = op === Op.builtIn
+      ? builtInInputs[builtInInputNames[imm]]
+      : builtInOutputs[builtInOutputNames[imm]];
+    if (owner !== "both" && owner !== kind) return `only a ${owner} stage has ${op.choices[0][imm]}`;
+    return (op === Op.builtIn ? inst : inst.b).type === type ? null : `${op.choices[0][imm]} is ${typeNames[type]}`;
+  }
+  if (op === Op.output && kind === "fragment" && firstChoice(inst) >> 2 >= colourTargets) {
+    return `a fragment stage has ${colourTargets} targets`;
+  }
+  if (op !== Op.input && op !== Op.inputAt && op !== Op.barycentric) return null;
+  const mode = interpolationOf(inst);
+  const allowed = op === Op.input ? kind === "fragment" || mode === "flat" : mode !== "flat";
+  return allowed && !(op === Op.inputAt && mode.includes(".")) ? null : `this ${op.name} cannot be ${mode}`;
+}
+
+/** Checks an instruction whose op `needs` something of its kernel, once its signature has passed. */
+export function graphicsFault(inst: Inst, kernel: Kernel | null): string | null {
+  const { op } = inst, stage = kernel?.stage, plan = kernel?.resources;
+  if (op.needs === "fragment" && stage?.kind !== "fragment") return `only a fragment stage has ${op.name}`;
+  if (op.attribute !== "image" && op.attribute !== "index") {
+    return stage === undefined ? `only a vertex or fragment stage has ${op.name}` : portFault(inst, stage);
+  }
+  if (plan === undefined) return `${op.name} needs a kernel with a resource plan`;
+  return op.attribute === "image" ? imageFault(inst, plan) : resourceFault(inst, plan);
+}
+
+/** The instructions that a stage may not have, as it has no workgroup. */
+export function workgroupUses(fn: Fn): Inst[] {
+  const places = fn.find(Op.groupId, Op.groupCount, Op.groupSize, Op.threadIndex, Op.threadId, Op.threadLive);
+  return [...places, ...fn.find(Op.barrier), ...accessesTo(fn, Space.shared)];
+}
