@@ -5,6 +5,7 @@
 import { updateIdOf } from "./memory.ts";
 import type { OpInfo } from "./op_info.ts";
 import { Op } from "./ops.ts";
+import { packedExtreme } from "./packed_extreme.ts";
 import { packedSum } from "./packed_sum.ts";
 
 /** Ops on some representation `V` of values. `Builder` is one. A number is a constant of `a`'s type. */
@@ -70,6 +71,9 @@ const rows = {
   faddHalves: halves(10),
   /** The same for bfloat16. */
   faddBfloats: halves(7),
+  /** `fmin` and `fmax` on each of two f16 values. */
+  fminHalves: { ...one((m, old, c) => packedExtreme(m, true, old, c)), packed: true },
+  fmaxHalves: { ...one((m, old, c) => packedExtreme(m, false, old, c)), packed: true },
 } satisfies Record<string, Row>;
 
 /** Every update, indexed by its `id`. */

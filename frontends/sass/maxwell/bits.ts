@@ -55,10 +55,12 @@ export const bitMeanings = {
   SHR: shift((m, i) => m.write(i.d, clamped(m.b, reversed(m, i), m.word(i.b), true, i.has("S32"), i.has("W")))),
   /** A left shift always gives the high word, and is illegal with `.HI`. */
   SHF: shift((m, i) => {
-    const right = i.has("R"), width = i.has("U32") ? 32 : 64;
+    const right = i.has("R"), count = m.word(i.b);
+    // A short count needs no shift of 64 bits.
+    const width = i.has("U32") || (count.isConstant && count.imm >>> 5 === 0) ? 32 : 64;
     if (!right && i.has("HI")) m.refuse("a left shift cannot have `HI`");
     const how = { right, signed: i.has("S64"), width, wrap: i.has("W"), high: !right || i.has("HI") };
-    m.write(i.d, funnel(m.b, how, m.word(i.a), m.word(i.c), m.word(i.b)));
+    m.write(i.d, funnel(m.b, how, m.word(i.a), m.word(i.c), count));
   }),
   /** The low bytes of `b` are the field's position and width. Past bit 31 it reads zeros, or the sign. */
   BFE: flagged((m, i) => {

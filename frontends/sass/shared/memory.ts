@@ -87,11 +87,11 @@ export const store = (to: Space): Semantics => (m, i) => {
   }
 };
 
-/** By name: the unsigned, the signed and the float update. */
+/** By name: the update for unsigned, signed, float and two f16 values. */
 const updates: Readonly<Record<string, readonly (UpdateInfo | undefined)[]>> = {
-  ADD: [Update.add, Update.add, Update.fadd],
-  MIN: [Update.umin, Update.smin],
-  MAX: [Update.umax, Update.smax],
+  ADD: [Update.add, Update.add, Update.fadd, Update.faddHalves],
+  MIN: [Update.umin, Update.smin, undefined, Update.fminHalves],
+  MAX: [Update.umax, Update.smax, undefined, Update.fmaxHalves],
   INC: [Update.inc],
   DEC: [Update.dec],
   AND: [Update.and, Update.and],
@@ -111,9 +111,7 @@ export const atomic = (within: Space): Semantics => (m: Machine, i) => {
     const old = b.atomic(Update.compareExchange, space, m.guard, address, offset, value, expected);
     return m.write(i.d, name === "CAS" ? old : b.resize(b.eq(old, expected), old.type));
   }
-  const update = kind.startsWith("F16") && name === "ADD"
-    ? Update.faddHalves
-    : updates[name]?.[kind[0] === "F" ? 2 : kind[0] === "S" ? 1 : 0];
+  const update = updates[name]?.[kind.startsWith("F16") ? 3 : kind[0] === "F" ? 2 : kind[0] === "S" ? 1 : 0];
   if (update === undefined) m.refuse(`\`${name}\` is not supported for ${kind}`);
   const value = update.float ? b.bitcast(read(i.b), wide ? Type.f64 : Type.f32) : read(i.b);
   m.write(i.d, b.atomic(update, space, m.guard, address, offset, value));
