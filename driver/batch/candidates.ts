@@ -1,30 +1,17 @@
 /** Tells the inputs in a folder from the launches, listings, sources and pictures that lie among them. */
-import { closeSync, openSync, readSync } from "node:fs";
 import * as Predicate from "effect/Predicate";
 import { bundledCode } from "../../isa/amd/bundle.ts";
 import { isAmdCodeObject } from "../../isa/amd/code_object.ts";
 import { isElf } from "../../isa/elf.ts";
 import type { Source } from "../../pipeline/plugin.ts";
-import { access, inspect, readBytes } from "../files/access.ts";
+import { access, readBytes } from "../files/access.ts";
+import { peek, peekBytes } from "../files/peek.ts";
 import { withEnvironment } from "../files/source.ts";
 import type { PluginSet } from "../plugin_set.ts";
 import type { FileInput } from "../workers/protocol.ts";
 
 /** A file with such a name is meant as an input, so if it is none, that is a failure to report. */
 const inputName = /\.(hsaco|co|hipfb|ll|bc|ir)$/i;
-/** A larger file is judged by this much of its start, and read whole only if it is an input. */
-const sniffedBytes = 16 << 20;
-
-function readStart(path: string): Uint8Array {
-  return access("read", path, () => {
-    const descriptor = openSync(path, "r"), bytes = new Uint8Array(sniffedBytes);
-    try {
-      return bytes.subarray(0, readSync(descriptor, bytes));
-    } finally {
-      closeSync(descriptor);
-    }
-  });
-}
 
 /** Machine code soon has a control character, or bytes that are not UTF-8. */
 function isText(bytes: Uint8Array): boolean {
@@ -43,9 +30,9 @@ function isHostProgram(bytes: Uint8Array): boolean {
 
 /** A file as a source, or nothing if it is not an input. Throws a `CompileError` if it cannot be read. */
 export function readCandidate(input: FileInput, plugins: PluginSet, from?: string): Source | undefined {
-  const { path: name } = input, large = (inspect(name)?.size ?? 0) > sniffedBytes;
-  const start = { name, bytes: large ? readStart(name) : readBytes(name) };
-  const whole = (): Uint8Array => large ? readBytes(name) : start.bytes;
+  // A large file is judged by its start, and read whole only if it is an input.
+  const { path: name } = input, start = { name, bytes: new Uint8Array(access("read", name, () => peek(name))) };
+  const whole = (): Uint8Array => start.bytes.length === peekBytes ? readBytes(name) : start.bytes;
   const frontend = start.bytes.length > 0 ? plugins.recognize(start) : undefined;
   if (frontend !== undefined) {
     if (from !== undefined && frontend.name !== from && !plugins.frontend(from).recognizes(start)) return undefined;

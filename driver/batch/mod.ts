@@ -1,10 +1,11 @@
 /** Compiles every input under a folder, in parallel and through the cache. */
-import { mkdirSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
 import { CompileError, type Diagnostic, inputError, UsageError } from "../../pipeline/diagnostic.ts";
 import { digestOf } from "../cache/key.ts";
 import { entriesFolder } from "../cache/location.ts";
-import { access, inspect, readText } from "../files/access.ts";
+import { access, inspect, makeFolder, readText } from "../files/access.ts";
+import { sweepDrafts } from "../files/drafts.ts";
 import type { SourceHints } from "../files/source.ts";
 import { parseEnvironment } from "../environment.ts";
 import { Pool } from "../workers/pool.ts";
@@ -56,7 +57,7 @@ export interface BatchSummary {
 }
 
 /** How many files are sent to a worker at once, and how many are submitted for each worker. */
-const depth = 4, filesPerWorker = 32;
+const depth = 32, filesPerWorker = 128;
 
 /** Lists the files under `top`, but for the outputs and the cache of an earlier run. */
 async function listFiles(top: string, output: string, cacheDir?: string, signal?: AbortSignal): Promise<Found[]> {
@@ -123,7 +124,8 @@ export async function batch(top: string, output: string, options: BatchOptions =
   signal?.addEventListener("abort", abort);
   try {
     const [, files] = await Promise.all([pool.start(), listFiles(top, output, settings.setup.cacheDir, signal)]);
-    access("write", output, () => mkdirSync(output, { recursive: true }));
+    access("write", output, () => makeFolder(output));
+    sweepDrafts(output);
     onProgress?.(0, files.length);
     const finished = new Map<number, () => void>(), shares = new Map<number, number>();
     let taken = 0, entered = 0, done = 0;
@@ -141,7 +143,7 @@ export async function batch(top: string, output: string, options: BatchOptions =
         const path = join(top, name), folder = join(output, name);
         let answers: readonly Answer[];
         if (typeof file === "string") {
-          const ticket = pool.submit({ input: { path, folder, arch, env }, options: compile, timed });
+          const ticket = pool.submit({ input: { path, folder, drafts: output, arch, env }, options: compile, timed });
           ticket.onProgress = (share) => progress(index, share);
           answers = await ticket.answers;
         } else answers = [{ failure: toFailure(file.error), stored: 0 }];

@@ -1,17 +1,17 @@
 /** An input's folder under a batch's output, filled as `compile` fills one. */
 import { Buffer } from "node:buffer";
-import { readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, parse } from "node:path";
 import { CompileError } from "../../pipeline/diagnostic.ts";
-import { inspect, type Output, writeTogether } from "../files/access.ts";
-import { sweepDrafts } from "../files/drafts.ts";
+import { type Output, writeVia } from "../files/access.ts";
 import { fileStems } from "../files/names.ts";
+import { peek, peekBytes } from "../files/peek.ts";
 import { type FileInput, type Outcome, toFailure } from "../workers/protocol.ts";
 
 function isThereAlready([path, content]: Output): boolean {
-  const bytes = typeof content === "string" ? Buffer.from(content) : content, stats = inspect(path);
   try {
-    return stats !== undefined && stats.isFile() && stats.size === bytes.length && readFileSync(path).equals(bytes);
+    const found = peek(path);
+    return found.length < peekBytes && found.equals(typeof content === "string" ? Buffer.from(content) : content);
   } catch {
     return false;
   }
@@ -23,12 +23,7 @@ export class OutputFolder {
   private stems: readonly string[] | undefined;
 
   constructor(private readonly input: FileInput, private readonly extension: string) {
-    this.existed = inspect(input.folder) !== undefined;
-  }
-
-  /** Removes what a batch that was killed left half written. */
-  sweep(): void {
-    if (this.existed) sweepDrafts(this.input.folder);
+    this.existed = existsSync(input.folder);
   }
 
   /** Writes the files of one of `units`, but for those that are right already. The outcome comes back without them. */
@@ -38,14 +33,15 @@ export class OutputFolder {
     const path = join(this.input.folder, this.stems[index]), outputs: Output[] = [[path + this.extension, code]];
     // The reflection first, so that whoever finds the code finds both.
     if (reflection !== undefined) outputs.unshift([`${path}.json`, reflection]);
+    const wrong = this.existed ? outputs.filter((output) => !isThereAlready(output)) : outputs;
     for (let tries = 0;; tries++) {
       try {
-        writeTogether(this.existed ? outputs.filter((output) => !isThereAlready(output)) : outputs);
+        writeVia(tries === 0 ? this.input.drafts : undefined, wrong, []);
         return rest;
       } catch (thrown) {
         if (!(thrown instanceof CompileError)) throw thrown;
-        // Another batch with the same output may have swept our drafts away, which it does once.
-        if (tries === 2) return { ...rest, cached: false, failure: toFailure(thrown) };
+        // Another batch may have swept the drafts away as it started, or the folder may be on another disk.
+        if (tries === 1) return { ...rest, cached: false, failure: toFailure(thrown) };
       }
     }
   }

@@ -2,10 +2,12 @@
  * Reads and writes entries. There is no index and no lock: an entry appears whole by a rename, two writers of one key
  * write the same thing, and a reader that finds anything wrong has a miss.
  */
-import { lstatSync, mkdirSync, readFileSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { Buffer } from "node:buffer";
+import { existsSync, lstatSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { inspect, reasonOf } from "../files/access.ts";
+import { inspect, makeFolder, reasonOf } from "../files/access.ts";
 import { discard, draftIn } from "../files/drafts.ts";
+import { peek, peekBytes } from "../files/peek.ts";
 import { decodeEntry, encodeEntry, maxEntryBytes } from "./entry.ts";
 import { entriesFolder, entryPath } from "./location.ts";
 
@@ -20,15 +22,16 @@ export class Store {
 
   /** The value that was stored for a key, if it is there and sound. It becomes the most recently used. */
   get(key: string): unknown {
-    const path = entryPath(this.entries, key), stats = inspect(path);
-    if (!stats?.isFile() || stats.size > maxEntryBytes) return undefined;
+    const path = entryPath(this.entries, key);
+    if (!existsSync(path)) return undefined;
     let value: unknown;
     try {
-      value = decodeEntry(key, readFileSync(path));
+      const start = peek(path), large = start.length === peekBytes && statSync(path).size <= maxEntryBytes;
+      value = decodeEntry(key, large ? readFileSync(path) : Buffer.from(start));
       const now = new Date();
       utimesSync(path, now, now);
     } catch {
-      // It has just been evicted, which is a miss, or the disk is read-only, which is still a hit.
+      // It is no file or has just been evicted, which is a miss, or the disk is read-only, which is still a hit.
     }
     return value;
   }
@@ -59,7 +62,7 @@ export class Store {
   private makeWay(path: string): void {
     for (const folder of [this.entries, dirname(path)]) {
       if (!inspect(folder)?.isDirectory()) discard(folder);
-      mkdirSync(folder, { recursive: true });
+      makeFolder(folder);
     }
     if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) rmSync(path, { recursive: true });
   }

@@ -1,5 +1,14 @@
 /** Reads inputs and writes outputs. Every failure is an error that names the file. */
-import { mkdirSync, readFileSync, realpathSync, renameSync, type Stats, statSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { CompileError, inputError } from "../../pipeline/diagnostic.ts";
 import { discard, draftIn } from "./drafts.ts";
@@ -39,7 +48,8 @@ export function access<T>(verb: "read" | "write", path: string, act: () => T): T
 /** What is at a path, following links, if anything can be seen there. */
 export function inspect(path: string): Stats | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    // Deno's `statSync` builds an error even when told not to throw it, which takes fifty times as long.
+    return existsSync(path) ? statSync(path) : undefined;
   } catch {
     return undefined;
   }
@@ -78,6 +88,17 @@ export function kindOfPath(path: string): "nothing" | "file" | "folder" | "strea
   return isStream(path, stats) ? "stream" : stats === undefined ? "nothing" : stats.isFile() ? "file" : "folder";
 }
 
+/** Makes a folder and those above it. Node's own recursion never ends where a folder exists but takes no more, as in /proc. */
+export function makeFolder(path: string): void {
+  const parent = dirname(path);
+  if (parent !== path && !existsSync(parent)) makeFolder(parent);
+  try {
+    mkdirSync(path);
+  } catch (thrown) {
+    if (!inspect(path)?.isDirectory()) throw thrown;
+  }
+}
+
 /** A path and what to put there. */
 export type Output = readonly [path: string, content: string | Uint8Array];
 
@@ -86,8 +107,12 @@ export type Output = readonly [path: string, content: string | Uint8Array];
  * any is renamed into place, so no reader meets half of one. `inputs` are files that must not be replaced.
  */
 export function writeTogether(outputs: readonly Output[], inputs: readonly string[] = []): void {
+  writeVia(undefined, outputs, inputs);
+}
+
+/** As {@link writeTogether}, with the drafts in this folder, which must be on the same file system. */
+export function writeVia(drafts: string | undefined, outputs: readonly Output[], inputs: readonly string[]): void {
   const staged: { path: string; draft: string; target: string }[] = [];
-  let made: string | undefined;
   try {
     for (const [path, content] of outputs) {
       access("write", path, () => {
@@ -98,8 +123,8 @@ export function writeTogether(outputs: readonly Output[], inputs: readonly strin
         if (existing !== undefined && inputs.some((input) => realpathSync(input) === target)) {
           throw inputError(path, "the output would replace this input", "give `-o` another place");
         }
-        if (existing === undefined && folder !== made) mkdirSync(made = folder, { recursive: true });
-        const draft = draftIn(folder);
+        if (!existsSync(folder)) makeFolder(folder);
+        const draft = draftIn(drafts ?? folder);
         staged.push({ path, draft, target });
         writeFileSync(draft, content, { flag: "wx" });
       });

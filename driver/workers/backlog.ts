@@ -7,6 +7,8 @@ export interface Task {
   readonly ticket: Ticket;
   readonly slice: number;
   readonly losses: Loss[];
+  /** Whether a worker has died while it had this task, so that it is to be reported step by step. */
+  readonly suspect?: boolean;
 }
 
 /** A job that has been submitted. */

@@ -21,19 +21,26 @@ function die(): never {
   throw new Error("unreachable");
 }
 
-function send(report: Report): void {
-  const bytes = frame(report);
+/** Answers from the cache wait here, since waking the parent for each costs more than finding them does. */
+const outbox: Uint8Array[] = [];
+
+function flush(): void {
   try {
-    writeAll(1, bytes);
+    writeAll(1, Buffer.concat(outbox.splice(0)));
   } catch {
     die();
   }
 }
 
-const inbox: (Setup | Order)[] = [], take = unframe<Setup | Order>((message) => inbox.push(message));
+function send(report: Report): void {
+  outbox.push(frame(report));
+  flush();
+}
+
+const inbox: (Setup | Order[])[] = [], take = unframe<Setup | Order[]>((message) => inbox.push(message));
 const chunk = Buffer.allocUnsafe(1 << 16);
 
-function receive(): Setup | Order {
+function receive(): Setup | Order[] {
   while (inbox.length === 0) {
     const length = patiently(() => readSync(0, chunk));
     if (length === 0) die();
@@ -59,7 +66,7 @@ async function start(setup: Setup, gauge: Gauge): Promise<Workshop> {
   const code = setup.cacheDir === undefined ? undefined : fingerprint(setup.plugins, performance.timeOrigin);
   if (code !== undefined && "obstacle" in code) warn(`the cache is not used, because ${code.obstacle}`);
   const cache = code && "digest" in code ? { code: code.digest, store: new Store(setup.cacheDir!, warn) } : undefined;
-  return new Workshop({ setup, plugins, cache, gauge, send });
+  return new Workshop({ setup, plugins, cache, gauge, send, flush });
 }
 
 // Ctrl-C reaches every process of a terminal, and what it means is for the parent to say.
@@ -76,7 +83,11 @@ const workshop = await start(receive() as Setup, gauge).catch((thrown) => {
 });
 send({ kind: "ready" });
 for (;;) {
-  const answer = workshop.carryOut(receive() as Order);
-  gauge.rest();
-  send({ kind: "answer", answer });
+  const orders = receive() as Order[];
+  for (const [index, order] of orders.entries()) {
+    outbox.push(frame({ kind: "answer", answer: workshop.carryOut(order) } satisfies Report));
+    gauge.rest();
+    // The one in the middle gives the parent time to send more.
+    if (index === orders.length - 1 || index === orders.length >> 1) flush();
+  }
 }

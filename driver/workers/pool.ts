@@ -4,15 +4,15 @@ import { entriesFolder } from "../cache/location.ts";
 import { Trimmer } from "../cache/trimmer.ts";
 import { sweepDrafts } from "../files/drafts.ts";
 import { Backlog, type Task, Ticket } from "./backlog.ts";
-import { explainLoss, type Failure, fromFailure, type Job, type Loss, type Report } from "./protocol.ts";
+import { explainLoss, type Failure, fromFailure, type Job, type Loss, type Order, type Report } from "./protocol.ts";
 import type { Settings } from "./settings.ts";
 import { WorkerProcess } from "./worker_process.ts";
 
 /** A worker, as its pool sees it. */
 interface Member {
   readonly process: WorkerProcess;
-  /** What it has been sent. It is at work on the first. */
-  readonly tasks: (Task & { readonly folder?: string })[];
+  /** What it has been sent. It is at work on the first, unless it holds answers back. */
+  readonly tasks: (Task & { readonly folders: readonly string[] })[];
   /** A task that killed the worker before it, to be tried first, and step by step. */
   retry?: Task;
   /** Whether its first task is that retry. */
@@ -28,6 +28,8 @@ interface Member {
 
 /** After this many kernels of one slice have each cost a worker, the rest of the input would most likely do so too. */
 const maxLosses = 3;
+/** This many workers in a row that die as they start are no accident. */
+const maxFalseStarts = 3;
 /** How long a cancelled job may run on. Most end by then, and a new worker would take longer to start. */
 const cancelMilliseconds = 250;
 
@@ -42,6 +44,7 @@ export class Pool {
   /** How many workers it may have. That is fewer than asked for if the machine would not start more. */
   private room: number;
   private tickets = 0;
+  private falseStarts = 0;
   private closed: { readonly reason: unknown } | undefined;
 
   /** @param depth How many tasks a worker may be sent at once, so that it need not wait. No priority overtakes them. */
@@ -125,7 +128,7 @@ export class Pool {
   private hire(retry?: Task): void {
     const process = new WorkerProcess(this.settings.setup, {
       report: (report) => this.hear(member, report),
-      ended: (loss, placed) => this.bury(member, loss, placed),
+      ended: (loss) => this.bury(member, loss),
     });
     const member: Member = { process, tasks: [], retry };
     this.members.add(member);
@@ -139,8 +142,13 @@ export class Pool {
       if (!member.ready && member.retry === undefined) starting++;
       if (!member.ready || member.dismissed) continue;
       // Near the end, a task is better left for whichever worker is free first.
-      const wanted = (): number => backlog.size > 2 * depth * this.room ? depth : 1;
-      while (backlog.size > 0 && member.tasks.length < wanted()) this.assign(member, backlog.take(member.holds)!);
+      const wanted = backlog.size > 2 * depth * this.room ? depth : 1, orders: Order[] = [];
+      if (member.tasks.length <= wanted >> 2) {
+        while (backlog.size > 0 && member.tasks.length < wanted) {
+          orders.push(this.assign(member, backlog.take(member.holds)!));
+        }
+      }
+      if (orders.length > 0) member.process.send(orders);
       member.process.setBusy(member.tasks.length > 0);
     }
     for (; starting < backlog.size && members.size < this.room; starting++) this.hire();
@@ -149,11 +157,15 @@ export class Pool {
     this.trimmer?.rest();
   }
 
-  private assign(member: Member, task: Task, narrate = false): void {
-    const { ticket, slice, losses } = task, { key, abandoned } = ticket, job = ticket.job!;
-    member.process.send({ job: member.holds === ticket ? undefined : job, slice, key, losses, abandoned, narrate });
+  private assign(member: Member, task: Task): Order {
+    const { ticket, slice, losses, suspect: narrate = false } = task,
+      { key, abandoned } = ticket,
+      job = ticket.job!,
+      { input } = job;
+    const order = { job: member.holds === ticket ? undefined : job, slice, key, losses, abandoned, narrate };
     member.holds = ticket;
-    member.tasks.push({ ...task, folder: "folder" in job.input ? job.input.folder : undefined });
+    member.tasks.push({ ...task, folders: "folder" in input ? [input.folder, input.drafts ?? input.folder] : [] });
+    return order;
   }
 
   private hear(member: Member, report: Report): void {
@@ -170,8 +182,9 @@ export class Pool {
         return;
       case "ready":
         member.ready = true;
+        this.falseStarts = 0;
         member.retrying = member.retry?.ticket.settled === false;
-        if (member.retrying) this.assign(member, member.retry!, true);
+        if (member.retrying) member.process.send([this.assign(member, member.retry!)]);
         member.retry = undefined;
         for (const starter of this.starters.splice(0)) starter.resolve();
         break;
@@ -193,18 +206,20 @@ export class Pool {
     this.dispatch();
   }
 
-  private bury(member: Member, loss: Loss, placed: boolean): void {
+  private bury(member: Member, loss: Loss): void {
     const { tasks, retry, process: { pid } } = member, { cacheDir } = this.settings.setup;
     this.members.delete(member);
     if (pid !== undefined && tasks.length > 0) {
-      for (const { folder } of tasks) if (folder !== undefined) sweepDrafts(folder, pid);
+      for (const folder of new Set(tasks.flatMap(({ folders }) => folders))) sweepDrafts(folder, pid);
       if (cacheDir !== undefined) sweepDrafts(entriesFolder(cacheDir), pid);
     }
     const culprit = member.dismissed ? undefined : tasks.shift();
-    for (const task of retry ? [retry] : tasks.reverse()) this.backlog.add(task);
+    for (const task of retry ? [retry] : tasks.reverse()) this.backlog.add({ ...task, suspect: true });
     if (!member.ready && !member.dismissed) this.failToStart(member, loss);
-    // A worker may be killed from outside, or burdened by earlier jobs. A fresh one shows whether this task is to blame.
-    if (culprit !== undefined) this.retry(culprit, member.retrying || (placed && loss.cause === "time") ? loss : null);
+    // A worker may be killed from outside, or burdened by earlier jobs, and a fresh one shows whether this task is to
+    // blame. A kernel that took too long leaves no doubt, as no answer is held back while one is compiled.
+    const certain = member.retrying || (loss.cause === "time" && (loss.kernel >= 0 || loss.stage === "open"));
+    if (culprit !== undefined) this.retry(culprit, certain ? loss : null);
     this.dispatch();
   }
 
@@ -218,13 +233,14 @@ export class Pool {
       return this.forget(ticket);
     }
     if (loss !== null && losses.push(loss) >= maxLosses) ticket.abandoned = true;
-    this.hire(task);
+    this.hire({ ...task, suspect: true });
   }
 
   private failToStart({ refusal }: Member, loss: Loss): void {
     const { setup } = this.settings, others = [...this.members].filter(({ dismissed }) => !dismissed);
     const title = `a worker could not start (${loss.detail ?? `out of ${loss.cause}`})`;
     const lacksResources = refusal === undefined && loss.stage === "start";
+    if (lacksResources && ++this.falseStarts < maxFalseStarts) return this.hire();
     if (others.some(({ ready }) => ready || lacksResources)) {
       this.room = others.length;
       return this.warn(`${title}, so fewer are used`);

@@ -34,6 +34,8 @@ export interface Setup {
 export interface FileInput extends SourceHints {
   readonly path: string;
   readonly folder: string;
+  /** Where outputs lie while they are written. A batch has one such folder, so that one look finds what is left. */
+  readonly drafts?: string;
 }
 
 /** An input to compile. Code goes to the folder of a file, and comes back for a source. */

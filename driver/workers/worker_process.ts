@@ -13,8 +13,8 @@ import type { Loss, Order, Position, Report, Setup } from "./protocol.ts";
 /** What a worker tells its pool. */
 export interface Listener {
   report(report: Report): void;
-  /** The process has gone. `placed` says whether the loss's position is known. */
-  ended(loss: Loss, placed: boolean): void;
+  /** The process has gone. */
+  ended(loss: Loss): void;
 }
 
 /** The heap that the compiler's own code and tables take. */
@@ -60,7 +60,7 @@ export class WorkerProcess {
     }).then((how) => {
       clearInterval(this.timer);
       for (const stream of [child.stdin, child.stdout, child.stderr]) stream?.destroy();
-      listener.ended(...this.inquest(how));
+      listener.ended(this.inquest(how));
     });
     // With no descriptors left for them, there are no streams.
     if (!child.stdout) return;
@@ -88,9 +88,9 @@ export class WorkerProcess {
     return this.child.pid;
   }
 
-  /** Sends an order. */
-  send(order: Order): void {
-    this.child.stdin.write(frame(order));
+  /** Sends orders, which it answers one by one. */
+  send(orders: readonly Order[]): void {
+    this.child.stdin.write(frame(orders));
   }
 
   /** Says whether anything is expected of it. An idle worker may be silent, and does not keep this process alive. */
@@ -119,15 +119,15 @@ export class WorkerProcess {
     this.kill();
   }
 
-  private inquest(how: string): [Loss, boolean] {
+  private inquest(how: string): Loss {
     const verdict = this.log.match(new RegExp(`${watchdogMark}(\\{.*\\})\\n`));
-    if (verdict !== null) return [JSON.parse(verdict[1]), true];
-    const position = this.position ?? { kernel: -1, stage: "start" }, placed = this.position !== undefined;
-    if (this.stalled) return [{ ...position, cause: "time" }, placed];
+    if (verdict !== null) return JSON.parse(verdict[1]);
+    const position = this.position ?? { kernel: -1, stage: "start" };
+    if (this.stalled) return { ...position, cause: "time" };
     if (/out of memory|allocation failed|invalid size error/i.test(this.log)) {
-      return [{ ...position, cause: "memory" }, placed];
+      return { ...position, cause: "memory" };
     }
     const lastWords = this.log.match(/^.*error.*$/im)?.[0].trim().slice(0, 300);
-    return [{ ...position, cause: "crash", detail: lastWords ? `${how}: ${lastWords}` : how }, placed];
+    return { ...position, cause: "crash", detail: lastWords ? `${how}: ${lastWords}` : how };
   }
 }

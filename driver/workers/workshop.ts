@@ -33,6 +33,8 @@ export interface Equipment {
   readonly cache?: { readonly store: Store; readonly code: string };
   readonly gauge: Gauge;
   send(report: Report): void;
+  /** Sends the answers that have been held back. */
+  flush(): void;
 }
 
 /** A compiled kernel. Its remarks name no file, as the same bytes may come again under another name. */
@@ -131,6 +133,7 @@ export class Workshop {
       onNote: (note) => this.notes.push(note),
       onTime: job.timed ? (step, time) => void times.set(step, (times.get(step) ?? 0) + time) : undefined,
     };
+    this.equipment.flush();
     this.enter("open", -1);
     return held.session = openForCompile(held.source, options);
   }
@@ -144,7 +147,6 @@ export class Workshop {
     const entry = store?.get(keyOf(slice)) as Entry | undefined;
     held.units ??= (slice === 0 ? entry : store?.get(keyOf(0)) as Entry | undefined)?.units;
     const units = held.units ??= unitsOf(this.open(held), this.job.options);
-    if (slice === 0) held.folder?.sweep();
     if (slice === 0 && units.length > sliceSize) {
       this.equipment.send({ kind: "more", slices: Math.ceil(units.length / sliceSize), key });
     }

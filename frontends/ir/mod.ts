@@ -15,6 +15,8 @@ const sniffedBytes = 64 << 10;
 
 function recognizes({ bytes }: Source): boolean {
   if (isMsgpackModule(bytes)) return true;
+  // Every code object is asked about, and decoding one as text costs more than finding it in the cache.
+  if (bytes.subarray(0, 64).includes(0)) return false;
   const start = new TextDecoder().decode(bytes.subarray(0, sniffedBytes));
   return /^(?:\s|;[^\n]*\n)*(?:(?:kernel|function)[ \t]*@|data[ \t]*(?:size|\{))/.test(start);
 }

@@ -72,7 +72,7 @@ describe("a folder of everything", () => {
 
   test("is warm the second time, with the same warnings, and rewrites only what is wrong", async () => {
     const before = treeOf("in/out"), { ino } = statSync("in/out/a.hsaco/saxpy.spv");
-    plant("in/out", { "a.ir/k.spv": "wrong", "a.ir/.crosslane-1-ab-0.tmp": "half" });
+    plant("in/out", { "a.ir/k.spv": "wrong", ".crosslane-1-ab-0.tmp": "half" });
     const warm = await crosslane(line);
     expect(warm.stdout).toMatch(/^8 inputs in .*: 0 compiled, 5 cached, 3 failed; 75 kernels in .*; 7 other files/);
     expect([warm.stderr, treeOf("in/out")]).toEqual([cold.stderr, before]);

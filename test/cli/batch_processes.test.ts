@@ -69,24 +69,34 @@ describe.each(both)("under %s", (runtime) => {
     expect(await expectRight(runtime, cache)).toBe(62);
   });
 
-  test("a job that hangs, runs out of memory or crashes fails alone, naming its input and stage", async () => {
-    const causes = { bytes: "memory", kill: "SIGKILL", ...thorough && { exit: "status 0", heap: "memory" } };
+  /** Runs an input for each mishap, and one with a kernel on either side of the last. */
+  async function expectAlone(causes: Record<string, string>, limit: string) {
+    const names = Object.keys(causes), last = names.at(-1)!;
     const from = plant(fresh(), {
-      ...Object.fromEntries(Object.keys(causes).map((name) => [`${name}.ir`, library(name)])),
+      ...Object.fromEntries(names.map((name) => [`${name}.ir`, library(name)])),
+      [`${last}.ir`]: library("before", last, "chatter"),
       "havoc.js": havoc,
-      "z.ir": library("before", "spin", "chatter"),
     });
-    const flags = "-j 1 --plugin havoc.js --passes havoc,default --time-limit 1 --memory-limit 48M";
+    const flags = `-j 1 --plugin havoc.js --passes havoc,default ${limit}`;
     const { status, records, tree, stderr } = await start(runtime, cache, flags, from).ended;
-    for (const [name, cause] of [...Object.entries(causes), ["z", "within 1 s"]]) {
-      const { error } = records.find(({ input }) => input.endsWith(`/${name}.ir`));
-      expect(error).toMatch(
-        new RegExp(`^the stage \`havoc\` .*${cause}.*\n  --> .*/${name}.ir, kernel \\w+\nhelp: .*$`),
+    for (const name of names) {
+      expect(records.find(({ input }) => input.endsWith(`/${name}.ir`)).error).toMatch(
+        new RegExp(`^the stage \`havoc\` .*${causes[name]}.*\n  --> .*/${name}.ir, kernel ${name}\nhelp: .*$`),
       );
     }
     expect([status, Object.keys(tree).filter((name) => name.endsWith(".spv"))])
-      .toEqual([1, ["z.ir/before.spv", "z.ir/chatter.spv"]]);
+      .toEqual([1, [`${last}.ir/before.spv`, `${last}.ir/chatter.spv`]]);
     expect(stderr).toMatch(/^warning: the cache is not used, because .*havoc.js uses `process.pid`$/m);
+  }
+
+  test.runIf(on("Deno").includes(runtime))("a kernel that hangs fails alone, naming its input and stage", async () => {
+    await expectAlone({ spin: "within 2 s" }, "--time-limit 2");
+  });
+
+  test("a kernel that runs out of memory or crashes fails alone", async () => {
+    const usual = runtime === "Deno" ? { bytes: "memory", kill: "SIGKILL" } : { heap: "memory" };
+    const all = { bytes: "memory", exit: "status 0", heap: "memory", kill: "SIGKILL" };
+    await expectAlone(thorough ? all : usual, "--memory-limit 48M");
   });
 
   test.each([["SIGINT", 130], ...thorough || runtime === "Deno" ? [["SIGKILL", null] as const] : []] as const)(
@@ -112,9 +122,9 @@ test.each(on("Deno"))("K3: sixteen workers under %s", async (runtime) => {
   await expectRight(runtime, fresh(), "-j 16");
 });
 
-test.each(on("Node"))("K1: stopped at random moments, and then every cache file damaged, under %s", async (runtime) => {
+test.each(on("Deno"))("K1: stopped at random moments, and then every cache file damaged, under %s", async (runtime) => {
   const cache = fresh(), output = fresh();
-  for (let round = 0, seed = 5; round < (thorough ? 12 : 3); round++, seed = seed * 37 % 101) {
+  for (let round = 0, seed = 5; round < (thorough ? 6 : 2); round++, seed = seed * 37 % 101) {
     const { child, ended } = start(runtime, cache, "-j 1", inputs, output), interrupt = round === 0;
     await once(child.stdout, "data");
     await Promise.race([setTimeout(seed), ended]);

@@ -15,7 +15,7 @@ const fresh = scratchFolders();
 
 function through(folder: string, input: Source, options: PlainOptions = {}, code = "1", plugins: Extension[] = []) {
   const cache = { code, store: new Store(folder, expect.fail) }, setup = { plugins: [], timeLimit: 1, memoryLimit: 1 };
-  const workshop = new Workshop({ setup, plugins, cache, gauge: new Gauge(), send() {} });
+  const workshop = new Workshop({ setup, plugins, cache, gauge: new Gauge(), send() {}, flush() {} });
   const order = { job: { input, options }, slice: 0, losses: [], abandoned: false, narrate: false };
   return kernelResults([workshop.carryOut(order)]);
 }
