@@ -3,6 +3,7 @@
  * moved under an EXEC other than its own. If a file runs out, it is filled again with the most used groups first and
  * a few registers held back; the groups left over live in *slots*, and pass through those registers at each use.
  */
+import { int32Table } from "../../../ir/side_tables.ts";
 import { NONE, VCC_LO, VGPR0 } from "../../../isa/amd/operand.ts";
 import { Refusal } from "../../../pipeline/refusal.ts";
 import { Entry } from "../entry.ts";
@@ -81,11 +82,11 @@ export class Assignment {
     this.#points = points;
     this.#liveness = liveness;
     this.#groups = groups;
-    this.places = new Int32Array(values.length).fill(NONE);
-    this.#bases = new Int32Array(files.length);
-    this.#hints = new Int32Array(files.length).fill(NONE);
-    this.#starts = new Int32Array(files.length);
-    this.#ends = new Int32Array(files.length);
+    this.places = int32Table(values.length).fill(NONE);
+    this.#bases = int32Table(files.length);
+    this.#hints = int32Table(files.length).fill(NONE);
+    this.#starts = int32Table(files.length);
+    this.#ends = int32Table(files.length);
     const members = this.#gather();
     this.#findHints();
     this.#fill(File.scalar, members[File.scalar], program.target.generation.sgprs - 2);

@@ -3,6 +3,7 @@
  * member lies at an offset within the widest one: the parts of a tuple are made where the tuple needs them. A group has
  * a range for each dword, so what is dead of it leaves room for others.
  */
+import { int32Table } from "../../../ir/side_tables.ts";
 import { NONE } from "../../../isa/amd/operand.ts";
 import { File, isVirtual, offsetOf, registerOf } from "../mir/operand.ts";
 import type { Liveness } from "./liveness.ts";
@@ -26,8 +27,8 @@ export class Groups {
     const { program: { blocks, files, fixed }, starts, firstMove, to, from } = points;
     this.#points = points;
     this.#ranges = ranges;
-    this.#parents = new Int32Array(files.length);
-    this.#offsets = new Int32Array(files.length);
+    this.#parents = int32Table(files.length);
+    this.#offsets = int32Table(files.length);
     for (let register = 0; register < files.length; register++) this.#parents[register] = register;
     // The moves that run most often have the first choice.
     for (const { id } of blocks.toSorted((a, b) => b.loopDepth - a.loopDepth)) {

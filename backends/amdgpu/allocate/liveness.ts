@@ -3,14 +3,37 @@
  * vector lives along the logical one, which is all that one lane sees: values on the two sides of a divergent branch
  * can share a register, because each write is masked by EXEC.
  */
+import { int32Table, uint8Table } from "../../../ir/side_tables.ts";
 import { NONE, VCC_HI, VCC_LO } from "../../../isa/amd/operand.ts";
-import { Kind, type MachineInst } from "../mir/instruction.ts";
+import { Kind, type MachineBlock, type MachineInst } from "../mir/instruction.ts";
 import { dwordsOf, File, isVirtual, registerOf } from "../mir/operand.ts";
 import { type Points, tiedOperand, UNDEFINED } from "./points.ts";
 import { addSegment, type Range } from "./range.ts";
 
 /** These write part of their result before they have read all their sources; the second kind only on gfx11. */
 const [WRITES_EARLY, WRITES_EARLY_ON_GFX11] = [/^v_m?qsad/, /^v_mad_[iu]64_[iu]32$/];
+
+/** A unit that lives in more blocks than this gets a range with no holes, which keeps the time linear. */
+const MOST_BLOCKS = 128;
+
+/** By block: the last of the loop that it heads, or 0; and the header of the loop around it, or 0. */
+interface Loops {
+  readonly ends: Int32Array;
+  readonly outer: Int32Array;
+}
+
+function loopsOf(blocks: readonly MachineBlock[]): Loops {
+  const ends = int32Table(blocks.length), outer = int32Table(blocks.length);
+  let header = 0;
+  for (const { id, linearPredecessors, logicalPredecessors } of blocks) {
+    while (header > 0 && ends[header] < id) header = outer[header];
+    outer[id] = header;
+    for (const from of [...linearPredecessors, ...logicalPredecessors]) {
+      if (from.id >= id) ends[header = id] = Math.max(ends[id], from.id);
+    }
+  }
+  return { ends, outer };
+}
 
 /** The ranges of a program's units. */
 export class Liveness {
@@ -35,6 +58,7 @@ export class Liveness {
   /** By block, the unit last found to be live in it, and where that ends. */
   readonly #seen: Int32Array;
   readonly #liveEnd: Int32Array;
+  #loops: Loops | null = null;
   #block = 0;
   #weight = 1;
 
@@ -43,14 +67,14 @@ export class Liveness {
     this.#points = points;
     this.ranges = new Array(values.length);
     for (let unit = 0; unit < values.length; unit++) this.ranges[unit] = [];
-    this.needed = new Uint8Array(points.to.length);
+    this.needed = uint8Table(points.to.length);
     this.weights = new Float64Array(files.length);
-    this.isMask = new Uint8Array(files.length);
-    this.#readIn = new Int32Array(values.length);
-    this.#readEnd = new Int32Array(values.length);
-    this.#laterRead = new Int32Array(values.length);
-    this.#seen = new Int32Array(blocks.length).fill(-1);
-    this.#liveEnd = new Int32Array(blocks.length);
+    this.isMask = uint8Table(files.length);
+    this.#readIn = int32Table(values.length);
+    this.#readEnd = int32Table(values.length);
+    this.#laterRead = int32Table(values.length);
+    this.#seen = int32Table(blocks.length).fill(-1);
+    this.#liveEnd = int32Table(blocks.length);
     for (let id = blocks.length - 1; id >= 0; id--) {
       this.#block = id;
       this.#weight = 1 << 3 * Math.min(blocks[id].loopDepth, 8);
@@ -151,6 +175,17 @@ export class Liveness {
     }
   }
 
+  /** Makes a unit live from its write to the last of some blocks, and through each loop that it enters to get there. */
+  #span(unit: number, slot: number, live: readonly number[]): void {
+    const { program: { blocks }, starts, values } = this.#points, { ends, outer } = this.#loops ??= loopsOf(blocks);
+    const last = live.reduce((a, b) => Math.max(a, b));
+    let end = this.#liveEnd[last];
+    for (let header = ends[last] > 0 ? last : outer[last]; header > this.#block; header = outer[header]) {
+      end = 2 * starts[ends[header] + 1];
+    }
+    this.ranges[unit].push(slot, end, values[unit]);
+  }
+
   /** Follows each read back to the write. */
   #spread(unit: number, slot: number, file: File): void {
     const { program: { blocks }, starts, values } = this.#points, home = this.#block, live: number[] = [];
@@ -166,6 +201,7 @@ export class Liveness {
       reach(this.#reads[link - 1], this.#reads[link]);
     }
     for (let i = 1; i < live.length; i++) {
+      if (i > MOST_BLOCKS) return this.#span(unit, slot, live);
       const from = file === File.vector ? blocks[live[i]].logicalPredecessors : blocks[live[i]].linearPredecessors;
       for (let k = 0; k < from.length; k++) reach(from[k].id, 2 * starts[from[k].id + 1]);
     }

@@ -1,4 +1,5 @@
 /** Turns parallel moves between places into instructions. None of them changes SCC. */
+import { int32Table } from "../../../ir/side_tables.ts";
 import {
   EXEC_LO,
   INLINE_64,
@@ -46,8 +47,8 @@ export class Mover {
     this.#assignment = assignment;
     this.#spare = spare;
     this.#frame = frame;
-    this.#readers = new Int32Array(FIRST_SLOT + 2 * Math.max(...assignment.slots));
-    this.#writers = new Int32Array(this.#readers.length);
+    this.#readers = int32Table(FIRST_SLOT + 2 * Math.max(...assignment.slots));
+    this.#writers = int32Table(this.#readers.length);
   }
 
   /** Adds one to the moves that are to happen at once. */

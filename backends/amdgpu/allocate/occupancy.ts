@@ -1,4 +1,5 @@
 /** Which registers of a file are taken in which slots. */
+import { int32Table } from "../../../ir/side_tables.ts";
 import type { Range } from "./range.ts";
 
 /**
@@ -31,7 +32,7 @@ export class Occupancy {
   }
 
   take(register: number, range: Range): void {
-    const tree = this.#trees[register >> 5] ??= new Int32Array(4 * this.#slots), bit = 1 << register;
+    const tree = this.#trees[register >> 5] ??= int32Table(4 * this.#slots), bit = 1 << register;
     for (let i = 0; i < range.length; i += 3) {
       let low = range[i] + this.#slots, high = range[i + 1] + this.#slots;
       for (let node = low; node > 0 && (tree[2 * node + 1] & bit) === 0; node >>= 1) tree[2 * node + 1] |= bit;

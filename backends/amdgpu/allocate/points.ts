@@ -9,6 +9,7 @@
  * A *unit* is one dword of a virtual register. Its *value* is the unit that it is a copy of; two units that hold one
  * value may share a register (Boissinot et al., "Revisiting out-of-SSA translation").
  */
+import { int32Table } from "../../../ir/side_tables.ts";
 import { INLINE_64, INLINE_MINUS_16, INLINE_ZERO, NONE } from "../../../isa/amd/operand.ts";
 import { Kind, type MachineBlock, type MachineInst } from "../mir/instruction.ts";
 import { dwordsOf, File, isVirtual, offsetOf, part, registerOf } from "../mir/operand.ts";
@@ -63,11 +64,11 @@ export class Points {
         widths[registerOf(inst.dst)] = dwordsOf(inst.data);
       }
     }
-    this.firstUnit = new Int32Array(widths.length + 1);
+    this.firstUnit = int32Table(widths.length + 1);
     for (let register = 0; register < widths.length; register++) {
       this.firstUnit[register + 1] = this.firstUnit[register] + widths[register];
     }
-    this.values = new Int32Array(this.firstUnit[widths.length]);
+    this.values = int32Table(this.firstUnit[widths.length]);
     for (let unit = 0; unit < this.values.length; unit++) this.values[unit] = unit;
     const sources = this.#phiSources();
     for (const block of blocks) this.#number(block, sources[block.id]);

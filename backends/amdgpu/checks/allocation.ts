@@ -3,6 +3,7 @@
  * each operand named, and walks the new code backwards with a *demand* for each place, the value that something later
  * expects to find there. A move passes a demand on to its source, and a write must meet it.
  */
+import { int32Table, uint8Table } from "../../../ir/side_tables.ts";
 import { constantLow, inlineInteger, isConstant, NONE, NULL, VCC_HI, VGPR0 } from "../../../isa/amd/operand.ts";
 import { Entry } from "../entry.ts";
 import { Kind, type MachineBlock, type MachineInst } from "../mir/instruction.ts";
@@ -45,7 +46,7 @@ class Original {
 
   constructor({ blocks, files }: Program) {
     this.phis = new Array(files.length).fill(undefined);
-    this.phiBlocks = new Int32Array(files.length);
+    this.phiBlocks = int32Table(files.length);
     this.#joined = new Array(files.length).fill(undefined);
     for (const { id, phis, head, body, tail } of blocks) {
       this.firsts.push(this.insts.length);
@@ -56,7 +57,7 @@ class Original {
       for (const list of [head, body, tail]) for (const inst of list) this.#note(inst);
     }
     this.firsts.push(this.insts.length);
-    this.operands = new Int32Array(OPERANDS * this.insts.length);
+    this.operands = int32Table(OPERANDS * this.insts.length);
     this.insts.forEach((inst, index) => listOperands(inst, this.operands, OPERANDS * index));
   }
 
@@ -102,6 +103,8 @@ class Checker {
   readonly #now = new Int32Array(OPERANDS);
   #inst: MachineInst | undefined = undefined;
   #block = 0;
+  /** The earliest block that a branch seen so far goes to. One that is walked while before it is in no loop. */
+  #loopStart = Infinity;
   /** The first vector register that holds scalars in its lanes. */
   readonly #laneRegister: number;
 
@@ -110,9 +113,9 @@ class Checker {
     this.#program = program;
     this.#original = original;
     this.#atEnd = blocks.map(() => []);
-    this.#stale = new Uint8Array(blocks.length).fill(1);
+    this.#stale = uint8Table(blocks.length).fill(1);
     this.#laneRegister = VGPR0 + vgprs - Math.ceil(scalarSpills / waveSize);
-    this.#demands = new Int32Array(MEMORY + 2 * Math.max(scalarSpills + waveSize, scratchBytes >> 2));
+    this.#demands = int32Table(MEMORY + 2 * Math.max(scalarSpills + waveSize, scratchBytes >> 2));
     for (let id; this.violations.length === 0 && (id = this.#stale.lastIndexOf(1)) >= 0;) {
       for (; id >= 0 && this.violations.length === 0; id--) if (this.#stale[id] === 1) this.#walk(blocks[id]);
     }
@@ -170,6 +173,8 @@ class Checker {
     this.#stale[id] = 0;
     this.#block = id;
     for (let i = 0; i < atEnd.length; i += 2) this.#demand(atEnd[i], atEnd[i + 1]);
+    for (const successor of block.linearSuccessors) this.#loopStart = Math.min(this.#loopStart, successor.id);
+    if (id < this.#loopStart) this.#atEnd[id] = [];
     let next = firsts[id + 1] - 1;
     for (const list of [tail, body, head]) {
       for (let i = list.length - 1; i >= 0; i--) {

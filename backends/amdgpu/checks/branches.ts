@@ -1,4 +1,5 @@
 /** The invariant `branches-reach`. */
+import { int32Table } from "../../../ir/side_tables.ts";
 import type { MachineInvariant, MachineViolation } from "../mir/stage.ts";
 
 /** Each instruction follows the last in memory, and each branch lands on its block. */
@@ -6,7 +7,7 @@ export const branchesReach: MachineInvariant = {
   name: "branches-reach",
   summary: "The instructions have consecutive addresses, and every branch lands on the block that it names.",
   check({ blocks }) {
-    const violations: MachineViolation[] = [], starts = new Int32Array(blocks.length);
+    const violations: MachineViolation[] = [], starts = int32Table(blocks.length);
     let address = 0;
     for (const { id, body } of blocks) {
       starts[id] = address;

@@ -18,13 +18,13 @@ const Mark = {
   compareToExec: 10, lastTranscendental: 11, earlierTranscendental: 12, result: 13, beforeExec: 14, afterExec: 15,
   mask: 16, watched: 17, unsettledByScalar: 18, unsettledByVector: 19, unsettledVcc: 20,
 } as const;
-const KINDS = 21;
+const KINDS = Object.values(Mark);
 const [ANY, EXEC] = [[0], [EXEC_LO, EXEC_LO + 1]];
 
 /** The marks at a point in the code. */
 class Marks {
   /** By kind, `256 * register + age` for each. */
-  readonly #lists: number[][] = Array.from({ length: KINDS }, () => []);
+  readonly #lists: number[][] = KINDS.map(() => []);
 
   load(facts: readonly number[]): void {
     for (const known of facts) this.#lists[known >> 17].push(known & 0x1ffff);
@@ -33,7 +33,7 @@ class Marks {
   /** Wipes them all, and gives them as facts. */
   unload(): number[] {
     const facts: number[] = [];
-    for (let kind = 0; kind < KINDS; kind++) {
+    for (let kind = 0; kind < KINDS.length; kind++) {
       if (this.#lists[kind].length === 0) continue;
       for (const mark of this.#lists[kind]) facts.push(fact(kind << 9 | mark >> 8, mark & MAX_AGE));
       this.wipe(kind);
@@ -66,9 +66,9 @@ class Marks {
   /** Adds to the ages of a kind, and wipes those that reach `limit`. */
   age(kind: number, by: number, limit: number): void {
     const list = this.#lists[kind];
-    if (list.length > 0) {
-      this.#lists[kind] = list.filter((mark) => (mark & MAX_AGE) + by < limit).map((mark) => mark + by);
-    }
+    let kept = 0;
+    for (const mark of list) if ((mark & MAX_AGE) + by < limit) list[kept++] = mark + by;
+    while (list.length > kept) list.pop();
   }
 
   copy(from: number, to: number): void {

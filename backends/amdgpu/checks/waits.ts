@@ -3,6 +3,7 @@
  * so it can check another compiler's code too. It keeps the accesses that may be in flight, each with how many others
  * are sure to finish after it, and strikes out those that a wait proves done.
  */
+import { uint8Table } from "../../../ir/side_tables.ts";
 import { EXEC_LO, NONE, VGPR0 } from "../../../isa/amd/operand.ts";
 import { fact, flowForward, MAX_AGE } from "../finish/flow.ts";
 import { Footprint, Trait } from "../finish/footprint.ts";
@@ -56,7 +57,7 @@ class Checker {
   readonly #footprint: Footprint;
   /** What may be in flight, as facts whose key is `16 * register + queue`; and by register, how many name it. */
   #flights: number[] = [];
-  readonly #counts = new Uint8Array(MEMORY + 32);
+  readonly #counts = uint8Table(MEMORY + 32);
   readonly #limits = new Int32Array(16);
 
   constructor(program: Program) {

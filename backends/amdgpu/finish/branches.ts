@@ -5,6 +5,7 @@
  *     s_cbranch_scc1 ^9     =>     s_cbranch_scc0 ^next
  *                                  s_getpc_b64 s[8:9]; s_add_u32 s8, ...; s_addc_u32 s9, ...; s_setpc_b64 s[8:9]
  */
+import { int32Table } from "../../../ir/side_tables.ts";
 import { encoderFor } from "../../../isa/amd/encoder.ts";
 import { NONE } from "../../../isa/amd/operand.ts";
 import { MachineBlock, type MachineInst } from "../mir/instruction.ts";
@@ -14,7 +15,7 @@ import { Dependency, dependencyWait } from "./scalar_hazards.ts";
 
 /** Gives the address of each block, and last that of the end. */
 function place({ blocks, target }: Program): Int32Array {
-  const encoder = encoderFor(target.table), starts = new Int32Array(blocks.length + 1);
+  const encoder = encoderFor(target.table), starts = int32Table(blocks.length + 1);
   let address = 0;
   for (const { id, body } of blocks) {
     for (const inst of body) {

@@ -1,4 +1,5 @@
 /** Forward dataflow over the linear graph, for facts of the form "this happened at least so long ago". */
+import { uint8Table } from "../../../ir/side_tables.ts";
 import type { MachineBlock } from "../mir/instruction.ts";
 
 /** Facts as `256 * key + age`, in order. A key has at most one; where paths meet, the least age stands. */
@@ -36,7 +37,7 @@ export function flowForward(
   atEntry: Facts,
   visit: (block: MachineBlock, facts: Facts) => number[],
 ): void {
-  const atStart = new Array<Facts>(blocks.length).fill([]), stale = new Uint8Array(blocks.length).fill(1);
+  const atStart = new Array<Facts>(blocks.length).fill([]), stale = uint8Table(blocks.length).fill(1);
   atStart[0] = atEntry;
   for (let first = 0; first >= 0; first = stale.indexOf(1)) {
     for (let id = first; id < blocks.length; id++) {

@@ -1,4 +1,5 @@
 /** What waits and hazards need to know of an instruction: its kind, and the registers that it reads and writes. */
+import { int32Table } from "../../../ir/side_tables.ts";
 import { imageDataDwords } from "../../../isa/amd/image_operands.ts";
 import type { Opcode } from "../../../isa/amd/instruction.ts";
 import { EXEC_HI, EXEC_LO, NULL, VCC_LO, VGPR0 } from "../../../isa/amd/operand.ts";
@@ -66,9 +67,9 @@ const traitsByTarget = new Map<string, Int32Array>();
 
 /** The registers of one instruction at a time, a code for each dword. A vector instruction's EXEC is not listed. */
 export class Footprint {
-  readonly reads = new Int16Array(64);
+  readonly reads = int32Table(64);
   readCount = 0;
-  readonly writes = new Int16Array(24);
+  readonly writes = int32Table(24);
   writeCount = 0;
   readonly #maskDwords: number;
   /** By opcode id, filled in on demand. */

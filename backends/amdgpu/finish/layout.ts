@@ -5,6 +5,7 @@
  *     s_branch ^3              =>   ^2: ...
  *     ^2: ...  ^3: s_branch ^4
  */
+import { uint8Table } from "../../../ir/side_tables.ts";
 import { LITERAL, NONE } from "../../../isa/amd/operand.ts";
 import { Drain, type Fixup, Kind, MachineBlock, type MachineInst } from "../mir/instruction.ts";
 import type { Program } from "../mir/program.ts";
@@ -106,7 +107,7 @@ export function layOut(program: Program): void {
       through[id] = through[destination.id];
     }
   }
-  const kept = blocks.filter((block) => through[block.id] === block), reached = new Uint8Array(blocks.length);
+  const kept = blocks.filter((block) => through[block.id] === block), reached = uint8Table(blocks.length);
   kept.forEach(({ id }, index) => {
     const body = bodies[id];
     for (let i = body.length - 1; i >= 0 && body[i].destination !== null; i--) {

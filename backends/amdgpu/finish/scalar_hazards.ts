@@ -2,6 +2,7 @@
  * The hazards that have no time limit. Once a vector instruction has read a scalar register, a later write to it may be
  * missed by a read after that: on gfx12 for any register of the pair, and on gfx11 for a lane mask in a wave of 64.
  */
+import { uint8Table } from "../../../ir/side_tables.ts";
 import { M0, NONE, VCC_LO } from "../../../isa/amd/operand.ts";
 import type { MachineInst } from "../mir/instruction.ts";
 import type { Program } from "../mir/program.ts";
@@ -32,7 +33,7 @@ function fieldFor(code: number, writer: number): number {
 }
 
 class Guard {
-  readonly states = new Uint8Array(REGISTERS);
+  readonly states = uint8Table(REGISTERS);
   readonly #program: Program;
   readonly #footprint: Footprint;
 

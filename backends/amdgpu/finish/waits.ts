@@ -8,6 +8,7 @@
  *     s_waitcnt vmcnt(1)            <= inserted
  *     v_mov_b32 v2, v0
  */
+import { uint8Table } from "../../../ir/side_tables.ts";
 import { EXEC_LO, NONE, NULL } from "../../../isa/amd/operand.ts";
 import { Drain, Kind, type MachineBlock, type MachineInst } from "../mir/instruction.ts";
 import type { Program } from "../mir/program.ts";
@@ -35,17 +36,17 @@ const EVERYTHING = Drain.shared | Drain.loads | Drain.stores | Drain.scalar | Dr
 const [HELD, DRAINED, PLACES] = [512, 1024, 1024 + 32];
 /** The stamp of an access that never ages. */
 const UNORDERED = 2 ** 30;
+/** By place and counter, how many had been issued with the access. Only what is pending is read, so programs share it. */
+const stamps = new Int32Array(PLACES * COUNTERS);
 
 class Scoreboard {
   readonly #program: Program;
   readonly #footprint: Footprint;
   /** By place, a bit for each counter that it waits on. */
-  readonly #pending = new Uint8Array(PLACES);
-  /** By place and counter, how many had been issued with the access. */
-  readonly #stamps = new Int32Array(PLACES * COUNTERS);
+  readonly #pending = uint8Table(PLACES);
   /** By counter: the accesses issued in order, the places that wait on it, and what the next instruction needs of it. */
   readonly #issued = new Int32Array(COUNTERS);
-  readonly #places: number[][] = Array.from({ length: COUNTERS }, () => []);
+  readonly #places: number[][] = GFX12_WAITS.map(() => []);
   readonly #needed = new Int32Array(COUNTERS).fill(NO_WAIT);
   #needsWait = false;
 
@@ -90,7 +91,7 @@ class Scoreboard {
     const after: number[] = [];
     for (let counter = 0; counter < COUNTERS; counter++) {
       for (const place of this.#places[counter]) {
-        const unordered = this.#stamps[place * COUNTERS + counter] === UNORDERED;
+        const unordered = stamps[place * COUNTERS + counter] === UNORDERED;
         after.push(fact(place << 4 | counter << 1 | Number(unordered), this.#age(place, counter)));
         this.#pending[place] = 0;
       }
@@ -100,12 +101,12 @@ class Scoreboard {
   }
 
   #age(place: number, counter: number): number {
-    return Math.min(Math.max(this.#issued[counter] - this.#stamps[place * COUNTERS + counter], 0), NO_WAIT);
+    return Math.min(Math.max(this.#issued[counter] - stamps[place * COUNTERS + counter], 0), NO_WAIT);
   }
 
   #mark(place: number, counter: number, stamp: number): void {
     const at = place * COUNTERS + counter, isPending = this.#pending[place] >> counter & 1;
-    this.#stamps[at] = isPending ? Math.max(this.#stamps[at], stamp) : stamp;
+    stamps[at] = isPending ? Math.max(stamps[at], stamp) : stamp;
     if (!isPending) this.#places[counter].push(place);
     this.#pending[place] |= 1 << counter;
   }

@@ -1,4 +1,5 @@
 /** Prints finished programs as a file for `llvm-mc`. */
+import { uint8Table } from "../../../ir/side_tables.ts";
 import type { Data } from "../../../ir/module.ts";
 import { CODE_OBJECT_VERSION } from "../../../isa/amd/code_object_writer.ts";
 import { descriptorDirectives } from "../../../isa/amd/descriptor_writer.ts";
@@ -33,7 +34,7 @@ function instructionText(inst: MachineInst, { waveSize }: Program, prefix: strin
 }
 
 function functionText(program: Program, symbol: string, index: number): string {
-  const { blocks, convention, target } = program, prefix = `.L${index}_`, labelled = new Uint8Array(blocks.length);
+  const { blocks, convention, target } = program, prefix = `.L${index}_`, labelled = uint8Table(blocks.length);
   for (const { body } of blocks) {
     const destination = body.at(-1)?.destination;
     if (destination) labelled[destination.id] = 1;
