@@ -218,6 +218,7 @@ export class Lexer {
       return this.finish(Token.label, end + 1);
     }
     if (classes[byte] < digit) {
+      if (byte === 0xc2 && bytes[at + 1] === 0xa0) this.fail("this is a no-break space, where LLVM needs a plain one");
       const printable = byte > 0x20 && byte < 0x7f;
       this.fail(`unexpected ${printable ? quoted(String.fromCharCode(byte)) : `byte 0x${byte.toString(16)}`}`);
     }

@@ -60,6 +60,9 @@ test.each([
   ["Instruction does not dominate all uses!", "1:1 expected a definition or a declaration, found `Instruction`"],
 ])("%j", (text, expected) => expect(refusal(text)).toBe(expected));
 
+test("a no-break space, as pasted from a web page, is called by its name", () =>
+  expect(refusal("define void @f() {\n\u00a0ret void\n}")).toContain("no-break space"));
+
 describe("limits", () => {
   const chain = (count: number, line: (index: number) => string) =>
     Array.from({ length: count }, (_, i) => line(i)).join("\n");
