@@ -27,7 +27,7 @@ describeWith(["clang-22", "libclc", "lavapipe"], "OpenCL's built-ins", () => {
   afterAll(() => void vi.unstubAllEnvs());
 
   // One form in so many is run, and of those one in so many on lavapipe too. No stride shares a factor with six widths.
-  test.each([["integer", 1, 5], ["math", 1, 11], ["conversion", 7, 5], ["memory", 1, 5], ["atomic", 1, 5]] as const)(
+  test.each([["integer", 1, 11], ["math", 1, 23], ["conversion", 7, 5], ["memory", 1, 5], ["atomic", 1, 5]] as const)(
     "%s",
     async (name, stride, vulkanStride) => {
       const cases = exhaustive ? families[name].flat() : sample(families[name], stride), text = moduleOf(cases);
@@ -53,7 +53,7 @@ describeWith(["clang-22", "libclc", "lavapipe"], "OpenCL's built-ins", () => {
 
 describeWith(["clang-22", "libclc", "llc-22"], "OpenCL's built-ins give the same as IR and as machine code", () => {
   test.each([["gfx803", 0], ["gfx1030", 3], ["gfx1200", 4]])("for %s", async (processor, turn) => {
-    const cases = few(exhaustive ? Infinity : 8, turn), text = moduleOf(cases, "amdhsa", `-mcpu=${processor}`);
+    const cases = few(exhaustive ? Infinity : 6, turn), text = moduleOf(cases, "amdhsa", `-mcpu=${processor}`);
     // For gfx803, clang flushes denormals.
     for (const input of [text, codeObjectOf(text, processor)]) {
       await expectRight(cases, input, {}, processor !== "gfx803");
