@@ -97,12 +97,13 @@ const order: readonly Step[] = [
   // After the lowerings, which emit general code and leave the special cases to these two.
   [fold, "fitting"],
   [cse, "fitting"],
-  // After every pass that makes ballots, merges blocks or makes two predicates one.
-  [ballotCse, "always"],
   // After the last fold, which would change the form of its counters.
   [boundLoops, "asked"],
-  // Last, for what the others left unused. Unlike dce it leaves the graph alone.
+  // For what the others left unused. Unlike dce it leaves the graph alone.
   [sweep, "always"],
+  // After every pass that makes ballots, merges blocks or makes two predicates one. As it seldom changes anything,
+  // the back end gets its analyses for free.
+  [ballotCse, "always"],
 ];
 
 function passesFor(...purposes: readonly Purpose[]): readonly Pass[] {

@@ -51,6 +51,7 @@ export class Fn {
     this.result = result;
     this.params = params.map((type, position) => this.floating(Op.param, type, position, 0));
     this.false = this.constant(Type.i1, 0);
+    for (const value of [...this.params, this.false]) value.previous = this.false;
     this.true = this.constant(Type.i1, 1);
   }
 
@@ -109,16 +110,15 @@ export class Fn {
 
   /** Whether a value is one of this function's own: an instruction in one of its blocks, or a floating value. */
   owns(value: Inst): boolean {
-    const { block, op, type } = value;
-    if (block !== null) return block.fn === this && block.id >= 0;
-    if (op === General.constant) return this.generalConstants.get(value.detail!.constant!) === value;
-    if (op !== Op.const) return value === (op === Op.param ? this.params[value.imm] : this.undefs.get(type));
-    const known = value.aux === 0 ? this.narrowConstants[type] : this.wideConstants.get(value.aux * 16 + type);
-    return known?.get(value.imm) === value;
+    const { block } = value;
+    return block !== null ? block.fn === this && block.id >= 0 : value.op.floating && value.previous === this.false;
   }
 
+  /** A floating value has no neighbours, so `previous` is free to name its owner, by the owner's `false`. */
   private floating(op: OpInfo, type: Type, imm: number, aux: number): Inst {
-    return new Inst(this.idLimit++, op, type, null, null, null, null, imm, aux, noOrigin);
+    const value = new Inst(this.idLimit++, op, type, null, null, null, null, imm, aux, noOrigin);
+    value.previous = this.false ?? null;
+    return value;
   }
 
   /** Visits every instruction, block by block. The visitor may remove or replace the one that it is given. */

@@ -2,8 +2,10 @@
  * The verifier: whether a function is what the rest of the compiler takes it to be. It runs after every pass, on IR
  * that a faulty plugin may have left in any state, so it trusts no link before checking it.
  */
+import { dominators, type DominatorTree } from "./analyses/dominators.ts";
 import type { Block } from "./block.ts";
 import { generalFault } from "./checks/general/mod.ts";
+import { dominanceProof } from "./checks/dominance.ts";
 import { checkGraph } from "./checks/graph.ts";
 import { graphicsFault, workgroupUses } from "./checks/graphics.ts";
 import { kernelFault } from "./checks/records.ts";
@@ -81,28 +83,55 @@ function returnFault(inst: Inst, count: number, fn: Fn): string | null {
   return `the function's result is ${typeName(fn.result, fn)}, but this returns ${typeName(type, fn)}`;
 }
 
-function instructionFault(inst: Inst, fn: Fn, module: Module, mask: Type): string | null {
-  const { op } = inst, count = inst.operandCount;
-  if (inst.replacement !== null) return "it has been replaced, but still stands in its block";
-  if (op.variadic !== (inst.list !== null)) return `${op.name} must ${op.variadic ? "" : "not "}have an operand list`;
-  if (op.terminator && inst.next !== null) return `${op.name} must be the last instruction of its block`;
-  let types = 0;
-  for (let i = 0; i < count; i++) {
-    const value = checkedOperand(inst, i);
-    if (value === null || value.type === Type.void) return operandFault(value, i);
-    if (!fn.owns(value) && !(op === General.debug && value.block === null)) return operandFault(value, i);
-    types = types << 4 | Math.min(value.type, 15);
+/** One walk over a function whose graph is sound. With each operand in hand, it also sees whether dominance holds. */
+class Walk {
+  /** Whether every use so far plainly comes after its definition. */
+  dominated = true;
+  /** By id, the instructions that have been passed. */
+  readonly passed: Uint8Array;
+  private readonly mask: Type;
+  private readonly tree: DominatorTree | null;
+
+  constructor(private readonly fn: Fn, private readonly module: Module) {
+    this.mask = fn.kernel === null ? Type.void : maskType(fn.kernel.waveSize);
+    this.passed = uint8Table(fn.idLimit);
+    this.tree = fn.blocks.length > 1 ? dominators(fn) : null;
   }
-  const fault = attributeFault(inst);
-  if (fault !== null) return fault;
-  if (op === Op.data && module.data === null) return "the module has no data";
-  if (op.needs !== null) {
-    return (op.variadic ? null : signatureFault(inst, count, types, mask)) ?? graphicsFault(inst, fn.kernel);
+
+  fault(inst: Inst, block: Block): string | null {
+    const { fn, module } = this, { op } = inst, count = inst.operandCount;
+    if (this.passed[inst.id] !== 0) return `its id, ${inst.id}, is out of range or belongs to another instruction too`;
+    if (inst.replacement !== null) return "it has been replaced, but still stands in its block";
+    if (op.variadic !== (inst.list !== null)) return `${op.name} must ${op.variadic ? "" : "not "}have an operand list`;
+    if (op.terminator && inst.next !== null) return `${op.name} must be the last instruction of its block`;
+    let types = 0;
+    for (let i = 0; i < count; i++) {
+      const value = checkedOperand(inst, i);
+      if (value === null || value.type === Type.void) return operandFault(value, i);
+      types = types << 4 | Math.min(value.type, 15);
+      if (value.block === block && op !== Op.phi && this.passed[value.id] === 1) continue;
+      if (!fn.owns(value) && !(op === General.debug && value.block === null)) return operandFault(value, i);
+      if (value.block !== null && op !== General.debug) this.noteUse(value, inst, block, i);
+    }
+    const fault = op.attribute === "none" && inst.imm === 0 && inst.aux === 0 ? null : attributeFault(inst);
+    if (fault !== null) return fault;
+    if (op === Op.data && module.data === null) return "the module has no data";
+    if (op.needs !== null) {
+      return (op.variadic ? null : signatureFault(inst, count, types, this.mask)) ?? graphicsFault(inst, fn.kernel);
+    }
+    if (!op.variadic) return signatureFault(inst, count, types, this.mask);
+    if (op.general) return generalFault(inst, count);
+    if (op === Op.phi) return phiFault(inst, count, fn);
+    return op === Op.call ? callFault(inst, count, fn, module.functions[inst.imm]) : returnFault(inst, count, fn);
   }
-  if (!op.variadic) return signatureFault(inst, count, types, mask);
-  if (op.general) return generalFault(inst, count);
-  if (op === Op.phi) return phiFault(inst, count, fn);
-  return op === Op.call ? callFault(inst, count, fn, module.functions[inst.imm]) : returnFault(inst, count, fn);
+
+  /** A use in another block, on an edge, or ahead of its definition. */
+  private noteUse(value: Inst, user: Inst, home: Block, index: number): void {
+    const block = user.op === Op.phi ? home.predecessors[index] : home;
+    if (block === undefined || value.op === General.invoke) this.dominated = false;
+    else if (value.block === block) this.dominated &&= user.op === Op.phi;
+    else this.dominated &&= this.tree !== null && this.tree.dominates(value.block!, block);
+  }
 }
 
 function endFault({ last, successors }: Block): string | null {
@@ -114,19 +143,18 @@ function endFault({ last, successors }: Block): string | null {
 /** Every way in which a function of a module is malformed, at most one for each instruction. */
 export function verify(fn: Fn, module: Module): Violation[] {
   const found = checkGraph(fn);
+  dominanceProof(fn).holds = false;
   if (found.length > 0) return found;
   const header = headerFault(fn);
   if (header !== null) found.push({ message: header, inst: fn.entry?.first ?? undefined });
-  const mask = fn.kernel === null ? Type.void : maskType(fn.kernel.waveSize), taken = uint8Table(fn.idLimit);
+  const walk = new Walk(fn, module);
   for (const block of fn.blocks) {
     let previous: Inst | null = null, inst = block.first;
     // Each step checks the link back, so a list that runs in a circle ends the walk.
     for (; inst !== null && inst.previous === previous && inst.block === block; previous = inst, inst = inst.next) {
-      const message = taken[inst.id] === 0
-        ? instructionFault(inst, fn, module, mask)
-        : `its id, ${inst.id}, is out of range or belongs to another instruction too`;
+      const message = walk.fault(inst, block);
       if (message !== null) found.push({ message, inst });
-      taken[inst.id] = 1;
+      walk.passed[inst.id] = 1;
     }
     const fault = inst !== null || block.last !== previous ? "has a broken list of instructions" : endFault(block);
     if (fault !== null) {
@@ -138,5 +166,6 @@ export function verify(fn: Fn, module: Module): Violation[] {
       found.push({ message: "a stage has no workgroup and no shared memory", inst });
     }
   }
+  dominanceProof(fn).holds = walk.dominated && found.length === 0;
   return found;
 }

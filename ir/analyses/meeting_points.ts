@@ -15,7 +15,9 @@ export const meetingPoints: (fn: Fn) => readonly (Block | null)[] = defineAnalys
   const wait = (at: number): void => {
     let index = waiting.length;
     while (index > 0 && waiting[index - 1] < at) index--;
-    if (index === 0 || waiting[index - 1] !== at) waiting.splice(index, 0, at);
+    if (index > 0 && waiting[index - 1] === at) return;
+    for (let i = waiting.push(at) - 1; i > index; i--) waiting[i] = waiting[i - 1];
+    waiting[index] = at;
   };
   const maxWaiting = 64;
   for (let start = order.length - 1; start >= 0; start--) {
@@ -31,9 +33,12 @@ export const meetingPoints: (fn: Fn) => readonly (Block | null)[] = defineAnalys
       // A block of this loop whose own lanes never meet has the same effect on these.
       if (at > start && level && known === null) break;
       const next = known !== null && position[known.id] <= (waiting.at(-1) ?? limit) ? [known] : block.successors;
-      if (next.length === 0 || next.some(({ id }) => position[id] <= start || position[id] >= limit)) break;
-      for (const { id } of next) if (position[id] > at) wait(position[id]);
-      if (waiting.length === 0) break;
+      let leaves = next.length === 0;
+      for (const { id } of next) {
+        if (position[id] <= start || position[id] >= limit) leaves = true;
+        else if (position[id] > at) wait(position[id]);
+      }
+      if (leaves || waiting.length === 0) break;
     }
   }
   return points;

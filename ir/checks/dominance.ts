@@ -38,6 +38,9 @@ const soleEntries = defineAnalysis("graph", (fn) => {
   return sole;
 });
 
+/** What `verify` saw of this version of a function. Where it holds, there is no early use to look for. */
+export const dominanceProof: (fn: Fn) => { holds: boolean } = defineAnalysis("code", () => ({ holds: false }));
+
 /** Whether every path to the start of a reachable block passes an instruction's definition of its value. */
 export function isDefinedBefore(value: Inst, block: Block): boolean {
   const home = value.block!, tree = dominators(block.fn);
@@ -51,7 +54,7 @@ export function isDefinedBefore(value: Inst, block: Block): boolean {
  */
 export function earlyUses(fn: Fn): EarlyUse[] {
   const found: EarlyUse[] = [];
-  if (checkGraph(fn).length > 0) return found;
+  if (dominanceProof(fn).holds || checkGraph(fn).length > 0) return found;
   const tree = fn.blocks.length > 1 ? dominators(fn) : null, passed = uint8Table(fn.idLimit);
   for (const home of tree?.preorder ?? fn.blocks) {
     let previous: Inst | null = null;

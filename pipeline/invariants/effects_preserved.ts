@@ -1,27 +1,29 @@
 import { isAccess } from "../../ir/accesses.ts";
 import type { Fn } from "../../ir/function.ts";
+import { generalOps } from "../../ir/general/ops.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { spaceOf, updateIdOf } from "../../ir/memory.ts";
-import { Op } from "../../ir/ops.ts";
+import { Op, ops } from "../../ir/ops.ts";
 import { uint8Table } from "../../ir/side_tables.ts";
 import { defineGuarantee, type Guarantee } from "../plugin.ts";
 import type { Problem } from "../refusal.ts";
 
 /** The effects that can happen: those that the entry reaches, constant branches and guards considered. */
+const effectOps = ops.filter((op) => op.effect), allEffectOps = [...effectOps, ...generalOps.filter((op) => op.effect)];
+
 function reachableEffects(fn: Fn): Inst[] {
-  const effects: Inst[] = [], reached = uint8Table(fn.blocks.length), work = [fn.entry];
+  const reached = uint8Table(fn.blocks.length), work = [fn.entry];
+  reached[0] = 1;
   while (work.length > 0) {
     const block = work.pop()!, last = block.last!;
-    for (let inst = block.first; inst !== null; inst = inst.next) {
-      if (inst.op.effect && !(inst.op.guarded && inst.a.isZero)) effects.push(inst);
-    }
     const decided = last.op === Op.branch && last.a.isConstant;
     for (const next of decided ? [block.successors[1 - last.a.imm]] : block.successors) {
       if (reached[next.id] === 0) work.push(next);
       reached[next.id] = 1;
     }
   }
-  return effects;
+  return fn.find(...fn.hasHadGeneralOps ? allEffectOps : effectOps)
+    .filter((inst) => reached[inst.block!.id] === 1 && !(inst.op.guarded && inst.a.isZero));
 }
 
 /** What stays the same when a pass makes an effect anew, with other operands or another alignment. */

@@ -8,8 +8,10 @@
  */
 import { Flush, Round, roundOf } from "../../ir/evaluate/float.ts";
 import { decodeFloat } from "../../ir/evaluate/float_bits.ts";
+import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
-import { Op } from "../../ir/ops.ts";
+import type { OpInfo, TypeRule } from "../../ir/op_info.ts";
+import { Op, ops } from "../../ir/ops.ts";
 import { isFloat, Type } from "../../ir/types.ts";
 import type { Denormals, Host } from "../host.ts";
 import { defineInvariant } from "../plugin.ts";
@@ -34,6 +36,18 @@ export function mayLose(host: Host, type: Type): boolean {
 export function computesFloats(inst: Inst): boolean {
   const { op } = inst;
   return op.evaluate !== null && op !== Op.select && op !== Op.bitcast && (isFloat(inst.type) || isFloat(inst.a.type));
+}
+
+const mayBeFloat = (op: OpInfo, rule: TypeRule): boolean =>
+  rule === "T" || rule === "U" ? op[rule].some(isFloat) : typeof rule === "number" && isFloat(rule);
+const floatOps = ops.filter((op) =>
+  op.evaluate !== null && op !== Op.select && op !== Op.bitcast &&
+  (mayBeFloat(op, op.result) || mayBeFloat(op, op.operands[0]))
+);
+
+/** Those of a function's instructions that {@link computesFloats} picks, op by op. */
+export function floatInstructions(fn: Fn): Inst[] {
+  return fn.find(...floatOps).filter(computesFloats);
 }
 
 const isFloatZero = (x: Inst): boolean => x.isConstant && decodeFloat(x.type, x.imm, x.aux) === 0;
@@ -65,10 +79,10 @@ export const hostFloats = defineInvariant({
   summary: "Every float op is one that the host computes as the op table says.",
   check(fn, { host }) {
     const problems: Problem[] = [];
-    fn.forEach((inst) => {
-      const message = computesFloats(inst) ? floatFault(inst, host) : null;
+    for (const inst of floatInstructions(fn)) {
+      const message = floatFault(inst, host);
       if (message !== null) problems.push({ message, inst });
-    });
+    }
     return problems;
   },
 });
