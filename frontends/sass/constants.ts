@@ -130,6 +130,9 @@ export class Constants {
         return b.load(Type.i32, b.fn.true, this.argumentsAddress ??= b.nullary(Op.arguments), offset, wordAccess);
       case "data":
         return b.i32(this.banks.wordsOf(slot)[offset >>> 2]);
+      case "argumentsAddress":
+        this.argumentsAddress ??= b.nullary(Op.arguments);
+        return offset === 0 ? b.low(this.argumentsAddress) : b.high(this.argumentsAddress);
       case "baseGroup":
         return b.i32(0);
       case "gridSize":

@@ -23,6 +23,7 @@ const factBytes = {
   baseGroup: 12,
   gridSize: 12,
   blockSize: 12,
+  argumentsAddress: 8,
   sharedWindow: 8,
   localWindow: 8,
   baseVertex: 4,

@@ -7,6 +7,8 @@ import { encodingAt, hex, printInstruction } from "../../isa/sass/printer.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import { Banks } from "./constants.ts";
 import { refuseKey, type SassEnvironment } from "./environment.ts";
+import { Graph } from "./flow/graph.ts";
+import { addLatches, loopsToLatch } from "./flow/reconverge.ts";
 import { type Code, type Fault, faultOf, isInCode, Search } from "./flow/search.ts";
 import { possibleValues, type Values } from "./flow/targets.ts";
 import { Lifting, liftInstruction } from "./lift.ts";
@@ -72,39 +74,54 @@ function guess(code: Code, setting: Setting, run: readonly Instruction[]): reado
   return values === null ? [] : addressesIn(code, values).filter((address) => isInCode(code, address));
 }
 
+/** Checks each indirect jump against the lifted IR. Gives one that has more targets than were followed, if any has. */
+function learnTargets(code: Code, { m, jumps }: Lifting, learned: Map<number, Set<number>>): number | null {
+  const faults: Fault[] = [];
+  let grown: number | null = null;
+  for (const { address, target, targets, isReturn } of jumps) {
+    const values = possibleValues(target, m.constants), known = new Set(targets);
+    const missing = (values ? addressesIn(code, values) : []).filter((to) => !known.has(code.decoder.aligned(to)));
+    if (isReturn && missing.length > 0) {
+      faults.push({ address, message: `it returns to ${hex(missing[0])}, and not to its caller` });
+    } else if (!isReturn && (values === null || known.size + missing.length === 0)) {
+      const help = "a jump table must be a `data` slot of the environment";
+      faults.push({ address, message: "the targets of this jump are not known", help });
+    } else if (missing.length > 0) {
+      learned.set(grown = address, new Set([...learned.get(address) ?? [], ...missing]));
+    }
+  }
+  return faults.length > 0 ? refuse(code, faults) : grown;
+}
+
 /** A module of the one kernel. */
 export function liftKernel(code: Code, environment: SassEnvironment, name: string): Module {
   const { entry = 0, stage = "compute" } = environment, learned = new Map<number, Set<number>>();
   if (stage !== "compute") refuseKey("stage", `${stage} shaders are not supported`);
   if (!isInCode(code, entry)) refuseKey("entry", `no instruction starts at ${hex(entry)}`);
   const setting: Setting = { sm: code.decoder.sm, environment, banks: new Banks(environment) };
+  const targetsOf = (
+    run: readonly Instruction[],
+  ): number[] => [...guess(code, setting, run), ...learned.get(run.at(-1)!.address) ?? []];
+  const lift = (search: Search, graph: Graph): Lifting => {
+    const lifting = new Lifting(graph, code, setting, search);
+    if (search.faults.length + lifting.faults.length > 0) refuse(code, [...search.faults, ...lifting.faults]);
+    graph.fn.kernel = kernelOf(setting, lifting.m.sharedBase);
+    return lifting;
+  };
   for (let round = 1;; round++) {
-    const search = new Search(
-      code,
-      entry,
-      (run) => [...guess(code, setting, run), ...learned.get(run.at(-1)!.address) ?? []],
-    );
-    const fn = new Fn(name), { m, faults, jumps } = new Lifting(fn, code, setting, search);
-    if (search.faults.length + faults.length > 0) refuse(code, [...search.faults, ...faults]);
-    let grown: number | null = null;
-    for (const { address, target, targets, isReturn } of jumps) {
-      const values = possibleValues(target, m.constants), known = new Set(targets);
-      const missing = (values ? addressesIn(code, values) : []).filter((to) => !known.has(code.decoder.aligned(to)));
-      if (isReturn && missing.length > 0) {
-        faults.push({ address, message: `it returns to ${hex(missing[0])}, and not to its caller` });
-      } else if (!isReturn && (values === null || known.size + missing.length === 0)) {
-        const help = "a jump table must be a `data` slot of the environment";
-        faults.push({ address, message: "the targets of this jump are not known", help });
-      } else if (missing.length > 0) {
-        learned.set(grown = address, new Set([...learned.get(address) ?? [], ...missing]));
-      }
+    const search = new Search(code, entry, targetsOf);
+    if (search.gaveUp) refuse(code, search.faults);
+    let graph = new Graph(new Fn(name), search), lifting = lift(search, graph);
+    const address = learnTargets(code, lifting, learned);
+    if (address !== null) {
+      if (round < maxRounds) continue;
+      refuse(code, [{ address, message: `jumps still have new targets after ${maxRounds} rounds` }]);
     }
-    if (grown !== null && round === maxRounds) {
-      faults.push({ address: grown, message: `jumps still have new targets after ${maxRounds} rounds` });
+    const headers = loopsToLatch(graph);
+    if (headers.size > 0) {
+      addLatches(graph = new Graph(new Fn(name), search), headers);
+      lifting = lift(search, graph);
     }
-    if (faults.length > 0) refuse(code, faults);
-    if (grown !== null) continue;
-    fn.kernel = kernelOf(setting, m.sharedBase);
-    return { functions: [fn], data: m.constants.data, origins: (origin) => placeOf(code, origin) };
+    return { functions: [graph.fn], data: lifting.m.constants.data, origins: (origin) => placeOf(code, origin) };
   }
 }

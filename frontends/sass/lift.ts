@@ -1,20 +1,15 @@
 /** Lifts the instructions of one search to an IR function, block by block in the order that a wave runs them. */
 import { loops } from "../../ir/analyses/loops.ts";
 import type { Block } from "../../ir/block.ts";
-import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
 import { absent, type Instruction, Kind, RZ } from "../../isa/sass/instruction.ts";
-import { Graph, type Piece } from "./flow/graph.ts";
-import { keepReconvergence } from "./flow/reconverge.ts";
+import type { Graph, Piece } from "./flow/graph.ts";
 import { type Code, type Fault, faultOf, meaningOf, type Search } from "./flow/search.ts";
 import { Machine, type Setting } from "./machine.ts";
 import { Cell } from "./registers.ts";
 import { reductionBytes } from "./shared/barrier.ts";
-
-/** The meanings whose results depend on the other threads that run them, or that another thread may be waiting for. */
-const showing = /^(VOTE|SHFL|MATCH|REDUX|R2UR|FSWZADD|MOVM|LDSM|ATOM|RED|MEMBAR)/;
 
 /** An indirect jump as it was lifted. */
 export interface IndirectJump {
@@ -51,12 +46,8 @@ export class Lifting {
   readonly faults: Fault[] = [];
   readonly jumps: IndirectJump[] = [];
 
-  constructor(fn: Fn, private readonly code: Code, setting: Setting, private readonly search: Search) {
-    const graph = new Graph(fn, search), { pieces } = graph, { instructions } = search;
-    keepReconvergence(graph, ({ id }) => {
-      const { start, end } = pieces[id];
-      return instructions.slice(start, end).some(({ row }) => row !== null && showing.test(row.meaning ?? row.name));
-    });
+  constructor(graph: Graph, private readonly code: Code, setting: Setting, private readonly search: Search) {
+    const { fn, pieces, instructions } = graph;
     const m = this.m = new Machine(fn, setting, registerCount(instructions)), { b, registers } = m;
     if (instructions.some((i) => i.row?.name === "BAR" && i.has("RED"))) m.sharedBase = reductionBytes;
     b.origin = instructions[0].address;

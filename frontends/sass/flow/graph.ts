@@ -1,6 +1,7 @@
 /** Makes the blocks and edges of a searched kernel, still empty, so that its loops are known before it is lifted. */
 import type { Block } from "../../../ir/block.ts";
 import type { Fn } from "../../../ir/function.ts";
+import type { Instruction } from "../../../isa/sass/instruction.ts";
 import type { Transfer } from "../dialect.ts";
 import type { Search, Site } from "./search.ts";
 
@@ -27,10 +28,13 @@ export class Graph {
   readonly pieces: Piece[] = [];
   /** Each block that ends by naming a point of reconvergence, with that point. */
   readonly meetings: [from: Block, at: Block][] = [];
+  /** The search's, which the pieces point into. */
+  readonly instructions: readonly Instruction[];
   private readonly blockAt = new Map<number, Block>();
 
   /** The function must have no blocks. */
   constructor(readonly fn: Fn, search: Search) {
+    this.instructions = search.instructions;
     const entry = this.add(), starts = Int32Array.from(search.leaders).sort(), blockEnding = new Map<number, Block>();
     for (const start of starts) this.blockAt.set(start, this.add());
     fn.addEdge(entry, this.blockAt.get(0)!);

@@ -8,41 +8,66 @@
  *     meet: ...                                    meet: ...
  */
 import { inLoop, type Loop, type Loops, loops } from "../../../ir/analyses/loops.ts";
+import { uniformity } from "../../../ir/analyses/uniformity.ts";
 import type { Block } from "../../../ir/block.ts";
+import type { Instruction } from "../../../isa/sass/instruction.ts";
 import type { Graph } from "./graph.ts";
 
-/** Each round takes one level of a nest, and few nests are deeper. */
-const maxRounds = 32;
+/** Each round takes one level of a nest. Past these limits, lanes wait for each other as soon as they leave a loop. */
+const maxRounds = 32, maxDepth = 64, maxWayBlocks = 1024;
 
-/** The blocks that only a loop leads to before its lanes meet; null if they do not meet, or nothing shows. */
-function wayOut(
-  forest: Loops,
-  loop: Loop,
-  openers: ReadonlyMap<number, readonly Block[]>,
-  shows: (block: Block) => boolean,
-): Block[] | null {
-  const way: Block[] = [], waiting = new Map<number, number>(), own = new Set<number>();
-  const isInside = (block: Block): boolean => own.has(block.id) || inLoop(forest, loop, block);
-  let meets = false;
-  const work = forest.order.slice(loop.start, loop.end);
-  for (const block of work) {
-    for (const next of block.successors) {
-      if (isInside(next)) continue;
-      if (openers.get(next.id)?.some((from) => !isInside(from))) {
-        meets = true;
-        continue;
-      }
-      const inner = forest.loopOf[next.id], isHeader = inner?.header === next;
-      const entries = waiting.get(next.id) ??
-        next.predecessors.filter((from) => !isHeader || !inLoop(forest, inner, from)).length;
-      waiting.set(next.id, entries - 1);
-      if (entries > 1 || (isHeader && (inner.irreducible || inLoop(forest, inner, loop.header)))) continue;
-      own.add(next.id);
-      way.push(next);
-      work.push(next);
-    }
+/** What an instruction does that can show when, or with whom, a thread runs it. */
+const crossesLanes = 1, writes = 2, isAtomic = 4;
+
+function traitsOf({ row }: Instruction): number {
+  const name = row?.meaning ?? row?.name ?? "";
+  if (/^(VOTE|SHFL|MATCH|REDUX|R2UR|FSWZADD)$/.test(name)) return crossesLanes;
+  return name.startsWith("ATOM") ? writes | isAtomic : /^(ST[GS]?|RED)$/.test(name) ? writes : 0;
+}
+
+/** Finds the ways out of a graph's loops. */
+class Ways {
+  /** By block id, the blocks that name it as a point to meet at. */
+  private readonly openers: (Block[] | undefined)[] = [];
+  private readonly traits: number[] = [];
+
+  constructor(private readonly graph: Graph) {
+    for (const [from, at] of graph.meetings) (this.openers[at.id] ??= []).push(from);
   }
-  return meets && way.some(shows) ? way : null;
+
+  /** The blocks that only a loop leads to before its lanes meet; null if it does not show when those run. */
+  outOf(forest: Loops, loop: Loop): Block[] | null {
+    if (loop.irreducible || loop.depth > maxDepth) return null;
+    const way: Block[] = [], waiting = new Map<number, number>(), own = new Set<number>();
+    const isInside = (block: Block): boolean => own.has(block.id) || inLoop(forest, loop, block);
+    const work = forest.order.slice(loop.start, loop.end), mayLock = this.have(work, isAtomic);
+    let meets = false;
+    for (const block of work) {
+      if (way.length > maxWayBlocks) return null;
+      for (const next of block.successors) {
+        if (isInside(next)) continue;
+        if (this.openers[next.id]?.some((from) => !isInside(from))) {
+          meets = true;
+          continue;
+        }
+        const inner = forest.loopOf[next.id], isHeader = inner?.header === next;
+        if (isHeader && (inner.irreducible || inLoop(forest, inner, loop.header))) continue;
+        const entries = waiting.get(next.id) ??
+          next.predecessors.filter((from) => !isHeader || !inLoop(forest, inner, from)).length;
+        waiting.set(next.id, entries - 1);
+        if (entries === 1) own.add(next.id), way.push(next), work.push(next);
+      }
+    }
+    return this.have(way, (meets ? crossesLanes : 0) | (mayLock ? writes : 0)) ? way : null;
+  }
+
+  private have(blocks: readonly Block[], traits: number): boolean {
+    return traits !== 0 && blocks.some(({ id }) => {
+      const { start, end } = this.graph.pieces[id];
+      this.traits[id] ??= this.graph.instructions.slice(start, end).reduce((all, i) => all | traitsOf(i), 0);
+      return (this.traits[id] & traits) !== 0;
+    });
+  }
 }
 
 function addLatch(graph: Graph, header: Block, members: readonly Block[]): void {
@@ -63,29 +88,28 @@ function addLatch(graph: Graph, header: Block, members: readonly Block[]): void 
   graph.dispatch(latch, routes);
 }
 
-/** @param shows Whether a block has an instruction whose result depends on when, or with whom, a thread runs it. */
-export function keepReconvergence(graph: Graph, shows: (block: Block) => boolean): void {
-  if (graph.meetings.length === 0 || !graph.fn.blocks.some(shows)) return;
-  const openers = new Map<number, Block[]>(), done = new Set<number>();
-  for (const [from, at] of graph.meetings) openers.get(at.id)?.push(from) ?? openers.set(at.id, [from]);
-  for (let round = 0, again = true; again && round < maxRounds; round++) {
-    // Inner loops go first. One whose blocks have changed, or are looked at by another, waits for the next round.
-    const forest = loops(graph.fn), changed = new Uint8Array(forest.all.length), plans: [Block, Block[]][] = [];
-    const claimed = new Set<number>();
+/** In a graph that has been lifted as it stands, the ids of the headers of the loops that need a latch. */
+export function loopsToLatch(graph: Graph): Set<number> {
+  const { fn } = graph, forest = loops(fn), ways = new Ways(graph);
+  const canPart = (loop: Loop): boolean =>
+    forest.order.slice(loop.start, loop.end).some((block) => uniformity(fn).isDivergent(block));
+  return new Set(forest.all.filter((loop) => ways.outOf(forest, loop) && canPart(loop)).map(({ header }) => header.id));
+}
+
+/** Gives those loops their latches, in the same graph made anew and not yet lifted. */
+export function addLatches(graph: Graph, headers: ReadonlySet<number>): void {
+  const ways = new Ways(graph), left = new Set(headers);
+  for (let round = 0; left.size > 0 && round < maxRounds; round++) {
+    // Inner loops go first. One whose blocks are about to change waits for the next round.
+    const forest = loops(graph.fn), claimed = new Set<number>(), plans: [Block, Block[]][] = [];
     for (const loop of forest.all.toReversed()) {
-      if (changed[loop.id] === 0 && !done.has(loop.header.id) && !loop.irreducible) {
-        const way = wayOut(forest, loop, openers, shows);
-        if (way?.some(({ id }) => claimed.has(id))) changed[loop.id] = 1;
-        else if (done.add(loop.header.id) && way !== null) {
-          const members = [...forest.order.slice(loop.start, loop.end), ...way];
-          for (const { id } of members) claimed.add(id);
-          plans.push([loop.header, members]);
-          changed[loop.id] = 1;
-        }
-      }
-      if (loop.parent !== null) changed[loop.parent.id] |= changed[loop.id];
+      if (!left.has(loop.header.id)) continue;
+      const way = ways.outOf(forest, loop), members = way ? [...forest.order.slice(loop.start, loop.end), ...way] : [];
+      if (members.some(({ id }) => claimed.has(id))) continue;
+      left.delete(loop.header.id);
+      for (const { id } of members) claimed.add(id);
+      if (way !== null) plans.push([loop.header, members]);
     }
     for (const [header, members] of plans) addLatch(graph, header, members);
-    again = plans.length > 0;
   }
 }

@@ -7,7 +7,7 @@ import type { Control, Meanings, Semantics, Transfer } from "../dialect.ts";
 import { Stack } from "./stack.ts";
 
 /** The most instructions that a kernel may have, and the most blocks, with each copy counted. */
-const maxInstructions = 2_000_000, maxRuns = 200_000;
+const maxInstructions = 2_000_000, maxRuns = 100_000;
 
 /** Machine code, and the way to read it. */
 export interface Code {
@@ -65,6 +65,8 @@ export class Search {
   /** The index of each instruction that names a point of reconvergence, with that point. */
   readonly meetings: [number, Site][] = [];
   readonly faults: Fault[] = [];
+  /** Whether it stopped at a limit, which `faults` names. */
+  gaveUp = false;
   private readonly work: [Site, from: number][] = [];
 
   /** @param targetsOf The addresses that the last instruction of a run, an indirect jump, is thought to go to. */
@@ -74,7 +76,7 @@ export class Search {
     private readonly targetsOf: (run: readonly Instruction[]) => readonly number[],
   ) {
     this.work.push([this.site(entry, new Stack()), entry]);
-    while (this.work.length > 0) this.run(...this.work.pop()!);
+    while (this.work.length > 0 && !this.gaveUp) this.run(...this.work.pop()!);
     for (const [, { address, stack }] of this.meetings) this.leaders.add(stack.indexAt.get(address) ?? 0);
   }
 
@@ -101,18 +103,18 @@ export class Search {
       typeof meaning !== "object" && address + bytes <= words.length * 4 && !stack.indexAt.has(address) &&
       instructions.length <= maxInstructions
     );
+    if (instructions.length > maxInstructions || this.endings.size >= maxRuns) {
+      const message = `the kernel has over ${maxInstructions} instructions or ${maxRuns} branches`;
+      // A stack that grows on every path is the likelier cause, and has then been reported already.
+      if (this.faults.length === 0) {
+        this.faults.push({ address: instruction.address, message, help: "a function counts once for each call" });
+      }
+      return void (this.gaveUp = true);
+    }
     let ending: Ending = { transfer: null, taken: [], passed: { address, stack } };
     try {
-      if (instructions.length > maxInstructions || this.endings.size >= maxRuns) {
-        throw new Refusal({
-          message: `the kernel has over ${maxInstructions} instructions or ${maxRuns} branches`,
-          help: "a function counts once for each call",
-        });
-      }
       if (typeof meaning === "object") ending = this.follow(meaning, start, { address, stack });
     } catch (error) {
-      // A stack that grows on every path would otherwise be followed up to the limit on each of them.
-      this.work.length = 0;
       this.faults.push(faultOf(error, instruction.address));
       ending = { ...ending, passed: null };
     }

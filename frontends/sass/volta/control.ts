@@ -5,7 +5,7 @@
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
-import { absent, type Instruction, Kind } from "../../../isa/sass/instruction.ts";
+import { absent, type Instruction } from "../../../isa/sass/instruction.ts";
 import { Refusal } from "../../../pipeline/refusal.ts";
 import type { Meanings, Semantics, Transfer } from "../dialect.ts";
 import type { Machine } from "../machine.ts";
@@ -40,8 +40,7 @@ export const controlMeanings: Meanings = {
   /** Code reads a barrier only to put it back later. */
   BMOV: (m, i) => m.write(i.d, m.b.fn.undef(Type.i32)),
   WARPSYNC: {
-    flow: (i) =>
-      when(i, { to: "next", meetAt: i.b.kind === Kind.immediate && i.b.value === -1 ? i.address : undefined }),
+    flow: (i) => when(i, { to: "next", meetAt: i.address }),
     lift: (m) => void m.b.nullary(Op.waveSync),
   },
 };
