@@ -42,7 +42,10 @@ export function emptyProgram(fn: Fn, target: Target): Program {
   if (problems.length > 0) throw new Refusal(problems);
   const { block, padding, maxThreads, waveSize, registers } = kernel;
   const isWhole = block !== null && threadsOf(block) % padding === 0;
-  fn.kernel = { ...kernel, padding: isWhole ? 1 : padding, maxThreads: Math.min(maxThreads, mostThreads) };
+  // A new record costs the analyses that passes have left.
+  if ((isWhole && padding > 1) || maxThreads > mostThreads) {
+    fn.kernel = { ...kernel, padding: isWhole ? 1 : padding, maxThreads: Math.min(maxThreads, mostThreads) };
+  }
   const program = new Program(fn.name, target, waveSize === 32 ? 32 : 64, registers?.convention ?? "kernel");
   program.privateBytes = accessesTo(fn, Space.private).some((access) => registerAt(kernel, access) < 0)
     ? Math.max(kernel.privateBytes, 4)

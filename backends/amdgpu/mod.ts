@@ -1,6 +1,7 @@
 /** The AMDGPU back end: assembly for gfx9 to gfx12, with kernel descriptors and metadata. */
 import type { Fn } from "../../ir/function.ts";
 import type { Module } from "../../ir/module.ts";
+import { refuseGraphics } from "../../pipeline/compute_only.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
 import { entryPoints } from "../../pipeline/invariants/entry_points.ts";
 import { nearestRounding } from "../../pipeline/invariants/nearest_rounding.ts";
@@ -35,7 +36,6 @@ export interface AmdgpuArtifact extends Artifact<AmdgpuReflection> {
 export function stagesFor(fn: Fn): readonly Stage[] {
   function run(program: Program): void {
     prepare(fn, program);
-    program.kernel = program.convention === "kernel" ? { ...fn.kernel!, padding: 1 } : null;
     select(fn, program);
   }
   return [{ name: "select", establishes: [machineSsa, legalForTarget], run }, schedule, ...finishingStages];
@@ -45,6 +45,7 @@ const withBodies = ({ functions }: Module): Fn[] => functions.filter(({ blocks }
 
 /** The finished program of each function that has a body. */
 export function compilePrograms(module: Module, context: ModuleContext): Program[] {
+  refuseGraphics(module, "amdgpu");
   return withBodies(module).map((fn) => {
     const program = emptyProgram(fn, targetFor(context.target!));
     runStages(program, stagesFor(fn), fn, context, [legalForTarget]);

@@ -1,4 +1,5 @@
 /** The invariant that selection gives to the stages before allocation. */
+import { int32Table } from "../../../ir/side_tables.ts";
 import { NONE } from "../../../isa/amd/operand.ts";
 import { Kind, type MachineBlock, type MachineInst } from "./instruction.ts";
 import { dwordsOf, File, isVirtual, offsetOf, registerOf } from "./operand.ts";
@@ -10,7 +11,7 @@ import type { MachineInvariant, MachineViolation } from "./stage.ts";
  * block that the graph does not reach dominates nothing.
  */
 function dominance(blocks: readonly MachineBlock[], file: File): (above: number, below: number) => boolean {
-  const parent = new Int32Array(blocks.length), size = new Int32Array(blocks.length).fill(1);
+  const parent = int32Table(blocks.length), size = int32Table(blocks.length).fill(1);
   for (const block of blocks) {
     let common = -1;
     for (let { id } of file === File.vector ? block.logicalPredecessors : block.linearPredecessors) {
@@ -21,7 +22,7 @@ function dominance(blocks: readonly MachineBlock[], file: File): (above: number,
     parent[block.id] = Math.max(common, 0);
   }
   for (let id = blocks.length - 1; id > 0; id--) size[parent[id]] += size[id];
-  const start = new Int32Array(blocks.length), free = new Int32Array(blocks.length).fill(1);
+  const start = int32Table(blocks.length), free = int32Table(blocks.length).fill(1);
   for (let id = 1; id < blocks.length; id++) {
     start[id] = start[parent[id]] + free[parent[id]];
     free[parent[id]] += size[id];
@@ -30,7 +31,7 @@ function dominance(blocks: readonly MachineBlock[], file: File): (above: number,
 }
 
 function check({ blocks, files, widths, inputs }: Program): MachineViolation[] {
-  const violations: MachineViolation[] = [], homes = new Int32Array(files.length).fill(-1);
+  const violations: MachineViolation[] = [], homes = int32Table(files.length).fill(-1);
   const dominates = [dominance(blocks, File.scalar), dominance(blocks, File.vector)];
   let inst: MachineInst, here = 0;
   const report = (message: string): void => void violations.push({ message, inst });

@@ -10,6 +10,7 @@ import type { Inst } from "../../../ir/instruction.ts";
 import type { ArgumentField, Holding, Kernel } from "../../../ir/kernel.ts";
 import { access, Space, withSpace } from "../../../ir/memory.ts";
 import { Op } from "../../../ir/ops.ts";
+import { uint8Table } from "../../../ir/side_tables.ts";
 import { bitWidth, intType, Type } from "../../../ir/types.ts";
 import { alignUp } from "../../../isa/elf.ts";
 import { Refusal } from "../../../pipeline/refusal.ts";
@@ -108,9 +109,24 @@ class ArgumentBlock {
 
 const axisOf = (holding: Holding): number => "xyz".indexOf(holding.at(-1)!);
 
+/** The constant in an address that is `arguments` plus a constant plus other terms; negative for any other address. */
+function constantPart(address: Inst, depth = 3): number {
+  if (address.op !== Op.add || depth === 0) return address.op === Op.arguments ? 0 : -1;
+  const { a, b } = address, first = constantPart(a, depth - 1);
+  if (first < 0) return b.isConstant || a.isConstant ? -1 : constantPart(b, depth - 1);
+  return !b.isConstant ? first : b.aux === 0 ? first + b.imm : -1;
+}
+
+/** Whether a load is at some index into an explicit argument, which it is taken to stay within. */
+function indexesArgument(load: Inst, { arguments: fields }: Kernel): boolean {
+  const base = constantPart(load.b), start = base + load.imm;
+  return base >= 0 &&
+    fields.some((field) => isExplicit(field) && start >= field.offset && start < field.offset + field.bytes);
+}
+
 /** The loads at offsets that are not known, but whose address was computed from that of the block. */
 function indirectLoads(fn: Fn): Inst[] {
-  const { start, users } = uses(fn), derived = new Uint8Array(fn.idLimit), loads: Inst[] = [];
+  const { start, users } = uses(fn), derived = uint8Table(fn.idLimit), loads: Inst[] = [];
   const pointers = fn.kernel!.arguments.filter(({ holds }) => holds === "argumentsAddress");
   const work = fn.find(Op.arguments);
   for (let value = work.pop(); value !== undefined; value = work.pop()) {
@@ -123,6 +139,7 @@ function indirectLoads(fn: Fn): Inst[] {
       if (derived[user.id] || op.writes || user.type === Type.i1) continue;
       derived[user.id] = 1;
       const at = op === Op.load ? argumentOffset(user) : -1;
+      if (op === Op.load && at < 0 && indexesArgument(user, fn.kernel!)) continue;
       if (op === Op.load && at < 0 && user.b.type === i64) loads.push(user);
       const mayPoint = pointers.some(({ offset }) => at < 0 || Math.abs(at - offset) < 8);
       if (op !== Op.load || mayPoint) work.push(user);
@@ -147,8 +164,8 @@ function sinkLoads(b: Builder, loads: readonly Inst[]): void {
   for (const load of loads) b.fn.remove(load);
 }
 
-/** Leaves a kernel with only the fields that the runtime fills, and with no `groupCount` or `groupSize`. */
-export function placeArguments(fn: Fn): void {
+/** Leaves a kernel reading only fields that the runtime fills, and gives those. It removes `groupCount` and `groupSize`. */
+export function placeArguments(fn: Fn): Pick<Kernel, "arguments" | "argumentBytes"> {
   const b = new Builder(fn), block = new ArgumentBlock(b);
   const direct = (space: Space): Inst[] =>
     accessesTo(fn, space).filter((inst) => inst.op === Op.load && argumentOffset(inst) >= 0);
@@ -162,10 +179,10 @@ export function placeArguments(fn: Fn): void {
     b.before(inst);
     fn.replace(inst, block.implicit(`${inst.op.name}.${"xyz"[inst.imm]}` as Holding));
   }
-  fn.kernel = { ...fn.kernel!, arguments: block.filled, argumentBytes: block.bytes };
   const loads = direct(Space.constant), dwords = new Set<number>();
-  for (const load of loads) {
+  for (const load of 3 * loads.length > preloadLimit ? loads : []) {
     dwords.add(argumentOffset(load) >> 2).add(argumentOffset(load) + accessBytes(load) - 1 >> 2);
   }
   if (dwords.size > preloadLimit) sinkLoads(b, loads);
+  return { arguments: block.filled, argumentBytes: block.bytes };
 }

@@ -2,6 +2,7 @@
 import { Slots } from "../../../ir/evaluate/slots.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
+import { int32Table } from "../../../ir/side_tables.ts";
 import { bitWidth } from "../../../ir/types.ts";
 
 /** The most instructions that are looked at for one value. */
@@ -13,7 +14,7 @@ const slots = new Slots();
 export function laneTable(value: Inst, waveSize: number): Int32Array | null {
   let left = budget;
   function tableOf(inst: Inst): Int32Array | null {
-    const { op } = inst, table = new Int32Array(waveSize);
+    const { op } = inst, table = int32Table(waveSize);
     if (--left < 0 || bitWidth(inst.type) > 32) return null;
     if (op === Op.const) return table.fill(inst.imm);
     if (op === Op.laneId) return table.map((_, lane) => lane);

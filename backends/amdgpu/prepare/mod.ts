@@ -55,9 +55,9 @@ function expandArithmetic(b: Builder, major: number): void {
   }
 }
 
-/** Prepares a function for the program that it is to become. It stays structured. */
-export function prepare(fn: Fn, { target: { major }, waveSize, convention }: Program): void {
-  const b = new Builder(fn), { version } = fn;
+/** Prepares a function for the program that it is to become, and settles a kernel's launch interface. It stays structured. */
+export function prepare(fn: Fn, program: Program): void {
+  const { target: { major }, waveSize, convention } = program, b = new Builder(fn), { version } = fn;
   removeGuards(b);
   for (const atomic of fn.find(Op.atomic, Op.atomic2)) expandAtomic(b, atomic);
   if (major >= 10 && waveSize === 64) confineShuffles(b);
@@ -65,6 +65,6 @@ export function prepare(fn: Fn, { target: { major }, waveSize, convention }: Pro
   else gatherResults(b);
   expandArithmetic(b, major);
   const hasLeftovers = fn.version !== version;
-  if (convention === "kernel") placeArguments(fn);
+  if (convention === "kernel") program.kernel = { ...fn.kernel!, ...placeArguments(fn), padding: 1 };
   if (hasLeftovers) LiveValues.sweep(fn);
 }

@@ -2,6 +2,7 @@
  * Orders the instructions of each block before registers are allocated. The order of the input is usually a good one, and
  * is kept unless it needs many registers and another needs fewer. Loads then move up to share a wait, where there is room.
  */
+import { int32Table } from "../../../ir/side_tables.ts";
 import type { MachineInst } from "../mir/instruction.ts";
 import { File, isVirtual, registerOf } from "../mir/operand.ts";
 import type { Program } from "../mir/program.ts";
@@ -28,11 +29,11 @@ class Scheduler {
 
   constructor(program: Program) {
     const { files, widths, blocks } = program,
-      homes = new Int32Array(files.length),
-      ends = new Int32Array(files.length);
+      homes = int32Table(files.length),
+      ends = int32Table(files.length);
     this.program = program;
-    const readers = this.readers = new Int32Array(files.length),
-      lastReader = this.scratch = new Int32Array(files.length);
+    const readers = this.readers = int32Table(files.length),
+      lastReader = this.scratch = int32Table(files.length);
     this.writers = new Array(files.length);
     let count = 0, here = 0;
     function read(register: number): void {
@@ -49,7 +50,7 @@ class Scheduler {
       here = id;
       phis.forEach(visit), body.forEach(visit), tail.forEach(visit);
     }
-    const carried = this.carried = new Int32Array(blocks.length + 1);
+    const carried = this.carried = int32Table(blocks.length + 1);
     files.forEach((file, register) => {
       if (file !== File.vector || ends[register] <= homes[register]) return;
       carried[homes[register] + 1] += widths[register];

@@ -1,4 +1,5 @@
 /** Orders for the nodes of a stretch. Each takes time in proportion to its edges. */
+import { int32Table, uint8Table } from "../../../ir/side_tables.ts";
 import { File } from "../mir/operand.ts";
 import type { Program } from "../mir/program.ts";
 import type { Node } from "./graph.ts";
@@ -23,7 +24,7 @@ export class Order {
    */
   constructor(program: Program, graph: readonly Node[], readers: Int32Array, scratch: Int32Array) {
     this.program = program;
-    this.placed = new Uint8Array(graph.length);
+    this.placed = uint8Table(graph.length);
     this.readsLeft = scratch;
     for (const { reads } of graph) for (const register of reads) scratch[register] = 0;
     for (const { writes } of graph) for (const register of writes) scratch[register] = readers[register];
@@ -66,10 +67,14 @@ export class Order {
 
 /** Puts off whatever takes more registers than it frees until something needs it, and does the rest as soon as it can. */
 export function orderForPressure(graph: readonly Node[], order: Order): void {
-  const successors = graph.map((): Node[] => []), waiting = new Int32Array(graph.length);
+  const successors = graph.map((): Node[] => []), waiting = int32Table(graph.length);
+  const depths = int32Table(graph.length), deeperFirst = (x: Node, y: Node): number => depths[y.id] - depths[x.id];
   for (const node of graph) {
     waiting[node.id] = node.predecessors.length;
     for (const { id } of node.predecessors) successors[id].push(node);
+    // What takes longest to compute goes first, so that little is held meanwhile.
+    const [deepest] = node.predecessors.sort(deeperFirst);
+    depths[node.id] = deepest === undefined ? 0 : depths[deepest.id] + 1;
   }
   function release(first: Node): void {
     for (const work = [first]; work.length > 0;) {
@@ -90,7 +95,7 @@ export function orderForPressure(graph: readonly Node[], order: Order): void {
  */
 export function orderForLatency({ widths }: Program, nodes: readonly Node[], order: Order, budget: number): void {
   // By node id, the wait that a load is before, or at which a node was found to depend on one.
-  const marks = new Int32Array(nodes.length);
+  const marks = int32Table(nodes.length);
   let wait = 1, inFlight = 0;
   const isMarked = ({ id }: Node): boolean => marks[id] === wait;
   function started(node: Node): void {

@@ -80,7 +80,7 @@ export class Entry {
 
   /** Covers the dwords with few loads, none of which is more than half unused or passes the end of the block. */
   private preload(needed: readonly number[]): void {
-    const { s } = this, end = Math.ceil(s.fn.kernel!.argumentBytes / 16) * 4;
+    const { s } = this, end = Math.ceil(s.program.kernel!.argumentBytes / 16) * 4;
     for (let next = 0; next < needed.length;) {
       const first = needed[next];
       let dwords = 1, count = 1;
@@ -89,7 +89,9 @@ export class Entry {
         if (covered > count && 2 * covered >= width) dwords = width, count = covered;
       }
       const load = s.append(scalarLoads[dwords]!);
-      Object.assign(load, { base: this.input("arguments", File.scalar, 2), soffset: NULL, offset: 4 * first });
+      load.base = this.input("arguments", File.scalar, 2);
+      load.soffset = NULL;
+      load.offset = 4 * first;
       const result = s.defineResult(load, File.scalar);
       for (; count > 0; count--, next++) this.argumentWords.set(needed[next], part(result, needed[next] - first));
     }
@@ -98,7 +100,7 @@ export class Entry {
   /** Where a load is in the argument block, if it is aligned well enough to be served by whole dwords; else negative. */
   private offsetOf(load: Inst): number {
     const offset = load.op === Op.load && spaceOf(load.aux) === Space.constant ? argumentOffset(load) : -1;
-    const inBlock = offset < Math.min(this.s.fn.kernel!.argumentBytes, 1 << 20);
+    const inBlock = offset < Math.min((this.s.program.kernel ?? this.s.fn.kernel!).argumentBytes, 1 << 20);
     return inBlock && offset % Math.min(accessBytes(load), 4) === 0 ? offset : -1;
   }
 

@@ -17,6 +17,7 @@ import { type Structure, structure } from "../../../ir/analyses/structure.ts";
 import type { Block } from "../../../ir/block.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
+import { int32Table } from "../../../ir/side_tables.ts";
 import { Type } from "../../../ir/types.ts";
 import { EXEC_LO, NONE } from "../../../isa/amd/operand.ts";
 import { MachineBlock } from "../mir/instruction.ts";
@@ -89,7 +90,7 @@ export class Flow {
     this.shape = structure(fn);
     this.phis = new Phis(selector);
     this.blocks = fn.blocks.map(() => new MachineBlock(-1));
-    this.positions = new Int32Array(fn.blocks.length);
+    this.positions = int32Table(fn.blocks.length);
     this.shape.order.forEach(({ id }, position) => this.positions[id] = position);
     this.current = this.blocks[0];
   }
@@ -149,8 +150,8 @@ export class Flow {
   }
 
   private setExec(list: MachineBlock["head"], op: MaskOp, src0: number, src1: number = NONE): void {
-    const { maskDwords } = this.s.program;
-    list.push(Object.assign(this.s.make(op[maskDwords - 1]), { dst: EXEC_LO, dstDwords: maskDwords, src0, src1 }));
+    const { program, origin } = this.s;
+    list.push(program.real(op[program.maskDwords - 1], origin, EXEC_LO, src0, src1));
   }
 
   private jump(to: Block): void {

@@ -5,6 +5,7 @@ import type { Fn } from "../../../ir/function.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { alignmentOf, isVolatile, Scope, Space, spaceOf } from "../../../ir/memory.ts";
 import { Op } from "../../../ir/ops.ts";
+import { uint8Table } from "../../../ir/side_tables.ts";
 
 /** The facts about one function. */
 export class Interference {
@@ -20,7 +21,7 @@ export class Interference {
     // A function's caller may write anything.
     const isCalled = fn.kernel!.registers?.convention === "function";
     this.writes = isCalled || accessesTo(fn, Space.global).some(({ op }) => op.writes);
-    this.early = new Uint8Array(fn.idLimit);
+    this.early = uint8Table(fn.idLimit);
     let written = isCalled, revealed = false, publishes = false;
     // The whole of an outermost loop comes before each of its instructions.
     let loads: Inst[] = [], syncs = false, loopEnd = 0;

@@ -6,6 +6,7 @@ import { Flush, roundOf } from "../../../ir/evaluate/float.ts";
 import type { Fn } from "../../../ir/function.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op, ops } from "../../../ir/ops.ts";
+import { int32Table } from "../../../ir/side_tables.ts";
 import { isFloat, Type } from "../../../ir/types.ts";
 import { LITERAL } from "../../../isa/amd/operand.ts";
 import type { MachineBuilder } from "./builder.ts";
@@ -43,7 +44,7 @@ function wishOf({ op, type, a, imm }: Inst): number {
 }
 
 function mostWanted(fn: Fn): number {
-  const votes = new Int32Array(8);
+  const votes = int32Table(8);
   for (const inst of fn.find(...floatOps)) {
     const wish = wishOf(inst);
     for (let bit = DENORMALS; bit < 8; bit++) if (wish >> 8 + bit & 1) votes[bit] += wish >> bit & 1 ? 1 : -1;

@@ -2,6 +2,7 @@
 import type { Block } from "../../../ir/block.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
+import { uint8Table } from "../../../ir/side_tables.ts";
 import { bitWidth, lowMask, Type } from "../../../ir/types.ts";
 import { EXEC_LO, isInlineInteger, NONE } from "../../../isa/amd/operand.ts";
 import { Kind, type MachineBlock, type MachineInst } from "../mir/instruction.ts";
@@ -20,7 +21,7 @@ function isMadeInVectors(s: Selector, inst: Inst): boolean {
 
 /** By id, 1 for the uniform values that will be in vector registers all the same. A phi of them had better be there too. */
 function predictVectors(s: Selector): Uint8Array {
-  const { fn, uniformity, uses: { start, users } } = s, marks = new Uint8Array(fn.idLimit), work: Inst[] = [];
+  const { fn, uniformity, uses: { start, users } } = s, marks = uint8Table(fn.idLimit), work: Inst[] = [];
   const mark = (inst: Inst): void => {
     if (marks[inst.id] === 1 || !uniformity.isUniform(inst)) return;
     marks[inst.id] = 1;

@@ -1,4 +1,5 @@
 /** Removes what selection made and nothing needs: unused results, and changes of EXEC and branches that do no good. */
+import { uint8Table } from "../../../ir/side_tables.ts";
 import { EXEC_LO, NONE, NULL } from "../../../isa/amd/operand.ts";
 import { Kind, type MachineBlock, type MachineInst } from "../mir/instruction.ts";
 import { File, isVirtual, registerOf } from "../mir/operand.ts";
@@ -18,7 +19,7 @@ function isPure({ kind, opcode, dst, sdst, data, flags, scope }: MachineInst): b
 
 /** One walk backward. A loop's phis are all kept, since the IR had a use for them. */
 function removeUnused(program: Program): void {
-  const used = new Uint8Array(program.files.length), hasNull = program.target.major >= 10;
+  const used = uint8Table(program.files.length), hasNull = program.target.major >= 10;
   const isUsed = (operand: number): boolean => isVirtual(operand) && used[registerOf(operand)] === 1;
   function use(operand: number): void {
     if (isVirtual(operand)) used[registerOf(operand)] = 1;
@@ -57,7 +58,7 @@ function removeIdleRestores({ blocks, files }: Program): void {
   const hasVectorPhi = ({ phis }: MachineBlock): boolean =>
     phis.some(({ dst }) => files[registerOf(dst)] === File.vector);
   // By block id, whether it does the same whatever EXEC it is entered with.
-  const indifferent = new Uint8Array(blocks.length);
+  const indifferent = uint8Table(blocks.length);
   for (let id = blocks.length - 1; id > 0; id--) {
     const block = blocks[id], { body, tail, linearSuccessors: [next] } = block;
     const passesOn = next === undefined || (indifferent[next.id] === 1 && !hasVectorPhi(next));
