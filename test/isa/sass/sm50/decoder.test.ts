@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { Decoder, Form, wordsOf } from "../../../../isa/sass/decoder.ts";
 import { printInstruction } from "../../../../isa/sass/printer.ts";
@@ -17,14 +17,14 @@ describe("the Maxwell decoder", () => {
   it("agrees with NAK's listing on every instruction of the corpus", () => {
     const differences: string[] = [];
     let count = 0;
-    for (const folder of readdirSync(corpus, { withFileTypes: true }).filter((entry) => entry.isDirectory())) {
-      const words = wordsOf(readFileSync(new URL(`${folder.name}/sm_53.bin`, corpus)));
-      const listing = readListing(readFileSync(new URL(`${folder.name}/sm_53.txt`, corpus), "utf8"));
+    for (const folder of readdirSync(corpus).filter((name) => existsSync(new URL(`${name}/sm_53.txt`, corpus)))) {
+      const words = wordsOf(readFileSync(new URL(`${folder}/sm_53.bin`, corpus)));
+      const listing = readListing(readFileSync(new URL(`${folder}/sm_53.txt`, corpus), "utf8"));
       expect(listing.size).toBe(words.length / 8 * 3);
       for (const [address, said] of listing) {
         const instruction = decoders.get(53)!.decode(words, address),
           ours = instruction.invalid || inNakSyntax(instruction);
-        if (ours !== said) differences.push(`${folder.name}+${address}: ${said} <> ${ours}`);
+        if (ours !== said) differences.push(`${folder}+${address}: ${said} <> ${ours}`);
         count++;
       }
     }

@@ -112,9 +112,9 @@ function body(i: Instruction): string {
       return `${to(words("to"))}${lower}${modifiers} ${text(b, words("from"))}${b.part === "H1" ? ".yy" : ""}`;
     }
     case "I2I":
-      return `${to()}i2i${on("SAT")}${named("to")}${named("from")} r${b.index}${b.absolute ? ".abs" : ""}${
-        b.negated ? ".neg" : ""
-      }`;
+      return `${to()}i2i${on("SAT")}${named("to")}${named("from")} ${text(b).replace(/[-|]/g, "")}${
+        b.absolute ? ".abs" : ""
+      }${b.negated ? ".neg" : ""}`;
     case "LDG":
     case "LDS":
     case "LDL":
@@ -153,6 +153,8 @@ function body(i: Instruction): string {
     case "PBK":
     case "PCNT":
       return `${lower} ${hex(b.value)}`;
+    case "CCTL":
+      return `cctl.global.a${i.has("E") ? 64 : 32}`;
     case "KIL":
       return "kill";
     case "IPA":
