@@ -8,6 +8,7 @@ import { byOp, Op, ops } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import { Unguarder } from "../../../ir/unguard.ts";
 import type { Program } from "../mir/program.ts";
+import { remakeAddresses } from "./addresses.ts";
 import { placeArguments } from "./arguments.ts";
 import { expandAtomic } from "./atomics.ts";
 import { Divider } from "./division.ts";
@@ -60,6 +61,7 @@ export function prepare(fn: Fn, program: Program): void {
   const { target: { major }, waveSize, convention } = program, b = new Builder(fn), { version } = fn;
   removeGuards(b);
   for (const atomic of fn.find(Op.atomic, Op.atomic2)) expandAtomic(b, atomic);
+  remakeAddresses(b);
   if (major >= 10 && waveSize === 64) confineShuffles(b);
   if (convention === "kernel") placeThreads(fn);
   else gatherResults(b);

@@ -3,90 +3,120 @@
  * is kept unless it needs many registers and another needs fewer. Loads then move up to share a wait, where there is room.
  */
 import { int32Table } from "../../../ir/side_tables.ts";
-import type { MachineInst } from "../mir/instruction.ts";
+import type { MachineBlock } from "../mir/instruction.ts";
 import { File, isVirtual, registerOf } from "../mir/operand.ts";
 import type { Program } from "../mir/program.ts";
 import { machineSsa } from "../mir/ssa.ts";
 import type { Stage } from "../mir/stage.ts";
 import { buildGraph, forEachRead, isBoundary, type Node } from "./graph.ts";
-import { Order, orderForLatency, orderForPressure } from "./orders.ts";
+import { backwardOrder, Order, orderForLatency, orderForPressure } from "./orders.ts";
 
 /** Up to this many vector registers cost a kernel few waves or none. */
 const comfortable = 32;
 
-/** Loads are not moved to where a function would have more vector registers than this. */
+/** Past this many, more orders are tried, and loads are not moved to where they would add to them. */
 const crowded = 64;
 
 class Scheduler {
   changed = false;
   private readonly program: Program;
-  /** By virtual register, how many instructions read it. */
-  private readonly readers: Int32Array;
-  private readonly scratch: Int32Array;
-  private readonly writers: (Node | undefined)[];
+  /** By virtual register, the block that writes it, and the position of the last instruction that reads it. */
+  private readonly homes: Int32Array;
+  private readonly lastReads: Int32Array;
+  /** By block id, the position of the start of its body. */
+  private readonly starts: Int32Array;
   /** By block id, about how many vector registers come into it with a value that is needed there or later. */
   private readonly carried: Int32Array;
+  private readonly scratch: Int32Array;
+  private readonly writers: (Node | undefined)[];
 
   constructor(program: Program) {
-    const { files, widths, blocks } = program,
-      homes = int32Table(files.length),
-      ends = int32Table(files.length);
+    const { files, widths, blocks } = program, lastBlocks = int32Table(files.length);
+    const homes = this.homes = int32Table(files.length), lastReads = this.lastReads = int32Table(files.length);
     this.program = program;
-    const readers = this.readers = int32Table(files.length),
-      lastReader = this.scratch = int32Table(files.length);
+    this.starts = int32Table(blocks.length);
+    this.scratch = int32Table(files.length);
     this.writers = new Array(files.length);
-    let count = 0, here = 0;
+    let position = 0, here = 0;
     function read(register: number): void {
-      if (lastReader[register] !== count) readers[register]++;
-      lastReader[register] = count;
-      ends[register] = here;
+      lastReads[register] = position;
+      lastBlocks[register] = here;
     }
-    function visit(inst: MachineInst): void {
-      count++;
-      forEachRead(inst, read);
-      if (isVirtual(inst.dst)) homes[registerOf(inst.dst)] = here;
-    }
-    for (const { id, phis, body, tail } of blocks) {
+    for (const { id, phis, body, tail, linearSuccessors } of blocks) {
       here = id;
-      phis.forEach(visit), body.forEach(visit), tail.forEach(visit);
+      for (const phi of phis) homes[registerOf(phi.dst)] = id, forEachRead(phi, read);
+      this.starts[id] = ++position;
+      for (const inst of body) {
+        forEachRead(inst, read);
+        if (isVirtual(inst.dst)) homes[registerOf(inst.dst)] = id;
+        position++;
+      }
+      for (const inst of tail) forEachRead(inst, read);
+      for (const next of linearSuccessors) if (next.id <= id) { for (const phi of next.phis) forEachRead(phi, read); }
     }
     const carried = this.carried = int32Table(blocks.length + 1);
-    files.forEach((file, register) => {
-      if (file !== File.vector || ends[register] <= homes[register]) return;
+    for (let register = 0; register < files.length; register++) {
+      if (files[register] !== File.vector || lastBlocks[register] <= homes[register]) continue;
       carried[homes[register] + 1] += widths[register];
-      carried[ends[register] + 1] -= widths[register];
-    });
+      carried[lastBlocks[register] + 1] -= widths[register];
+    }
     for (let id = 1; id < blocks.length; id++) carried[id] += carried[id - 1];
   }
 
   run(): void {
-    for (const { id, body, phis } of this.program.blocks) {
-      const outside = this.carried[id] + phis.length;
-      for (let start = 0, end = 0, loads = 0; end <= body.length; end++) {
+    for (const block of this.program.blocks) {
+      const { body } = block;
+      let outside = this.carried[block.id];
+      for (const { dstDwords } of block.phis) outside += dstDwords;
+      // `most` bounds the pressure from above, by never freeing a register.
+      for (let start = 0, end = 0, loads = 0, most = outside; end <= body.length; end++) {
         if (end < body.length && !isBoundary(body[end])) {
-          if (body[end].addrDwords > 0 || body[end].opcode.format === "smem") loads += +(body[end].dstDwords > 0);
+          most += body[end].dstDwords;
+          if (body[end].addrDwords > 0 && body[end].dstDwords > 0) loads++;
           continue;
         }
-        if (loads > 1 || end - start + outside > comfortable) this.reorder(body, start, end, outside, loads > 1);
+        if (loads > 1 || (most > crowded && end - start > 1)) this.reorder(block, start, end, outside, loads > 1);
         start = end + 1;
         loads = 0;
+        most = outside;
       }
     }
   }
 
-  private reorder(body: MachineInst[], start: number, end: number, outside: number, hasLoads: boolean): void {
-    const { program } = this, graph = buildGraph(program, body.slice(start, end), this.writers);
-    const fresh = (): Order => new Order(program, graph, this.readers, this.scratch);
-    let best = fresh();
-    for (const node of graph) best.place(node);
-    if (best.peak + outside > comfortable) {
-      const thrifty = fresh();
-      orderForPressure(graph, thrifty);
-      if (thrifty.peak < best.peak) best = thrifty;
+  private reorder(
+    { id, body, loopDepth }: MachineBlock,
+    start: number,
+    end: number,
+    outside: number,
+    hasLoads: boolean,
+  ): void {
+    const { program, homes, lastReads } = this, graph = buildGraph(program, body.slice(start, end), this.writers);
+    const after = this.starts[id] + end;
+    const outlives = (register: number): boolean =>
+      lastReads[register] >= after || program.blocks[homes[register]].loopDepth < loopDepth;
+    const fresh = (): Order => new Order(program, graph, outlives, this.scratch);
+    function measured(nodes: readonly Node[]): Order {
+      const order = fresh();
+      for (const node of nodes) order.place(node);
+      return order;
+    }
+    const better = (x: Order, y: Order): Order => y.peak < x.peak ? y : x;
+    let best = measured(graph);
+    if (best.peak + outside > comfortable) best = better(best, orderForPressure(graph, fresh()));
+    for (const prefersLate of [false, true]) {
+      if (best.peak + outside > crowded) {
+        best = better(best, measured(backwardOrder(graph, measured(graph), prefersLate)));
+      }
     }
     if (hasLoads) {
-      const { nodes, peak } = best;
-      orderForLatency(program, nodes, best = fresh(), Math.max(peak - 4, Math.min(comfortable, crowded - outside)));
+      const limit = Math.max(best.peak, crowded - outside);
+      const eager = orderForLatency(
+        program,
+        best.nodes,
+        fresh(),
+        Math.max(best.peak - 4, Math.min(comfortable, limit)),
+      );
+      if (eager.peak <= limit) best = eager;
     }
     for (const { insts } of best.nodes) {
       for (const inst of insts) {

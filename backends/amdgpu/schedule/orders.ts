@@ -7,10 +7,13 @@ import type { Node } from "./graph.ts";
 /** How many nodes ahead a load is looked for, and how many dwords may be on their way from memory. */
 const lookahead = 48, mostInFlight = 16;
 
+/** The most nodes that are compared for one place. */
+const mostCandidates = 128;
+
 /** An order being built. It knows how many registers are live, counting a scalar one as half a vector one. */
 export class Order {
   readonly nodes: Node[] = [];
-  /** The live registers that were written in the stretch, now and at most. */
+  /** How many more registers are live than at the start of the stretch, now and at most. */
   pressure = 0;
   peak = 0;
   /** By node id. */
@@ -19,20 +22,28 @@ export class Order {
   private readonly readsLeft: Int32Array;
 
   /**
-   * @param readers By virtual register, how many instructions of the program read it.
-   * @param scratch As long, and all zero but for the registers of this stretch.
+   * @param outlives Whether a virtual register is needed after the stretch.
+   * @param scratch As long as the program has registers.
    */
-  constructor(program: Program, graph: readonly Node[], readers: Int32Array, scratch: Int32Array) {
+  constructor(program: Program, graph: readonly Node[], outlives: (register: number) => boolean, scratch: Int32Array) {
     this.program = program;
     this.placed = uint8Table(graph.length);
     this.readsLeft = scratch;
-    for (const { reads } of graph) for (const register of reads) scratch[register] = 0;
-    for (const { writes } of graph) for (const register of writes) scratch[register] = readers[register];
+    for (const { reads, writes } of graph) {
+      for (const register of reads) scratch[register] = +outlives(register);
+      for (const register of writes) scratch[register] = +outlives(register);
+    }
+    for (const { reads } of graph) for (const register of reads) scratch[register]++;
   }
 
-  private weight(register: number): number {
+  weight(register: number): number {
     const { files, widths } = this.program;
     return files[register] === File.vector ? widths[register] : widths[register] / 2;
+  }
+
+  /** Whether a register of the stretch is still to be read. */
+  isLive(register: number): boolean {
+    return this.readsLeft[register] > 0;
   }
 
   /** By how much a node would change the pressure. */
@@ -66,7 +77,7 @@ export class Order {
 }
 
 /** Puts off whatever takes more registers than it frees until something needs it, and does the rest as soon as it can. */
-export function orderForPressure(graph: readonly Node[], order: Order): void {
+export function orderForPressure(graph: readonly Node[], order: Order): Order {
   const successors = graph.map((): Node[] => []), waiting = int32Table(graph.length);
   const depths = int32Table(graph.length), deeperFirst = (x: Node, y: Node): number => depths[y.id] - depths[x.id];
   for (const node of graph) {
@@ -86,6 +97,39 @@ export function orderForPressure(graph: readonly Node[], order: Order): void {
     }
   }
   for (const node of graph) if (node.isStore || successors[node.id].length === 0) order.demand(node, release);
+  return order;
+}
+
+/**
+ * Works back from the end, each time taking the node that leaves the fewest registers live before it. Among equals it
+ * takes the one that has waited least, which finishes one computation before it starts another.
+ *
+ * @param measured An order of the same nodes, which tells the registers that are read after the stretch.
+ */
+export function backwardOrder(graph: readonly Node[], measured: Order, prefersLate: boolean): Node[] {
+  const waiting = int32Table(graph.length), live = new Set<number>(), result: Node[] = [];
+  for (const { predecessors, reads, writes } of graph) {
+    for (const { id } of predecessors) waiting[id]++;
+    for (const register of [...reads, ...writes]) if (measured.isLive(register)) live.add(register);
+  }
+  function cost({ reads, writes }: Node): number {
+    let change = 0;
+    for (const register of reads) if (!live.has(register)) change += measured.weight(register);
+    for (const register of writes) if (live.has(register)) change -= measured.weight(register);
+    return change;
+  }
+  for (const ready = graph.filter(({ id }) => waiting[id] === 0); ready.length > 0;) {
+    let best = ready.length - 1, least = cost(ready[best]);
+    for (let i = best - 1; i >= Math.max(ready.length - mostCandidates, 0); i--) {
+      const change = cost(ready[i]);
+      if (change < least || (prefersLate && change === least && ready[i].id > ready[best].id)) best = i, least = change;
+    }
+    const [node] = ready.splice(best, 1);
+    result.push(node);
+    for (const register of node.reads) live.add(register);
+    for (const earlier of node.predecessors) if (--waiting[earlier.id] === 0) ready.push(earlier);
+  }
+  return result.reverse();
 }
 
 /**
@@ -93,7 +137,7 @@ export function orderForPressure(graph: readonly Node[], order: Order): void {
  *
  * @param budget The pressure up to which loads are moved.
  */
-export function orderForLatency({ widths }: Program, nodes: readonly Node[], order: Order, budget: number): void {
+export function orderForLatency({ widths }: Program, nodes: readonly Node[], order: Order, budget: number): Order {
   // By node id, the wait that a load is before, or at which a node was found to depend on one.
   const marks = int32Table(nodes.length);
   let wait = 1, inFlight = 0;
@@ -118,4 +162,5 @@ export function orderForLatency({ widths }: Program, nodes: readonly Node[], ord
     order.place(node);
     started(node);
   });
+  return order;
 }

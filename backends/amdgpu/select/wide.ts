@@ -1,5 +1,6 @@
 /** Ops on 64 bits, word by word, so that a word that is constant or unused costs nothing. */
 import type { Inst } from "../../../ir/instruction.ts";
+import type { OpInfo } from "../../../ir/op_info.ts";
 import { Op } from "../../../ir/ops.ts";
 import { NONE } from "../../../isa/amd/operand.ts";
 import { part } from "../mir/operand.ts";
@@ -58,10 +59,29 @@ function product(s: Selector, a: Inst, b: Inst): Words {
   return [low, apply(s, Word.add, apply(s, Word.add, p, q), carried)];
 }
 
-const bitwise = (op: WordOp): Rule => (s, inst) => {
-  const { a, b } = inst;
-  s.defineWide(inst, apply(s, op, s.low(a), s.low(b)), apply(s, op, s.high(a), s.high(b)));
+const bitwise = (op: WordOp, fuse: (s: Selector, inner: Inst, other: Inst) => Words | null): Rule => (s, inst) => {
+  const { a, b } = inst, fused = fuse(s, a, b) ?? fuse(s, b, a);
+  define(s, inst, fused ?? [apply(s, op, s.low(a), s.low(b)), apply(s, op, s.high(a), s.high(b))]);
 };
+
+/** `(x >> k) | (y << 64 - k)`, as in a rotation. */
+function funnelled(s: Selector, right: Inst, left: Inst): Words | null {
+  if (!s.is(right, Op.lshr) || !s.is(left, Op.shl) || !right.b.isConstant || !left.b.isConstant) return null;
+  const count = right.b.imm & 63, x = right.a, y = left.a;
+  if (count + (left.b.imm & 63) !== 64 || count === 32) return null;
+  const [low, middle, high] = count < 32 ? [s.low(x), s.high(x), s.low(y)] : [s.high(x), s.low(y), s.high(y)];
+  return [funnel(s, middle, low, count & 31), funnel(s, high, middle, count & 31)];
+}
+
+/** `~x & other`, or `x ^ y ^ other`, with one vector instruction for each word. */
+function fusedLogic(s: Selector, op: OpInfo, inner: Inst, other: Inst): Words | null {
+  if (!s.absorbs(inner, op) || !s.isVector(s.low(inner)) || !s.isVector(s.high(inner))) return null;
+  const half = (word: (value: Inst) => number): number =>
+    op === Op.not
+      ? s.vector("v_bfi_b32", word(inner.a), ZERO, word(other))
+      : s.vector("v_xor3_b32", word(inner.a), word(inner.b), word(other));
+  return op === Op.xor && s.major < 10 ? null : [half((value) => s.low(value)), half((value) => s.high(value))];
+}
 
 function shiftedBy(s: Selector, op: WordOp, low: number, high: number, count: number): Words {
   const rest = s.constant(count & 31);
@@ -116,9 +136,9 @@ export const wideRules: Rules = {
     define(s, inst, sum(s, s.low(a), s.high(a), s.low(b), s.high(b), true));
   },
   mul: (s, inst) => define(s, inst, product(s, inst.a, inst.b)),
-  and: bitwise(Word.and),
-  or: bitwise(Word.or),
-  xor: bitwise(Word.xor),
+  and: bitwise(Word.and, (s, inner, other) => fusedLogic(s, Op.not, inner, other)),
+  or: bitwise(Word.or, funnelled),
+  xor: bitwise(Word.xor, (s, inner, other) => fusedLogic(s, Op.xor, inner, other)),
   not: (s, inst) => s.defineWide(inst, complement(s, s.low(inst.a)), complement(s, s.high(inst.a))),
   shl: shift(Word.shl, "s_lshl_b64", "v_lshlrev_b64"),
   lshr: shift(Word.lshr, "s_lshr_b64", "v_lshrrev_b64"),
