@@ -3,6 +3,7 @@ import type { Fn } from "../../ir/function.ts";
 import { printGeneralModule } from "../../ir/general/print/module.ts";
 import type { Kernel } from "../../ir/kernel.ts";
 import type { Module } from "../../ir/module.ts";
+import { refuseGraphics } from "../../pipeline/compute_only.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
 import { nearestRounding } from "../../pipeline/invariants/nearest_rounding.ts";
 import { structured } from "../../pipeline/invariants/structured.ts";
@@ -42,9 +43,10 @@ export function llvmText(): Backend<"well-formed" | "dominance", LlvmArtifact> {
     requires: [wellFormed, dominance],
     // LLVM has its own idea of where lanes meet again in unstructured flow, and miscompiles irreducible loops.
     prefers: [structured, nearestRounding],
-    emit: (module, context) =>
-      module.detail !== undefined
-        ? emitGeneral(module, context)
-        : { code: printScalarModule(module, context), reflection: reflect(module, compiledKernel) },
+    emit(module, context) {
+      if (module.detail !== undefined) return emitGeneral(module, context);
+      refuseGraphics(module, "llvm");
+      return { code: printScalarModule(module, context), reflection: reflect(module, compiledKernel) };
+    },
   });
 }

@@ -3,6 +3,7 @@ import type { Module } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { reflectData } from "../../ir/reflected_data.ts";
 import type { Host } from "../../pipeline/host.ts";
+import { refuseGraphics } from "../../pipeline/compute_only.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
 import { finiteLoops } from "../../pipeline/invariants/finite_loops.ts";
 import { fitsHost } from "../../pipeline/invariants/fits_host.ts";
@@ -62,6 +63,7 @@ function calledFunctions({ functions }: Module): number[] {
 }
 
 function emit(module: Module): MslArtifact {
+  refuseGraphics(module, "msl");
   const { functions } = module, names = functionNames(functions), writer = new ModuleWriter(names);
   const callees = calledFunctions(module).map((index) => printFunction(writer, functions[index], names[index]));
   const kernels = functions.flatMap((fn, index) =>

@@ -14,6 +14,9 @@ export const Spv = {
   TypeInt: 21,
   TypeFloat: 22,
   TypeVector: 23,
+  TypeImage: 25,
+  TypeSampler: 26,
+  TypeSampledImage: 27,
   TypeArray: 28,
   TypeStruct: 30,
   TypePointer: 32,
@@ -21,20 +24,39 @@ export const Spv = {
   ConstantTrue: 41,
   ConstantFalse: 42,
   Constant: 43,
+  ConstantComposite: 44,
+  ConstantNull: 46,
   SpecConstant: 50,
   SpecConstantComposite: 51,
   SpecConstantOp: 52,
   Function: 54,
   FunctionEnd: 56,
   Variable: 59,
+  ImageTexelPointer: 60,
   Load: 61,
   Store: 62,
   AccessChain: 65,
   Decorate: 71,
   MemberDecorate: 72,
+  VectorExtractDynamic: 77,
   CompositeConstruct: 80,
   CompositeExtract: 81,
   CopyObject: 83,
+  SampledImage: 86,
+  ImageSampleImplicitLod: 87,
+  ImageSampleExplicitLod: 88,
+  ImageSampleDrefImplicitLod: 89,
+  ImageSampleDrefExplicitLod: 90,
+  ImageFetch: 95,
+  ImageGather: 96,
+  ImageDrefGather: 97,
+  ImageRead: 98,
+  ImageWrite: 99,
+  ImageQuerySizeLod: 103,
+  ImageQuerySize: 104,
+  ImageQueryLod: 105,
+  ImageQueryLevels: 106,
+  ImageQuerySamples: 107,
   ConvertFToU: 109,
   ConvertFToS: 110,
   ConvertSToF: 111,
@@ -81,6 +103,10 @@ export const Spv = {
   Not: 200,
   BitReverse: 204,
   BitCount: 205,
+  DPdxFine: 210,
+  DPdyFine: 211,
+  DPdxCoarse: 213,
+  DPdyCoarse: 214,
   ControlBarrier: 224,
   MemoryBarrier: 225,
   AtomicLoad: 227,
@@ -102,12 +128,17 @@ export const Spv = {
   Label: 248,
   Branch: 249,
   BranchConditional: 250,
+  Kill: 252,
   Return: 253,
   GroupNonUniformAny: 335,
   GroupNonUniformBroadcastFirst: 338,
   GroupNonUniformBallot: 339,
   GroupNonUniformBallotBitExtract: 341,
   GroupNonUniformShuffle: 345,
+  GroupNonUniformQuadBroadcast: 365,
+  GroupNonUniformQuadSwap: 366,
+  DemoteToHelperInvocation: 5380,
+  IsHelperInvocationEXT: 5381,
   AtomicFAddEXT: 6035,
 } as const;
 
@@ -130,6 +161,9 @@ export const Glsl = {
   Fma: 50,
   FindILsb: 73,
   FindUMsb: 75,
+  InterpolateAtCentroid: 76,
+  InterpolateAtSample: 77,
+  InterpolateAtOffset: 78,
   NMin: 79,
   NMax: 80,
 } as const;
@@ -137,43 +171,132 @@ export const Glsl = {
 /** Capabilities. */
 export const Capability = {
   Shader: 1,
+  Geometry: 2,
   Float64: 10,
   Int64: 11,
   Int64Atomics: 12,
+  ImageGatherExtended: 25,
+  StorageImageMultisample: 27,
+  ClipDistance: 32,
+  CullDistance: 33,
+  SampleRateShading: 35,
+  MinLod: 42,
+  Sampled1D: 43,
+  Image1D: 44,
+  SampledCubeArray: 45,
+  SampledBuffer: 46,
+  ImageBuffer: 47,
+  ImageMSArray: 48,
+  ImageQuery: 50,
+  DerivativeControl: 51,
+  InterpolationFunction: 52,
+  StorageImageReadWithoutFormat: 55,
+  StorageImageWriteWithoutFormat: 56,
   GroupNonUniform: 61,
   GroupNonUniformVote: 62,
   GroupNonUniformBallot: 64,
   GroupNonUniformShuffle: 65,
+  GroupNonUniformQuad: 68,
+  ShaderLayer: 69,
+  ShaderViewportIndex: 70,
+  DrawParameters: 4427,
   StorageBuffer16BitAccess: 4433,
+  MultiView: 4439,
+  StorageBuffer8BitAccess: 4448,
   SignedZeroInfNanPreserve: 4466,
   RoundingModeRTE: 4467,
-  StorageBuffer8BitAccess: 4448,
+  StencilExportEXT: 5013,
+  FragmentBarycentricKHR: 5284,
   VulkanMemoryModel: 5345,
   PhysicalStorageBufferAddresses: 5347,
+  DemoteToHelperInvocation: 5379,
   AtomicFloat32AddEXT: 6033,
 } as const;
 
 /** Storage classes. */
-export const Storage = { Input: 1, Workgroup: 4, Function: 7, PushConstant: 9, PhysicalStorageBuffer: 5349 } as const;
+export const Storage = {
+  UniformConstant: 0,
+  Input: 1,
+  Output: 3,
+  Workgroup: 4,
+  Function: 7,
+  PushConstant: 9,
+  Image: 11,
+  PhysicalStorageBuffer: 5349,
+} as const;
 
 /** Decorations. */
-export const Decoration = { SpecId: 1, Block: 2, BuiltIn: 11, Offset: 35, NoContraction: 42 } as const;
+export const Decoration = {
+  SpecId: 1,
+  Block: 2,
+  BuiltIn: 11,
+  NoPerspective: 13,
+  Flat: 14,
+  Centroid: 16,
+  Sample: 17,
+  Invariant: 18,
+  NonWritable: 24,
+  NonReadable: 25,
+  Location: 30,
+  Index: 32,
+  Binding: 33,
+  DescriptorSet: 34,
+  Offset: 35,
+  NoContraction: 42,
+  PerVertexKHR: 5285,
+} as const;
 
 /** Built-in variables. */
 export const BuiltIn = {
+  Position: 0,
+  PointSize: 1,
+  ClipDistance: 3,
+  CullDistance: 4,
+  PrimitiveId: 7,
+  Layer: 9,
+  ViewportIndex: 10,
+  FragCoord: 15,
+  PointCoord: 16,
+  FrontFacing: 17,
+  SampleId: 18,
+  SamplePosition: 19,
+  SampleMask: 20,
+  FragDepth: 22,
+  HelperInvocation: 23,
   NumWorkgroups: 24,
   WorkgroupSize: 25,
   WorkgroupId: 26,
   LocalInvocationIndex: 29,
   SubgroupId: 40,
   SubgroupLocalInvocationId: 41,
+  VertexIndex: 42,
+  InstanceIndex: 43,
+  BaseVertex: 4424,
+  BaseInstance: 4425,
+  DrawIndex: 4426,
+  ViewIndex: 4440,
+  FragStencilRefEXT: 5014,
+  BaryCoordKHR: 5286,
+  BaryCoordNoPerspKHR: 5287,
 } as const;
 
 /** Execution models. */
-export const ExecutionModel = { GLCompute: 5 } as const;
+export const ExecutionModel = {
+  Vertex: 0,
+  Fragment: 4,
+  GLCompute: 5,
+} as const;
 
 /** Execution modes. */
-export const ExecutionMode = { LocalSize: 17, SignedZeroInfNanPreserve: 4461, RoundingModeRTE: 4462 } as const;
+export const ExecutionMode = {
+  OriginUpperLeft: 7,
+  EarlyFragmentTests: 9,
+  DepthReplacing: 12,
+  LocalSize: 17,
+  SignedZeroInfNanPreserve: 4461,
+  RoundingModeRTE: 4462,
+  StencilRefReplacingEXT: 5027,
+} as const;
 
 /** Addressing models. */
 export const AddressingModel = { Logical: 0, PhysicalStorageBuffer64: 5348 } as const;
@@ -190,6 +313,7 @@ export const Semantics = {
   AcquireRelease: 0x8,
   UniformMemory: 0x40,
   WorkgroupMemory: 0x100,
+  ImageMemory: 0x800,
   MakeAvailable: 0x2000,
   MakeVisible: 0x4000,
 } as const;
@@ -201,4 +325,22 @@ export const MemoryOperand = {
   MakePointerAvailable: 0x8,
   MakePointerVisible: 0x10,
   NonPrivatePointer: 0x20,
+} as const;
+
+/** An image's dimensions. */
+export const Dim = { "1D": 0, "2D": 1, "3D": 2, Cube: 3, Buffer: 5 } as const;
+
+/** Image formats. */
+export const ImageFormat = { Unknown: 0, R32i: 24, R32ui: 33 } as const;
+
+/** The bits of an image instruction's optional operands. */
+export const ImageOperand = {
+  Bias: 0x1,
+  Lod: 0x2,
+  Grad: 0x4,
+  ConstOffset: 0x8,
+  Offset: 0x10,
+  Sample: 0x40,
+  MinLod: 0x80,
+  NonPrivateTexel: 0x400,
 } as const;

@@ -7,8 +7,10 @@ import { int32Table } from "../../ir/side_tables.ts";
 import { bitWidth, lowMask, Type } from "../../ir/types.ts";
 import type { Host, HostFault } from "../../pipeline/host.ts";
 import { Decoration, Spv, Storage } from "./enums.ts";
+import type { ImageVariables } from "./images.ts";
 import type { ModuleWriter } from "./module_writer.ts";
-import { pushed } from "./reflection.ts";
+import { pushed, pushOffset } from "./reflection.ts";
+import type { StageVariables } from "./stage.ts";
 import { Words } from "./words.ts";
 
 /** Prints an instruction, and gives the id of its value if it has one. */
@@ -21,7 +23,8 @@ export type Printers = { readonly [Name in OpName]?: Printer };
 const hiddenZeroKey = -1, laneZeroKey = -2;
 
 function loadPushed(w: FunctionWriter, member: number): number {
-  const block = w.module.pushConstants(), pointer = w.module.pointer(Storage.PushConstant, w.module.type(Type.i64));
+  const block = w.module.pushConstants(pushOffset(w.kernel)),
+    pointer = w.module.pointer(Storage.PushConstant, w.module.type(Type.i64));
   w.variables.add(block);
   return w.op1(Spv.Load, Type.i64, w.typed2(Spv.AccessChain, pointer, block, w.word(member)));
 }
@@ -46,6 +49,10 @@ export class FunctionWriter {
   readonly ids: Int32Array;
   /** The module's variables that the kernel uses, which its entry point must list. */
   readonly variables: Set<number> = new Set();
+  /** Set for a stage. */
+  stage: StageVariables | null = null;
+  /** Set for a kernel that has a resource plan. */
+  images: ImageVariables | null = null;
   /** The label of the block being written. A printer that branches moves it on. */
   label = 0;
   /** How many selections the block being written is in. */
@@ -151,6 +158,13 @@ export class FunctionWriter {
   typed2(opcode: number, typeId: number, a: number, b: number): number {
     const id = this.module.bound++;
     this.out.put4(opcode, typeId, id, a, b);
+    return id;
+  }
+
+  /** An instruction of any number of operands whose result type is given by id. */
+  typedAll(opcode: number, typeId: number, operands: readonly number[]): number {
+    const id = this.module.bound++;
+    this.out.putAll(opcode, [typeId, id, ...operands]);
     return id;
   }
 

@@ -8,10 +8,12 @@
  *     body:   ...; OpBranchConditional again back exit
  *     back:   OpBranch header
  */
+import { accessesTo } from "../../ir/accesses.ts";
 import { type Structure, structure } from "../../ir/analyses/structure.ts";
 import type { Block } from "../../ir/block.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
+import { Space } from "../../ir/memory.ts";
 import { byOp, Op } from "../../ir/ops.ts";
 import { int32Table } from "../../ir/side_tables.ts";
 import { Type } from "../../ir/types.ts";
@@ -20,16 +22,26 @@ import { Refusal } from "../../pipeline/refusal.ts";
 import { ExecutionModel, Spv, Storage } from "./enums.ts";
 import { floatPrinters } from "./float.ts";
 import { FunctionWriter } from "./function_writer.ts";
+import { imagePrinters, ImageVariables } from "./images.ts";
 import { integerPrinters } from "./integer.ts";
 import { defineThreadIndex, lanePrinters } from "./lanes.ts";
 import { LateExits } from "./late_exits.ts";
 import { linger } from "./lingering.ts";
 import { memoryPrinters, privateWords } from "./memory.ts";
 import type { ModuleWriter } from "./module_writer.ts";
+import { Need } from "./needs.ts";
 import type { Findings } from "./reflection.ts";
+import { stagePrinters, StageVariables } from "./stage.ts";
 import { literalString, Words } from "./words.ts";
 
-const printers = byOp({ ...integerPrinters, ...floatPrinters, ...lanePrinters, ...memoryPrinters });
+const printers = byOp({
+  ...integerPrinters,
+  ...floatPrinters,
+  ...lanePrinters,
+  ...memoryPrinters,
+  ...stagePrinters,
+  ...imagePrinters,
+});
 
 /** The specification's universal limits. */
 const limits = { nesting: 1023, idBound: 0x3fffff, stringCharacters: 65535 };
@@ -143,6 +155,12 @@ class BlockWalk {
   }
 }
 
+const models = { compute: ExecutionModel.GLCompute, vertex: ExecutionModel.Vertex, fragment: ExecutionModel.Fragment };
+
+function hasStores(fn: Fn): boolean {
+  return fn.find(Op.imageStore, Op.imageAtomic).length > 0 || accessesTo(fn, Space.global).some(({ op }) => op.writes);
+}
+
 /** Adds a kernel to a module as an entry point, and gives its function's id and what was found in it. */
 export function printKernel(module: ModuleWriter, fn: Fn, context: Context): Findings & { readonly id: number } {
   if (fn.name.includes("\0") || fn.name.length > limits.stringCharacters) {
@@ -152,6 +170,12 @@ export function printKernel(module: ModuleWriter, fn: Fn, context: Context): Fin
     throw new Refusal("a kernel takes its arguments from the argument block, not as parameters");
   }
   const w = new FunctionWriter(module, fn, context.host), walk = new BlockWalk(w);
+  const { stage, resources } = w.kernel;
+  if (stage !== undefined) w.stage = new StageVariables(w);
+  if (resources !== undefined) w.images = new ImageVariables(w);
+  if (stage !== undefined && hasStores(fn)) {
+    module.needs.add(stage.kind === "vertex" ? Need.vertexStores : Need.fragmentStores);
+  }
   walk.print();
   w.body.begin(Spv.FunctionEnd, 0);
   defineThreadIndex(w);
@@ -161,11 +185,13 @@ export function printKernel(module: ModuleWriter, fn: Fn, context: Context): Fin
   head.put4(Spv.Function, module.type(Type.void), id, 0, module.kernelType());
   head.put1(Spv.Label, w.id());
   if (w.privateMemory !== 0) {
-    const pointer = module.pointer(Storage.Function, module.wordArray(privateWords(w)));
+    const pointer = module.pointer(Storage.Function, module.array(module.type(Type.i32), privateWords(w)));
     head.put3(Spv.Variable, pointer, w.privateMemory, Storage.Function);
   }
   module.code.push(head, w.prologue, w.body);
-  module.entryPoints.putAll(Spv.EntryPoint, [ExecutionModel.GLCompute, id, ...literalString(fn.name), ...w.variables]);
+  const model = models[stage?.kind ?? "compute"];
+  module.entryPoints.putAll(Spv.EntryPoint, [model, id, ...literalString(fn.name), ...w.variables]);
+  for (const mode of w.stage?.modes ?? []) module.executionModes.put2(Spv.ExecutionMode, id, mode);
 
   if (module.bound > limits.idBound) {
     throw new Refusal({
@@ -177,5 +203,5 @@ export function printKernel(module: ModuleWriter, fn: Fn, context: Context): Fin
     const message = `control flow nests ${w.nesting} deep, and lavapipe gives wrong results past ${portableNesting}`;
     context.warn({ message, inst: walk.tooDeep });
   }
-  return { id, usesSubgroups: w.usesSubgroups, usesData: w.usesData, nesting: w.nesting };
+  return { id, usesSubgroups: w.usesSubgroups, usesData: w.usesData, nesting: w.nesting, stage: w.stage?.interface };
 }

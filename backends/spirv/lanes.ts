@@ -60,12 +60,16 @@ function hasEveryLane(w: FunctionWriter, inst: Inst): boolean {
   return padding / threadsPerLane % waveSize === 0 && uniformity(w.fn).wholeWave(inst.block!);
 }
 
+function ordering(w: FunctionWriter): number {
+  return w.word(w.images === null ? ordersAll : ordersAll | Semantics.ImageMemory);
+}
+
 function memoryBarrier(w: FunctionWriter, scope: number): void {
-  w.out.put2(Spv.MemoryBarrier, scope, w.word(ordersAll));
+  w.out.put2(Spv.MemoryBarrier, scope, ordering(w));
 }
 
 function controlBarrier(w: FunctionWriter, scope: number): void {
-  w.out.put3(Spv.ControlBarrier, scope, scope, w.word(ordersAll));
+  w.out.put3(Spv.ControlBarrier, scope, scope, ordering(w));
 }
 
 /** Waits for the workgroup, and orders its accesses. */
@@ -125,5 +129,7 @@ export const lanePrinters: Printers = {
     w.maySkipBarrier ||= w.selectionDepth + w.loopDepth > 0;
     workgroupBarrier(w);
   },
-  fence: (w, { imm }) => memoryBarrier(w, w.word(imm === Scope.workgroup ? SpvScope.Workgroup : SpvScope.QueueFamily)),
+  fence(w, { imm }) {
+    memoryBarrier(w, w.word(imm === Scope.workgroup && w.stage === null ? SpvScope.Workgroup : SpvScope.QueueFamily));
+  },
 };

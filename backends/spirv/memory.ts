@@ -28,7 +28,10 @@ const atomicsByName: { readonly [Name in keyof typeof Update]?: number } = {
   smax: Spv.AtomicSMax,
   fadd: Spv.AtomicFAddEXT,
 };
-const atomicOpcodes = updates.map(({ name }) => atomicsByName[name as keyof typeof Update]);
+/** By the id of an update, its opcode if it has one. */
+export const atomicOpcodes: readonly (number | undefined)[] = updates.map(({ name }) =>
+  atomicsByName[name as keyof typeof Update]
+);
 
 /** An atomic update, or a load or store as one. Like every atomic of the IR, it orders nothing but itself. */
 function atomic(w: FunctionWriter, inst: Inst, pointer: number, scope: number): number {
@@ -52,11 +55,13 @@ function mayFaultIdle(w: FunctionWriter, inst: Inst): boolean {
   return inst.op === Op.load && inst.block !== w.fn.entry && argumentOffset(inst) < 0;
 }
 
+const varyingWord = (w: FunctionWriter): number => w.stage?.varyingWord() ?? invocationIndex(w);
+
 function globalPointer(w: FunctionWriter, inst: Inst, pointee: number): number {
   const { b, imm } = inst;
   w.module.needs.add(Need.addresses);
   let address = imm === 0 ? w.value(b) : w.op2(Spv.IAdd, i64, w.value(b), w.integer(i64, imm));
-  if (w.faults.includes("idleLoads") && mayFaultIdle(w, inst)) address = w.scatter(address, invocationIndex);
+  if (w.faults.includes("idleLoads") && mayFaultIdle(w, inst)) address = w.scatter(address, varyingWord);
   return w.typed1(Spv.ConvertUToPtr, w.module.pointer(Storage.PhysicalStorageBuffer, pointee), address);
 }
 

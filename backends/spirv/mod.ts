@@ -1,4 +1,4 @@
-/** The SPIR-V back end: a binary module for Vulkan 1.2, with a compute entry point for each kernel. */
+/** The SPIR-V back end: a binary module for Vulkan 1.2, with an entry point for each kernel or stage. */
 import type { Module } from "../../ir/module.ts";
 import { reflectData } from "../../ir/reflected_data.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
@@ -18,7 +18,7 @@ import { requirementsOf } from "./needs.ts";
 import { defaultSpecialization, reflect, type SpirvReflection } from "./reflection.ts";
 
 export type { ReflectedData } from "../../ir/reflected_data.ts";
-export type { Requirements, Specialized, SpirvReflection } from "./reflection.ts";
+export type { Binding, Requirements, Specialized, SpirvReflection } from "./reflection.ts";
 
 /** A SPIR-V module, and how to launch each of its kernels. */
 export interface SpirvArtifact extends Artifact<SpirvReflection> {
@@ -30,12 +30,12 @@ const requires = [dominance, scalar, noCalls, structured, fitsHost, hostFloats, 
 function emit(module: Module, context: Context): SpirvArtifact {
   const kernels = module.functions.filter((fn) => fn.kernel !== null && fn.blocks.length > 0);
   if (kernels.length === 0) throw new Refusal("there is no kernel, and a SPIR-V module needs an entry point");
-  const defaults = defaultSpecialization(kernels.map((fn) => fn.kernel!)),
+  const defaults = defaultSpecialization(kernels.map((fn) => fn.kernel!).filter(({ stage }) => stage === undefined)),
     writer = new ModuleWriter(defaults, context.host.doubles !== false);
   const printed = kernels.map((fn) => printKernel(writer, fn, context));
-  for (const { id } of printed) {
+  for (const { id, stage } of printed) {
     // The WorkgroupSize constant overrides this one, which is for tools that read no further.
-    writer.executionModes.put(Spv.ExecutionMode, 5, id, ExecutionMode.LocalSize, defaults[0], 1, 1);
+    if (!stage) writer.executionModes.put(Spv.ExecutionMode, 5, id, ExecutionMode.LocalSize, defaults[0], 1, 1);
     for (const bits of writer.floatWidths) {
       writer.executionModes.put3(Spv.ExecutionMode, id, ExecutionMode.SignedZeroInfNanPreserve, bits);
       writer.executionModes.put3(Spv.ExecutionMode, id, ExecutionMode.RoundingModeRTE, bits);

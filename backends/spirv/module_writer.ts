@@ -1,4 +1,5 @@
 /** The parts of a SPIR-V module that its kernels share: ids, types, constants, variables and needs. */
+import type { NumberType } from "../../ir/graphics/stage.ts";
 import { bitWidth, isFloat, Type } from "../../ir/types.ts";
 import { AddressingModel, BuiltIn, Decoration, MemoryModel, Spv, Storage } from "./enums.ts";
 import { floatControls, Need } from "./needs.ts";
@@ -34,11 +35,12 @@ export class ModuleWriter {
   /** Whether the host has f64. Otherwise one is only carried, as an i64. */
   readonly doubles: boolean;
 
-  /** @param defaults The default of each specialisation constant. */
+  /** @param defaults The default of each specialisation constant; none if the module has only stages. */
   constructor(defaults: readonly number[], doubles: boolean) {
     this.doubles = doubles;
     const one = this.word(1), word = this.type(Type.i32);
     this.firstSpecialized = this.bound;
+    if (defaults.length === 0) return;
     defaults.forEach((value, id) => this.decorate(this.define(Spv.SpecConstant, word, value), Decoration.SpecId, id));
     const size = this.define(Spv.SpecConstantComposite, this.vector(Type.i32, 3), this.firstSpecialized, one, one);
     this.decorate(size, Decoration.BuiltIn, BuiltIn.WorkgroupSize);
@@ -54,7 +56,7 @@ export class ModuleWriter {
     return this.bound++;
   }
 
-  private decorate(id: number, decoration: number, ...operands: number[]): void {
+  decorate(id: number, decoration: number, ...operands: number[]): void {
     this.annotations.putAll(Spv.Decorate, [id, decoration, ...operands]);
   }
 
@@ -99,7 +101,37 @@ export class ModuleWriter {
   }
 
   vector(component: Type, length: number): number {
-    return this.derivedType(Spv.TypeVector, this.type(component), length);
+    return this.vectorOf(this.type(component), length);
+  }
+
+  /** The same, where the component's type is given by id. */
+  vectorOf(component: number, length: number): number {
+    return this.derivedType(Spv.TypeVector, component, length);
+  }
+
+  /** The type of a component of an attribute, a colour or a texel. Only these are ever signed. */
+  numberType(type: NumberType): number {
+    return type === "sint" ? this.derivedType(Spv.TypeInt, 32, 1) : this.type(type === "float" ? Type.f32 : Type.i32);
+  }
+
+  /** The type of an image, of a sampler, or of the two together. */
+  opaque(opcode: number, ...operands: number[]): number {
+    return this.once(`opaque ${opcode} ${operands}`, () => this.declareType(opcode, ...operands));
+  }
+
+  /** The zero of a type that is given by id. */
+  zero(type: number): number {
+    return this.once(`zero ${type}`, () => this.define(Spv.ConstantNull, type));
+  }
+
+  /** A signed constant, or a vector of several. */
+  signedConstant(values: readonly number[]): number {
+    const type = this.numberType("sint");
+    return this.once(`signed ${values}`, () => {
+      if (values.length === 1) return this.define(Spv.Constant, type, values[0]);
+      const parts = values.map((value) => this.signedConstant([value]));
+      return this.define(Spv.ConstantComposite, this.vectorOf(type, values.length), ...parts);
+    });
   }
 
   pointer(storage: number, pointee: number): number {
@@ -150,7 +182,8 @@ export class ModuleWriter {
     return this.firstSpecialized + specialized.indexOf(holds);
   }
 
-  private variable(storage: number, type: number): number {
+  /** A new variable of the module. */
+  variable(storage: number, type: number): number {
     return this.define(Spv.Variable, this.pointer(storage, type), storage);
   }
 
@@ -163,13 +196,13 @@ export class ModuleWriter {
     });
   }
 
-  /** The variable of the push constants. */
-  pushConstants(): number {
-    return this.once("push constants", () => {
+  /** The variable of the push constants, which start at this offset. */
+  pushConstants(start: number): number {
+    return this.once(`push constants ${start}`, () => {
       const block = this.declareType(Spv.TypeStruct, ...pushed.map(() => this.type(Type.i64)));
       this.decorate(block, Decoration.Block);
       pushed.forEach((_, index) =>
-        this.annotations.put4(Spv.MemberDecorate, block, index, Decoration.Offset, index * 8)
+        this.annotations.put4(Spv.MemberDecorate, block, index, Decoration.Offset, start + index * 8)
       );
       return this.variable(Storage.PushConstant, block);
     });
@@ -202,9 +235,9 @@ export class ModuleWriter {
     return this.once("shared counter", () => this.variable(Storage.Workgroup, this.type(Type.i32)));
   }
 
-  /** The type of an array of words. */
-  wordArray(length: number): number {
-    return this.once(`array ${length}`, () => this.declareType(Spv.TypeArray, this.type(Type.i32), this.word(length)));
+  /** The type of an array, whose elements' type is given by id. */
+  array(element: number, length: number): number {
+    return this.once(`array ${element} ${length}`, () => this.declareType(Spv.TypeArray, element, this.word(length)));
   }
 
   /** The binary module. */

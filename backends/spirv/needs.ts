@@ -35,6 +35,59 @@ export const Need = {
   vote: subgroup(Capability.GroupNonUniformVote, "VOTE"),
   ballot: subgroup(Capability.GroupNonUniformBallot, "BALLOT"),
   shuffle: subgroup(Capability.GroupNonUniformShuffle, "SHUFFLE"),
+  quads: subgroup(Capability.GroupNonUniformQuad, "QUAD"),
+
+  vertexStores: { capability: Capability.Shader, features: "vertexPipelineStoresAndAtomics" },
+  fragmentStores: { capability: Capability.Shader, features: "fragmentStoresAndAtomics" },
+  drawParameters: { capability: Capability.DrawParameters, features: "shaderDrawParameters" },
+  multiview: { capability: Capability.MultiView, features: "multiview" },
+  clipDistance: { capability: Capability.ClipDistance, features: "shaderClipDistance" },
+  cullDistance: { capability: Capability.CullDistance, features: "shaderCullDistance" },
+  layer: { capability: Capability.ShaderLayer, features: "shaderOutputLayer" },
+  viewport: { capability: Capability.ShaderViewportIndex, features: "shaderOutputViewportIndex" },
+  primitiveId: { capability: Capability.Geometry, features: "geometryShader" },
+  sampleRate: { capability: Capability.SampleRateShading, features: "sampleRateShading" },
+  interpolation: { capability: Capability.InterpolationFunction, features: "sampleRateShading" },
+  derivativeControl: { capability: Capability.DerivativeControl },
+  dualSource: { capability: Capability.Shader, features: "dualSrcBlend" },
+  demote: {
+    capability: Capability.DemoteToHelperInvocation,
+    definedBy: "SPV_EXT_demote_to_helper_invocation",
+    features: "shaderDemoteToHelperInvocation",
+    extensions: "VK_EXT_shader_demote_to_helper_invocation",
+  },
+  stencilExport: {
+    capability: Capability.StencilExportEXT,
+    definedBy: "SPV_EXT_shader_stencil_export",
+    extensions: "VK_EXT_shader_stencil_export",
+  },
+  barycentrics: {
+    capability: Capability.FragmentBarycentricKHR,
+    definedBy: "SPV_KHR_fragment_shader_barycentric",
+    features: "fragmentShaderBarycentric",
+    extensions: "VK_KHR_fragment_shader_barycentric",
+  },
+
+  sampled1d: { capability: Capability.Sampled1D },
+  storage1d: { capability: Capability.Image1D },
+  sampledTexels: { capability: Capability.SampledBuffer },
+  storageTexels: { capability: Capability.ImageBuffer },
+  cubeArrays: { capability: Capability.SampledCubeArray, features: "imageCubeArray" },
+  multisampleStorage: { capability: Capability.StorageImageMultisample, features: "shaderStorageImageMultisample" },
+  multisampleStorageArrays: { capability: Capability.ImageMSArray, features: "shaderStorageImageMultisample" },
+  readWithoutFormat: {
+    capability: Capability.StorageImageReadWithoutFormat,
+    features: "shaderStorageImageReadWithoutFormat",
+  },
+  writeWithoutFormat: {
+    capability: Capability.StorageImageWriteWithoutFormat,
+    features: "shaderStorageImageWriteWithoutFormat",
+  },
+  imageQuery: { capability: Capability.ImageQuery },
+  gatherOffsets: { capability: Capability.ImageGatherExtended, features: "shaderImageGatherExtended" },
+  minLevel: { capability: Capability.MinLod, features: "shaderResourceMinLod" },
+  robustImages: { capability: Capability.Shader, features: "robustImageAccess", extensions: "VK_EXT_image_robustness" },
+  robustTexels: { capability: Capability.Shader, features: "robustBufferAccess" },
 } satisfies Record<string, Need>;
 
 /** The needs of IEEE behaviour for floats of one width: without them a driver may truncate, and ignore NaNs. */
@@ -47,7 +100,7 @@ export function floatControls(bits: number): Need[] {
 
 /** What a module with these needs asks of a device. */
 export function requirementsOf(needs: readonly Need[]): Requirements {
-  const names = (key: keyof Requirements): string[] => needs.flatMap((need) => need[key] ?? []).sort();
+  const names = (key: keyof Requirements): string[] => [...new Set(needs.flatMap((need) => need[key] ?? []))].sort();
   return {
     features: names("features"),
     properties: names("properties"),

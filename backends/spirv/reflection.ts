@@ -1,5 +1,7 @@
 /** What a host program needs to bind and launch a kernel, as plain JSON. docs/vulkan.md describes it. */
 import type { Fn } from "../../ir/function.ts";
+import type { StageInterface } from "../../ir/graphics/interface.ts";
+import type { PlannedImage, ResourcePlan } from "../../ir/graphics/plan.ts";
 import { type ArgumentField, type Kernel, laneCount } from "../../ir/kernel.ts";
 import type { ReflectedData } from "../../ir/reflected_data.ts";
 
@@ -26,6 +28,52 @@ export type Specialized = typeof specialized[number];
 
 /** The push constants, in order: 64-bit device addresses of the argument block and of the module's data. */
 export const pushed = ["arguments", "data"] as const;
+
+/** Where a kernel's push constants start. The two stages of a draw share one range. */
+export function pushOffset({ stage }: Kernel): number {
+  return stage?.kind === "fragment" ? 8 * pushed.length : 0;
+}
+
+/** The descriptor set of a kernel's bindings. Each stage of a draw has its own. */
+export function descriptorSet({ stage }: Kernel): number {
+  return stage?.kind === "fragment" ? 1 : 0;
+}
+
+/** A descriptor to bind, and the item of the resource plan that says what it is. */
+export interface Binding {
+  readonly set: number;
+  readonly binding: number;
+  readonly descriptorType: `VK_DESCRIPTOR_TYPE_${
+    | "SAMPLER"
+    | "SAMPLED_IMAGE"
+    | "STORAGE_IMAGE"
+    | "UNIFORM_TEXEL_BUFFER"
+    | "STORAGE_TEXEL_BUFFER"}`;
+  readonly of: "images" | "samplers";
+  readonly index: number;
+}
+
+function descriptorTypeOf({ shape, usage }: PlannedImage): Binding["descriptorType"] {
+  if (shape === "buffer") return `VK_DESCRIPTOR_TYPE_${usage === "storage" ? "STORAGE" : "UNIFORM"}_TEXEL_BUFFER`;
+  return `VK_DESCRIPTOR_TYPE_${usage === "storage" ? "STORAGE" : "SAMPLED"}_IMAGE`;
+}
+
+function bindingsOf({ images, samplers }: ResourcePlan, set: number): Binding[] {
+  return [
+    ...images.map((image, index): Binding => {
+      return { set, binding: index, descriptorType: descriptorTypeOf(image), of: "images", index };
+    }),
+    ...samplers.map((_, index): Binding => {
+      return {
+        set,
+        binding: images.length + index,
+        descriptorType: "VK_DESCRIPTOR_TYPE_SAMPLER",
+        of: "samplers",
+        index,
+      };
+    }),
+  ];
+}
 
 /** One kernel of a SPIR-V module. The keys that it shares with `Kernel` mean the same. */
 export interface SpirvReflection
@@ -55,6 +103,12 @@ export interface SpirvReflection
   readonly nesting: number;
   /** Null if the kernel does not use the module's data. */
   readonly data: ReflectedData | null;
+  /** For a stage of a draw, what it reads and writes. */
+  readonly stage?: StageInterface;
+  /** How its bindings, and some fields of its argument block, derive from the guest. */
+  readonly resources?: ResourcePlan;
+  /** There whenever `resources` is. */
+  readonly bindings?: readonly Binding[];
 }
 
 /** What writing a kernel found out about it. */
@@ -62,6 +116,7 @@ export interface Findings {
   readonly usesSubgroups: boolean;
   readonly usesData: boolean;
   readonly nesting: number;
+  readonly stage: StageInterface | undefined;
 }
 
 /**
@@ -69,6 +124,7 @@ export interface Findings {
  * the first kernel's block: the one that it fixes, or else 64 threads in a row.
  */
 export function defaultSpecialization(kernels: readonly Kernel[]): number[] {
+  if (kernels.length === 0) return [];
   const [first] = kernels, [x, y, z] = first.block ?? [Math.min(first.maxThreads, 64), 1, 1];
   const sharedBytes = kernels.reduce((most, kernel) => Math.max(most, kernel.sharedBytes), 0);
   return [laneCount(first, x * y * z), x, y, z, sharedBytes];
@@ -77,10 +133,10 @@ export function defaultSpecialization(kernels: readonly Kernel[]): number[] {
 /** The reflection of a kernel. `module` holds what is the same for all kernels of its module. */
 export function reflect(
   fn: Fn,
-  { usesSubgroups, usesData, nesting }: Findings,
+  { usesSubgroups, usesData, nesting, stage }: Findings,
   module: { requires: Requirements; defaults: readonly number[]; data: ReflectedData | null },
 ): SpirvReflection {
-  const kernel = fn.kernel!;
+  const kernel = fn.kernel!, { resources } = kernel;
   return {
     format: "crosslane-spirv",
     version: 1,
@@ -88,8 +144,8 @@ export function reflect(
     requires: module.requires,
     subgroupSize: usesSubgroups ? kernel.waveSize : null,
     fullSubgroups: usesSubgroups,
-    pushConstants: pushed.map((holds, index) => ({ offset: index * 8, bytes: 8, holds })),
-    specializationConstants: specialized.map((holds, id) => ({ id, holds, default: module.defaults[id] })),
+    pushConstants: pushed.map((holds, index) => ({ offset: pushOffset(kernel) + index * 8, bytes: 8, holds })),
+    specializationConstants: stage ? [] : specialized.map((holds, id) => ({ id, holds, default: module.defaults[id] })),
     padding: kernel.padding,
     threadsPerLane: kernel.threadsPerLane,
     maxThreads: kernel.maxThreads,
@@ -100,5 +156,7 @@ export function reflect(
     arguments: kernel.arguments,
     nesting,
     data: usesData ? module.data : null,
+    ...stage && { stage },
+    ...resources && { resources, bindings: bindingsOf(resources, descriptorSet(kernel)) },
   };
 }

@@ -7,6 +7,7 @@ import { bitWidth, lowMask, type Type } from "../../ir/types.ts";
 import { Fault } from "./errors.ts";
 import type { Frame } from "./frame.ts";
 import type { Step } from "./routine.ts";
+import { stageOperations, unbound } from "./stages.ts";
 import type { Wave } from "./wave.ts";
 
 /** Runs a step for the lanes that are here. There is at least one. */
@@ -177,13 +178,7 @@ const special = byOp<Operation>({
   return: (step, _frame, wave) => wave.return(step),
 });
 
-/** A launch has no images or descriptors, and is no draw. */
-function unbound({ inst: { op } }: Step, frame: Frame): void {
-  const lacking = op.needs === "resources" ? "images or descriptors" : "vertices or fragments";
-  throw new Fault(`the interpreter cannot run \`${op.name}\`: a launch has no ${lacking}`, frame.lanes[0]);
-}
-
 /** By op id. Phis and floating values have none: they are not steps. */
 export const operations: readonly (Operation | undefined)[] = ops.map((op) =>
-  op.evaluate !== null ? evaluate : op.needs !== null ? unbound : special[op.id]
+  op.evaluate !== null ? evaluate : op.needs !== null ? stageOperations[op.id] ?? unbound : special[op.id]
 );

@@ -1,6 +1,5 @@
 /** Checks stages, resource plans, and the instructions that need one. Each check gives the first fault, or null. */
 import { accessesTo } from "../accesses.ts";
-import { Update } from "../atomics.ts";
 import type { Fn } from "../function.ts";
 import { componentOf, type ImageAccess, imageAccessOf, imageFields, type ImageOperand } from "../graphics/images.ts";
 import {
@@ -89,7 +88,7 @@ function operandRules(inst: Inst, image: PlannedImage, access: ImageAccess): { [
   if (!takesSampler(op)) {
     const place = { at: [i32, axes], layer: [i32, +layers], sample: [i32, +samples] } as const;
     if (op !== Op.imageAtomic) return op === Op.fetch ? { ...place, level } : { ...place, texel: [texel, 4] };
-    return { ...place, texel: [i32, 1], expected: [i32, +(imageUpdateOf(inst) === Update.compareExchange)] };
+    return { ...place, texel: [i32, 1], expected: [i32, +(imageUpdateOf(inst).op === Op.atomic2)] };
   }
   const sampled = {
     at: [f32, axes],
@@ -173,6 +172,6 @@ export function graphicsFault(inst: Inst, kernel: Kernel | null): string | null 
 
 /** The instructions that a stage may not have, as it has no workgroup. */
 export function workgroupUses(fn: Fn): Inst[] {
-  const places = fn.find(Op.groupId, Op.groupCount, Op.groupSize, Op.threadIndex, Op.threadId, Op.threadLive);
+  const places = fn.find(Op.groupId, Op.groupCount, Op.groupSize, Op.threadIndex, Op.threadId);
   return [...places, ...fn.find(Op.barrier), ...accessesTo(fn, Space.shared)];
 }

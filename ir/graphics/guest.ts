@@ -2,7 +2,7 @@
 import { Slots } from "../evaluate/slots.ts";
 import { Op, type OpName } from "../ops.ts";
 import { intType, lowMask } from "../types.ts";
-import type { Descriptor, PlanValue, ResourcePlan } from "./plan.ts";
+import type { Assumption, Descriptor, PlanValue, ResourcePlan } from "./plan.ts";
 
 /** What a plan reads. Each method gives a 32-bit word, or undefined where the guest has none. */
 export interface Guest {
@@ -11,9 +11,14 @@ export interface Guest {
   bank?(bank: number, offset: number): number | undefined;
 }
 
-/** All that one compile asks of a guest, as plain data: the `equals` of each of its assumptions, in order. */
+/** All that one compile asks of a guest, as plain data: the `equals` of each assumption, by its {@link questionOf}. */
 export interface GuestAnswers {
-  readonly answers: readonly number[];
+  readonly answers: Readonly<Record<string, number>>;
+}
+
+/** A name for what an assumption asks, which is the same each time that one input is lifted. */
+export function questionOf({ value, mask }: Pick<Assumption, "value" | "mask">): string {
+  return `${value}&${(mask >>> 0).toString(16)}`;
 }
 
 /** A stretch of the guest's memory. */

@@ -39,7 +39,7 @@ export interface ImageAccess {
   readonly offset?: readonly Inst[];
   /** The four components that a store writes, or an atomic's one operand. */
   readonly texel?: readonly Inst[];
-  /** For `compareExchange`. */
+  /** An atomic's second operand, as for `compareExchange`. */
   readonly expected?: Inst;
 }
 

@@ -14,8 +14,11 @@ export interface Location {
   readonly components: number;
   /** Varyings are all floats, as machine code does not say: an integer travels as the bits of a flat one. */
   readonly type: NumberType;
-  /** For a fragment's input, how it is declared. It is read at other places by the host's functions for that. */
-  readonly interpolation?: Interpolation;
+  /**
+   * For a fragment's input, how it is declared; it is read at other places by the host's functions for that. One that is
+   * `perVertex` is interpolated by hand, from `parameter` and `barycentric`.
+   */
+  readonly interpolation?: Interpolation | "perVertex";
 }
 
 /** The two sides of a stage. */
@@ -41,7 +44,8 @@ function locations(insts: readonly Inst[], types: readonly NumberType[], interpo
     };
     if (!interpolated) continue;
     // Only the centre has no function of its own, so it wins.
-    const mode = interpolationOf(inst), keep = known !== undefined && mode.includes(".");
+    const mode = inst.op === Op.parameter ? "perVertex" : interpolationOf(inst);
+    const keep = known !== undefined && mode.includes(".");
     found[location] = { ...found[location], interpolation: keep ? known.interpolation : mode };
   }
   return found.filter((each) => each !== undefined);
@@ -59,7 +63,7 @@ export function stageInterface(fn: Fn): StageInterface {
     kind,
     earlyTests,
     dualSource,
-    inputs: locations(fn.find(Op.input, Op.inputAt), isFragment ? [] : types, isFragment),
+    inputs: locations(fn.find(Op.input, Op.inputAt, Op.parameter), isFragment ? [] : types, isFragment),
     outputs: locations(fn.find(Op.output), isFragment ? types : [], false),
     builtInInputs: used(builtInInputNames, fn.find(Op.builtIn)),
     builtInOutputs: used(builtInOutputNames, fn.find(Op.setBuiltIn)),

@@ -105,6 +105,5 @@ export interface ResourcePlan {
   readonly buffers: readonly PlannedBuffer[];
   /** Empty until `place-resources` has run. */
   readonly fields: readonly PlanField[];
-  /** In the order in which the compile asked. */
   readonly assumptions: readonly Assumption[];
 }

@@ -5,7 +5,7 @@ import { Space, spaceOf } from "../memory.ts";
 import type { OpInfo } from "../op_info.ts";
 import { Op } from "../ops.ts";
 import { bitWidth, intType, isFloat, Type } from "../types.ts";
-import { type Guest, type GuestAnswers, PlanEvaluator } from "./guest.ts";
+import { type Guest, type GuestAnswers, PlanEvaluator, questionOf } from "./guest.ts";
 import { maxBindings } from "./images.ts";
 import type { Assumption, PlannedBuffer, PlannedImage, PlannedSampler, PlanValue, ResourcePlan } from "./plan.ts";
 
@@ -29,7 +29,7 @@ class Interned<Item> {
 
 /**
  * A value is its index in the plan. Values belong to no function, so a front end may lift once to trace its descriptors
- * and again with what it has learnt.
+ * and again with what it has learnt, with one planner.
  *
  * ```ts
  * const table = planner.apply(Op.pack, 64, planner.userData(0), planner.userData(1));
@@ -93,10 +93,10 @@ export class Planner {
    * cannot say.
    */
   assume(value: number, mask = -1): number | undefined {
-    const { guest, assumptions } = this, { op, imm } = this.at(value), key = `${value} ${mask >>> 0}`;
+    const { guest, assumptions } = this, { op, imm } = this.at(value), key = questionOf({ value, mask });
     if (op === "constant") return (imm & mask) >>> 0;
     if (!assumptions.has(key)) {
-      const word = "answers" in guest ? guest.answers[assumptions.size] : guest.word(value);
+      const word = "answers" in guest ? guest.answers[key] : guest.word(value);
       if (word === undefined) return undefined;
       assumptions.set(key, { value, mask: mask >>> 0, equals: (word & mask) >>> 0 });
     }

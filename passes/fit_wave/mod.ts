@@ -13,6 +13,7 @@
  * - A wider subgroup is partitioned into waves. Those run in step, so one cannot wait while its neighbour goes on: if
  *   waves may disagree about a barrier, or poll for one another, each gets a subgroup to itself and the other lanes idle.
  * - On a narrower subgroup each lane carries several threads.
+ * - A stage cannot be given other lanes than the host starts. Its wave becomes one vertex or one quad.
  */
 import { dependsOnWave, hasUnevenBarrier, needsOwnWaves } from "../../ir/analyses/wave_dependence.ts";
 import { Builder } from "../../ir/builder.ts";
@@ -31,10 +32,12 @@ import { structured } from "../../pipeline/invariants/structured.ts";
 import { uniformFlow } from "../../pipeline/invariants/uniform_flow.ts";
 import { uniqueBallots } from "../../pipeline/invariants/unique_ballots.ts";
 import { waveFlow } from "../../pipeline/invariants/wave_flow.ts";
-import { definePass } from "../../pipeline/plugin.ts";
+import { type Context, definePass } from "../../pipeline/plugin.ts";
 import { multiply } from "./multiply.ts";
+import { narrow } from "./narrow.ts";
 import { partition, spread } from "./partition.ts";
 import { mayPoll } from "./polling.ts";
+import { voteInQuads } from "./quads.ts";
 import { lowerThreadIds, Workgroup } from "./thread_ids.ts";
 
 /** Fits each kernel to the host's subgroup size. */
@@ -44,14 +47,21 @@ export const fitWave = definePass({
   requires: [dominance, structured, waveFlow, noCalls, noGeneric, orderedWaves, scalar],
   establishes: [fitsHost],
   breaks: [uniqueBallots, uniformFlow, plainMemory],
-  run(fn, { host: { subgroupSize } }) {
-    const { kernel } = fn;
+  run(fn, context) {
+    const { kernel } = fn, { subgroupSize } = context.host;
     if (kernel === null) return;
+    if (kernel.stage !== undefined) return fitStage(fn, context);
     const fit = chooseFit(fn, kernel.waveSize, subgroupSize);
     lowerThreadIds(fn, kernel);
     fit?.(fn, kernel, subgroupSize);
   },
 });
+
+function fitStage(fn: Fn, context: Context): void {
+  narrow(fn, context);
+  voteInQuads(fn);
+  fn.kernel = { ...fn.kernel!, waveSize: context.host.subgroupSize };
+}
 
 /** Rewrites a kernel and its record for a subgroup size. */
 type Fit = (fn: Fn, kernel: Kernel, hostSize: number) => void;

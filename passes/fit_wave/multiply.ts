@@ -7,6 +7,7 @@ import { structure } from "../../ir/analyses/structure.ts";
 import { type Uniformity, uniformity } from "../../ir/analyses/uniformity.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Fn } from "../../ir/function.ts";
+import { continuesRead, createImageInst } from "../../ir/graphics/images.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import type { Kernel } from "../../ir/kernel.ts";
 import { maxInstructions } from "../../ir/limits.ts";
@@ -22,6 +23,7 @@ import { gather, partsAllowedBy, permute, readLane } from "./shuffles.ts";
  * thread lets a back end test its guard once.
  */
 function continuesRun(inst: Inst, next: Inst): boolean {
+  if (inst.op.attribute === "image") return next.op === inst.op && continuesRead(next);
   if (next.op !== inst.op || next.a !== inst.a) return false;
   return !inst.op.writes || (inst.op === Op.store && spaceOf(inst.aux) === Space.private && next.aux === inst.aux);
 }
@@ -91,7 +93,7 @@ class Multiplier {
       if (op.convergent && !op.effect) fn.replace(inst, this.agreed(inst));
       return next;
     }
-    if (op.guarded) return this.expandRun(inst);
+    if (op.guarded || op.attribute === "image") return this.expandRun(inst);
     parts.reserve(inst);
     const table = this.tables.add(inst);
     if (op === Op.phi) {
@@ -172,11 +174,16 @@ class Multiplier {
     for (let part = 0; part < parts.count; part++) {
       for (let inst = first; inst !== end; inst = inst.next!) {
         b.origin = inst.origin;
-        parts.set(inst, part, this.copyGuarded(inst, part));
+        parts.set(inst, part, inst.op.variadic ? this.copyImage(inst, part) : this.copyGuarded(inst, part));
       }
     }
     for (let inst = first; inst !== end; inst = inst.next!) fn.remove(inst);
     return end;
+  }
+
+  private copyImage(inst: Inst, part: number): Inst {
+    const list = Array.from({ length: inst.operandCount }, (_, i) => this.parts.get(inst.operand(i), part));
+    return createImageInst(this.b, inst.op, inst.type, list, inst.imm, inst.aux);
   }
 
   private copyGuarded(inst: Inst, part: number): Inst {

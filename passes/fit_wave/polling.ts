@@ -1,4 +1,5 @@
 /** Finds loops in which one wave may be waiting for another, such as a spin lock's. */
+import { isAccess } from "../../ir/accesses.ts";
 import { inLoop, loops } from "../../ir/analyses/loops.ts";
 import { structure } from "../../ir/analyses/structure.ts";
 import { uniformityAcrossWaves } from "../../ir/analyses/uniformity.ts";
@@ -45,7 +46,7 @@ export function mayPoll(fn: Fn): boolean {
     if (last !== null && facts.isDivergent(last)) visit(last.last);
   }
   for (let inst = work.pop(); inst !== undefined; inst = work.pop()) {
-    if (inst.op.reads && polls(fn, inst)) return true;
+    if (isAccess(inst) && polls(fn, inst)) return true;
     if (inst.op === Op.phi) visit(headOf[inst.block!.id]);
     for (let i = inst.operandCount - 1; i >= 0; i--) visit(inst.operand(i));
   }

@@ -44,7 +44,8 @@ export const linearizeWide = definePass({
   requires: [dominance, structured, noCalls, scalar],
   establishes: [waveFlow],
   breaks: [uniqueBallots, plainMemory],
-  run: (fn, { module, host }) => outgrowsSubgroup(fn, host.subgroupSize) && removeDivergence(fn, module),
+  run: (fn, { module, host }) =>
+    fn.kernel?.stage === undefined && outgrowsSubgroup(fn, host.subgroupSize) && removeDivergence(fn, module),
 });
 
 function removeDivergence(fn: Fn, module: Module): boolean {

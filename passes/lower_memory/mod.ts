@@ -31,6 +31,7 @@ import { type Problem, Refusal } from "../../pipeline/refusal.ts";
 import { buildIf } from "../../ir/control.ts";
 import { Unguarder } from "../../ir/unguard.ts";
 import { lockWideAtomics } from "./locks.ts";
+import { lowerStageEffects } from "./stage_effects.ts";
 import { isAligned, loadDwords, loadHalf, storeDwords, storePieces } from "./unaligned.ts";
 import { type Location, Words } from "./words.ts";
 
@@ -44,6 +45,7 @@ export const lowerMemory = definePass({
   run(fn, context) {
     const { host } = context, b = new Builder(fn), exact = context.denormals === "exact";
     const hasBareAtomics = host.atomics64 === "extremes" && lockWideAtomics(b, context);
+    if (fn.kernel?.stage !== undefined || fn.kernel?.resources !== undefined) lowerStageEffects(b);
     let accesses = collectAccesses(fn);
     if (accesses.some((inst) => !inst.a.isAllOnes)) {
       const unguarder = new Unguarder(b);
@@ -65,10 +67,12 @@ export const lowerMemory = definePass({
 function collectAccesses(fn: Fn): Inst[] {
   const accesses: Inst[] = [], problems: Problem[] = [];
   fn.forEach((inst) => {
-    if (!inst.op.guarded) return;
+    if (!inst.op.guarded || inst.op.needs !== null) return;
     if (isAccess(inst)) accesses.push(inst);
     else if (inst.op === Op.trap) fn.remove(inst);
-    else problems.push({ message: `a compute kernel on this host cannot \`${inst.op.name}\` a lane`, inst });
+    else if (fn.kernel?.stage?.kind !== "fragment") {
+      problems.push({ message: `a compute kernel on this host cannot \`${inst.op.name}\` a lane`, inst });
+    }
   });
   if (problems.length > 0) throw new Refusal(problems);
   return accesses;

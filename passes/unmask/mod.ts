@@ -8,7 +8,7 @@
  *
  * `fold` then knows that the mask is true inside, and removes the selects and guards. The same proof, over the whole
  * kernel, shows when the lanes that pad a workgroup need not run at all. A vote that it cannot prove away stays, and is
- * exact.
+ * exact: so does one round a `sample` or a derivative, which needs the idle lanes of its quad.
  */
 import { dominators } from "../../ir/analyses/dominators.ts";
 import { inLoop, type Loop, type Loops, loops } from "../../ir/analyses/loops.ts";
@@ -55,6 +55,20 @@ function ignoresLane({ op }: Inst, first: Known): boolean {
   return op === Op.fence || ((op.guarded || op === Op.any || op === Op.ballot) && first !== null && first.isZero);
 }
 
+function isFragmentResult({ op }: Inst): boolean {
+  return op === Op.discard || op === Op.output || op === Op.setBuiltIn;
+}
+
+/** Whether a block only discards the fragment and returns. */
+function dropsFragment(block: Block): boolean {
+  let drops = false;
+  for (let inst = block.first!; inst !== block.last; inst = inst.next!) {
+    if (inst.op.effect && !isFragmentResult(inst)) return false;
+    drops ||= inst.op === Op.discard && inst.a.isAllOnes;
+  }
+  return drops && block.successors.length === 0;
+}
+
 class Unmasker {
   private readonly forest: Loops;
   private readonly lane: IdleLane;
@@ -88,15 +102,45 @@ class Unmasker {
       loop = forest.loopOf[block.id];
     if (mask.isConstant || !lane.afford(1)) return;
     lane.begin(block, [mask]);
+    if (loop === null && this.fn.kernel?.stage?.kind === "fragment" && dropsFragment(skip)) {
+      if (this.isDroppedAnyway(body)) this.unvote(block);
+      return;
+    }
     const leavesLoop = loop !== null && inLoop(forest, loop, body) && !inLoop(forest, loop, skip);
     const blocks = leavesLoop ? this.restOfLoop(loop, body, skip) : this.region(block, body, skip);
     if (blocks === null || !lane.run(blocks, ignoresLane)) return;
     if (leavesLoop && !this.keepsLoopValues(loop)) return;
-    if (!this.agreeAt(skip, block)) return;
-    const vote = block.last!.a, spans = this.spans ??= new Spans(this.fn);
+    if (this.agreeAt(skip, block)) this.unvote(block);
+  }
+
+  private unvote(block: Block): void {
+    const vote = block.last!.a, mask = vote.a, spans = this.spans ??= new Spans(this.fn);
     block.last!.setOperand(0, mask);
     spans.add(mask, block);
     if (--spans.count[vote.id] === 0) this.fn.remove(vote);
+  }
+
+  /**
+   * Whether an idle lane that goes on from `body` to the end is discarded on the way, and does nothing else that lasts.
+   * The vote then only lets a wave that has no live fragment end early.
+   */
+  private isDroppedAnyway(body: Block): boolean {
+    const { lane } = this, { position } = this.forest, blocks = [body], tree = dominators(this.fn), drops: Block[] = [];
+    lane.include(body);
+    for (const block of blocks) {
+      if (!lane.afford(1)) return false;
+      for (const next of block.successors) if (lane.include(next)) blocks.push(next);
+    }
+    const idle = lane.run(blocks.sort((x, y) => position[x.id] - position[y.id]), (inst, first) => {
+      // A loop is walked hopefully at first.
+      if (inst.op === Op.discard && first?.isAllOnes && this.forest.loopOf[inst.block!.id] === null) {
+        drops.push(inst.block!);
+      }
+      return isFragmentResult(inst) || ignoresLane(inst, first);
+    });
+    const ends = blocks.filter(({ successors }) => successors.length === 0);
+    return idle && lane.afford(ends.length * drops.length) &&
+      ends.every((end) => drops.some((drop) => tree.dominates(drop, end)));
   }
 
   /** The blocks from `body` up to `skip`, if nothing else leads into them or out of them. */

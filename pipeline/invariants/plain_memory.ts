@@ -11,15 +11,17 @@ import { defineAnalysis } from "../../ir/analyses/analysis.ts";
 import { uses } from "../../ir/analyses/uses.ts";
 import { Update, type UpdateInfo, updateOf } from "../../ir/atomics.ts";
 import type { Fn } from "../../ir/function.ts";
+import { imageUpdateOf } from "../../ir/graphics/images.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { alignmentOf, Space, spaceOf } from "../../ir/memory.ts";
-import { ops } from "../../ir/ops.ts";
+import { Op, ops } from "../../ir/ops.ts";
 import { bitWidth, isFloat, Type, typeNames } from "../../ir/types.ts";
 import type { Host } from "../host.ts";
 import { defineInvariant } from "../plugin.ts";
 import type { Problem } from "../refusal.ts";
 
-const integerUpdates: readonly UpdateInfo[] = [
+/** The updates that every host has, on memory and on images. */
+export const integerUpdates: readonly UpdateInfo[] = [
   Update.exchange,
   Update.compareExchange,
   Update.add,
@@ -57,9 +59,12 @@ export const sharedWord: (fn: Fn) => Type = defineAnalysis("code", (fn) => {
 const guardedOps = ops.filter((op) => op.guarded);
 
 function fault(inst: Inst, host: Host, word: Type): string | null {
-  if (!isAccess(inst)) return inst.op.guarded ? "has no counterpart on the host" : null;
-  const space = spaceOf(inst.aux), type = accessType(inst);
+  const { op } = inst, kills = op === Op.demote && inst.block!.fn.kernel?.stage?.kind === "fragment";
+  if (!isAccess(inst) && op.needs === null && !kills) return "has no counterpart on the host";
   if (!inst.a.isAllOnes) return "has a guard";
+  if (op === Op.imageAtomic && !integerUpdates.includes(imageUpdateOf(inst))) return "is an atomic that the host lacks";
+  if (!isAccess(inst)) return null;
+  const space = spaceOf(inst.aux), type = accessType(inst);
   if (space === Space.generic) return "has a generic address";
   if (alignmentOf(inst.aux) < accessBytes(inst)) return "is not aligned to its size";
   const narrow = host.narrowAccesses === true && bitWidth(type) < 32;

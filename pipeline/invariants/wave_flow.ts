@@ -7,5 +7,6 @@ import { divergentBranches } from "./uniform_flow.ts";
 export const waveFlow: Invariant<"wave-flow"> = defineInvariant({
   name: "wave-flow",
   summary: "A kernel that depends on a wave wider than the host's subgroup has only uniform branches.",
-  check: (fn, { host }) => outgrowsSubgroup(fn, host.subgroupSize) ? divergentBranches(fn) : [],
+  check: (fn, { host }) =>
+    fn.kernel?.stage === undefined && outgrowsSubgroup(fn, host.subgroupSize) ? divergentBranches(fn) : [],
 });

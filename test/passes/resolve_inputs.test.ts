@@ -1,0 +1,71 @@
+import { expect, test } from "vitest";
+import { dce } from "../../passes/dce.ts";
+import { narrowWave } from "../../passes/fit_wave/narrow.ts";
+import { fold } from "../../passes/fold/mod.ts";
+import { resolveInputs } from "../../passes/resolve_inputs.ts";
+import { textAfter } from "./rewriting.ts";
+
+const stage = (body: string) => `kernel @k stage=fragment {\n${body.replaceAll("; ", "\n")}\nreturn\n}`;
+const resolved = (body: string) => textAfter([narrowWave, fold, resolveInputs, dce], stage(body));
+const expectSame = (before: string, after: string) =>
+  expect(resolved(before)).toBe(textAfter([narrowWave], stage(after)));
+
+const weights = (mode: string, name = "") => `%i${name} = barycentric i ${mode}; %j${name} = barycentric j ${mode}`;
+const byHand = (i = "%i", j = "%j") =>
+  `%p0 = parameter 2.y p0; %p10 = parameter 2.y p10; %p20 = parameter 2.y p20
+  %t = fma %p10, ${i}, %p0; %v = fma %p20, ${j}, %t; output 0.x %v`;
+
+test.each(["perspective", "perspective.centroid", "linear.sample"])("the two steps are an input: %s", (mode) => {
+  expectSame(`${weights(mode)}; ${byHand()}`, `%v = input 2.y ${mode}; output 0.x %v`);
+});
+
+test("the provoking vertex's value is a flat input", () => {
+  expectSame("%v = parameter 3.w p0; output 0.x %v", "%v = input 3.w flat; output 0.x %v");
+});
+
+test("parameters that are spread over a quad need no quad op", () => {
+  const from = (lane: number) => `%b${lane} = quadBroadcast ${lane} %bits; %f${lane}: f32 = bitcast %b${lane}`;
+  expectSame(
+    `${weights("linear")}; %q = parameter 1.x quad; %bits: i32 = bitcast %q; ${[0, 1, 2].map(from).join("; ")}
+    %t = fma %f1, %i, %f0; %v = fma %f2, %j, %t; output 0.x %v`,
+    "%v = input 1.x linear; output 0.x %v",
+  );
+});
+
+test("a choice of weights is a choice of inputs", () => {
+  const chosen = `${weights("perspective")}; ${weights("perspective.centroid", "c")}; %c: i1 = builtIn frontFacing
+    %si = select %c, %i, %ic; %sj = select %c, %j, %jc`;
+  expectSame(
+    `${chosen}; ${byHand("%si", "%sj")}`,
+    `%c: i1 = builtIn frontFacing; %a = input 2.y perspective; %b = input 2.y perspective.centroid
+    %v = select %c, %a, %b; output 0.x %v`,
+  );
+});
+
+const moved = (x: string, by: string) => `%d${x} = derivative x coarse %${x}; %m${x} = fma %d${x}, ${by}, %${x}`;
+
+test("weights that are moved alike move the input", () => {
+  const text = resolved(`${weights("linear")}; ${moved("i", "0.25")}; ${moved("j", "0.25")}; ${byHand("%mi", "%mj")}`);
+  expect(text).toMatch(/input 2.y linear[^]*derivative x coarse[^]*fma %\d+, 0.25/);
+  expect(text).not.toMatch(/barycentric|parameter/);
+});
+
+test.each(Object.entries({
+  "weights that are moved differently": `${moved("i", "0.25")}; ${moved("j", "0.5")}; ${byHand("%mi", "%mj")}`,
+  "weights that are scaled": `%si = fmul %i, 2.0; %sj = fmul %j, 2.0; ${byHand("%si", "%sj")}`,
+  "a sum of weights": `%si = fadd %i, %i; %sj = fadd %j, %j; ${byHand("%si", "%sj")}`,
+  "swapped weights": byHand("%j", "%i"),
+  "a location that is also read flat": `${byHand()}; %f = parameter 2.x p0; output 0.y %f`,
+}))("%s stay by hand", (_, body) => {
+  const text = resolved(`${weights("linear")}; ${body}`);
+  expect(text).toMatch(/parameter 2.y p20/);
+  expect(text).not.toMatch(/= input/);
+});
+
+test("a product with 1 / w and then with w is the input", () => {
+  expectSame(
+    `%iw: f32 = builtIn fragCoord.w; %w = rcp %iw; %a = input 0.x perspective; %over = fmul %a, %iw
+    %v = fmul %w, %over flush=both round=zero; output 0.x %v`,
+    "%v = input 0.x perspective; output 0.x %v",
+  );
+});
