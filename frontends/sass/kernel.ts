@@ -4,6 +4,7 @@ import { type Kernel, kernel } from "../../ir/kernel.ts";
 import type { Module, Place } from "../../ir/module.ts";
 import type { Instruction } from "../../isa/sass/instruction.ts";
 import { encodingAt, hex, printInstruction } from "../../isa/sass/printer.ts";
+import type { Context } from "../../pipeline/plugin.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import { Banks } from "./constants.ts";
 import { refuseKey, type SassEnvironment } from "./environment.ts";
@@ -93,8 +94,16 @@ function learnTargets(code: Code, { m, jumps }: Lifting, learned: Map<number, Se
   return faults.length > 0 ? refuse(code, faults) : grown;
 }
 
+function warnOfOpenTables(code: Code, { m, jumps }: Lifting, context: Context): void {
+  for (const { address, target, targets } of new Map(jumps.map((jump) => [jump.address, jump])).values()) {
+    if (!possibleValues(target, m.constants)?.open) continue;
+    const message = `nothing bounds this jump's index, so its table is taken to have ${targets.length} targets`;
+    context.warn({ message, place: placeOf(code, address)! });
+  }
+}
+
 /** A module of the one kernel. */
-export function liftKernel(code: Code, environment: SassEnvironment, name: string): Module {
+export function liftKernel(code: Code, environment: SassEnvironment, name: string, context: Context): Module {
   const { entry = 0, stage = "compute" } = environment, learned = new Map<number, Set<number>>();
   if (stage !== "compute") refuseKey("stage", `${stage} shaders are not supported`);
   if (!isInCode(code, entry)) refuseKey("entry", `no instruction starts at ${hex(entry)}`);
@@ -117,6 +126,7 @@ export function liftKernel(code: Code, environment: SassEnvironment, name: strin
       if (round < maxRounds) continue;
       refuse(code, [{ address, message: `jumps still have new targets after ${maxRounds} rounds` }]);
     }
+    warnOfOpenTables(code, lifting, context);
     const headers = loopsToLatch(graph);
     if (headers.size > 0) {
       addLatches(graph = new Graph(new Fn(name), search), headers);

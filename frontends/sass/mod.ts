@@ -51,9 +51,9 @@ function open(source: Source): Program {
   const code: Code = { ...reader, words: wordsOf(bytes) };
   return {
     kernels: [name],
-    load() {
+    load(_kernels, context) {
       if (environment === null) throw new Refusal({ message: "raw code does not say how it starts", help });
-      return liftKernel(code, environment, name);
+      return liftKernel(code, environment, name, context);
     },
     disassemble: () => listCode(code.decoder, code.words),
   };

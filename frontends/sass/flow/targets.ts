@@ -1,7 +1,7 @@
 /** Works out where an indirect jump can go, from the IR that computes its target. */
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
-import type { Constants, IndexedRead } from "../constants.ts";
+import type { Banks, Constants, IndexedRead } from "../constants.ts";
 
 const maxValues = 16384, maxDepth = 64, maxSteps = 1024;
 
@@ -22,16 +22,26 @@ function mapped(values: Values | null, map: (x: number) => number): Values | nul
   return values && { numbers: values.numbers.map(map), open: values.open };
 }
 
+/** The offsets of the entries that `index * stride + base` reaches in the slot at `base`, for an index of 0 or more. */
+function tableOffsets(banks: Banks, bank: number, offset: Inst): number[] {
+  const hasBase = offset.op === Op.add && offset.b.isConstant, scaled = hasBase ? offset.a : offset;
+  const base = hasBase ? offset.b.imm : 0, slot = banks.slotAt(bank, base), stride = isTimesEight(scaled) ? 8 : 4;
+  const length = slot === undefined ? 0 : Math.ceil((slot.offset + slot.bytes - base) / stride);
+  return Array.from({ length }, (_, n) => base + stride * n);
+}
+
+function isTimesEight(x: Inst): boolean {
+  return (x.op === Op.shl || x.op === Op.mul) && x.b.isConstant && x.b.imm === (x.op === Op.shl ? 3 : 8);
+}
+
 /** The values that an i32 can have, or null if they are not known. */
 export function possibleValues(value: Inst, { banks, indexedReads }: Constants): Values | null {
   const visiting = new Set<number>();
   let steps = 0;
 
   const entries = ({ bank, offset }: IndexedRead, depth: number): Values | null => {
-    const known = visit(offset.current, depth), numbers: number[] = [];
-    const base = offset.op === Op.add && offset.b.isConstant ? offset.b.imm : 0, table = banks.slotAt(bank, base);
-    const whole = Array.from({ length: known || !table ? 0 : table.offset + table.bytes - base >> 2 });
-    for (const at of known?.numbers ?? whole.map((_, n) => base + 4 * n)) {
+    const numbers: number[] = [], known = visit(offset.current, depth);
+    for (const at of known?.numbers ?? tableOffsets(banks, bank, offset.current)) {
       const slot = banks.slotAt(bank, at);
       if (slot?.holds === "data") numbers.push(banks.wordsOf(slot)[at - slot.offset >>> 2]);
       else if (slot !== undefined) return null;

@@ -43,6 +43,13 @@ const multiplyAdd: Semantics = (m, i) => {
   m.write(i.d, i.has("HI") ? b.high(total) : total);
 };
 
+/** The high word of `high:low << count`. For an index that was widened with its sign, that is one shift. */
+function highShifted(b: Builder, low: Inst, high: Inst, count: number): Inst {
+  if (count === 0) return high;
+  if (high.op === Op.ashr && high.a === low && high.b === b.i32(31)) return b.ashr(low, 32 - count);
+  return high.isZero ? b.lshr(low, 32 - count) : b.or(b.shl(high, count), b.lshr(low, 32 - count));
+}
+
 /** Whether a count is past the word, unless `W` takes it modulo 32. */
 function isClamped(b: Builder, i: Instruction, count: Inst): Inst {
   return i.has("W") ? b.fn.false : b.ult(b.i32(31), count);
@@ -63,11 +70,7 @@ export const integerMeanings: Meanings = {
   IMAD: multiplyAdd,
   LEA(m, i) {
     const { b } = m, low = m.word(i.a), high = i.has("SX32") ? b.ashr(low, 31) : m.word(i.c), count = i.e.value;
-    const shifted = !i.has("HI")
-      ? b.shl(low, count)
-      : count === 0
-      ? high
-      : b.or(b.shl(high, count), b.lshr(low, 32 - count));
+    const shifted = i.has("HI") ? highShifted(b, low, high, count) : b.shl(low, count);
     m.write(i.d, addUp(m, i, [[shifted, i.a], [m.word(i.b), i.b]]));
   },
   IABS(m, i) {

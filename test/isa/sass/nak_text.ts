@@ -117,7 +117,7 @@ const texts: Record<string, (i: Instruction) => string> = {
     }][${offset}]`;
   },
   MEMBAR: (i) => `membar${flags(i, "SC")}..${lower(i.get("scope"))}`,
-  CCTL: (i) => `cctl.global${i.has("IVALL") ? "" : "?"}`,
+  CCTL: () => "cctl.global.a64",
   SHFL: usual("shfl", (i) => `.${lower(i.get("mode"))}`),
   VOTE: (i) => `${kept(i.d, i.p).replace("null ", "")} = vote.${lower(i.get("mode"))} ${source(i.s)}`,
   MATCH: (i) => `${kept(i.p, i.d).replace("null ", "")} = match${flags(i, "ALL", "ANY", "U64")} ${source(i.a)}`,

@@ -1,7 +1,8 @@
 /** Branches, jump tables, calls, exits, and the points at which threads meet. */
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
+import { compile } from "../../../../mod.ts";
 import { describeWith, lavapipe } from "../../../judges.ts";
-import { dataSlot, each, errorOf, resultsOf, type Setup } from "./harness.ts";
+import { dataSlot, each, errorOf, resultsOf, type Setup, sourceOf } from "./harness.ts";
 
 const bit = (n: number, register = "R20") => `LOP3.LUT P0, RZ, ${register}, ${1 << n}, RZ, 0xc0, !PT`;
 /** Thread n leaves in iteration n % 4. */
@@ -153,6 +154,13 @@ test.each([
   ["f: CALL.REL.NOINC $f; EXIT", /recursive/],
 ])("refuses %s", (text, message) => {
   expect(errorOf(text)).toMatch(message);
+});
+
+test("warns of a table whose end it has guessed, and steps over the high words of its entries", () => {
+  const text = "S2R R0, SR_LANEID; IMAD R2, R0, 8, RZ; LDC.64 R2, c[0x1][R2]; BRX R2, 0; a: NOP; b: EXIT";
+  const warnings: string[] = [], constants = ({ a, b }) => [dataSlot(1, [a, 0, b, 0, 1, 0, a, 0])];
+  compile(sourceOf(text, { constants }), { to: "ir", onWarning: (warning) => warnings.push(JSON.stringify(warning)) });
+  expect(warnings).toEqual([expect.stringContaining("its table is taken to have 2 targets")]);
 });
 
 test("refuses calls that multiply past the limit", () => {
