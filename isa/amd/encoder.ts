@@ -71,8 +71,12 @@ export class Encoder {
   /** By operand code, what stands for it in a field. */
   readonly #fields = new Uint16Array(AGPR0);
 
+  /** By opcode id and encoding, the words that it takes, once that has been asked. SDWA and DPP take the same. */
+  readonly #dwords: Uint8Array;
+
   constructor(table: Table) {
     this.table = table;
+    this.#dwords = new Uint8Array(4 * table.opcodes.length);
     this.#forms = table.opcodes.map(() => []);
     for (const form of table.forms) this.#forms[form.opcode.id].push(form);
     table.codes.forEach((code, field) => this.#fields[code & ~LACKING] = field);
@@ -91,7 +95,9 @@ export class Encoder {
 
   /** The bytes that an instruction takes. */
   sizeOf(instruction: Instruction): number {
-    const { dwords } = this.#required(instruction).usage.layout;
+    const { opcode, variant, long } = instruction,
+      at = 4 * opcode.id + (long ? 2 : 0) + (variant === "e32" || variant === "e64" ? 1 : 0);
+    const dwords = this.#dwords[at] ||= this.#required(instruction).usage.layout.dwords;
     return 4 * (dwords + (hasLiteral(instruction) ? 1 : this.#addressDwords(instruction)));
   }
 

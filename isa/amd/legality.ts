@@ -35,8 +35,6 @@ export function constantBusLimit({ generation, meaning }: Opcode): number {
 const DERIVED_FLAGS = Flag.IMM | Flag.SOE | Flag.SVE;
 const HALF_LIMIT = VGPR0 + 128;
 const LAST_ATTRIBUTE = 32;
-/** An ALU instruction has two results and three sources. This many words have a bit for each code, and for `NONE`. */
-const [ALU_OPERANDS, CODE_WORDS] = [5, 32];
 
 /** What an opcode allows in one of its encodings, in the shape that a check reads fastest. */
 interface Allowed {
@@ -55,8 +53,6 @@ interface Allowed {
   readonly bus: number;
   /** Whether it reads VCC without naming it, as a value on the bus. */
   readonly readsVcc: boolean;
-  /** For an ALU opcode, by wave size and operand, a bit for each code that has been found sound there. */
-  readonly sound: Int32Array | null;
 }
 
 /** For gfx12, LLVM's assembler has by default no way to write a high half in the opcodes that have short encodings. */
@@ -90,7 +86,6 @@ function allowedBy(opcode: Opcode, layout: Layout): Allowed {
     offset: layout.modifiers.find(({ member }) => member === "offset")?.field,
     bus: layout.variant === "plain" ? Infinity : constantBusLimit(opcode) - (readsM0 ? 1 : 0),
     readsVcc: opcode.name.startsWith("v_div_fmas"),
-    sound: /^[sv]op/.test(opcode.format) ? new Int32Array(2 * ALU_OPERANDS * CODE_WORDS) : null,
   };
 }
 
@@ -104,24 +99,6 @@ function rolesOf(i: Instruction): number {
   return ~i.dst >>> 31 | ~i.sdst >>> 31 << 1 | ~i.src0 >>> 31 << 2 | ~i.src1 >>> 31 << 3 | ~i.src2 >>> 31 << 4 |
     ~i.addr >>> 31 << 6 | ~i.data >>> 31 << 7 | ~i.data1 >>> 31 << 8 | ~i.base >>> 31 << 9 | ~i.soffset >>> 31 << 10 |
     ~i.sampler >>> 31 << 11;
-}
-
-/** Whether the bit of each operand is set in `Allowed.sound`. With `learns` of 1, it sets them. */
-function areKnown(
-  { dst, sdst, src0, src1, src2 }: Instruction,
-  sound: Int32Array,
-  waveSize: WaveSize,
-  learns: 0 | 1,
-): boolean {
-  const first = waveSize === 64 ? ALU_OPERANDS : 0;
-  return isKnown(sound, first, dst, learns) && isKnown(sound, first + 1, sdst, learns) &&
-    isKnown(sound, first + 2, src0, learns) && isKnown(sound, first + 3, src1, learns) &&
-    isKnown(sound, first + 4, src2, learns);
-}
-
-function isKnown(sound: Int32Array, operand: number, code: number, learns: 0 | 1): boolean {
-  const bit = code - NONE, word = CODE_WORDS * operand + (bit >> 5);
-  return bit >>> 5 < CODE_WORDS && ((sound[word] |= learns << bit) >>> bit & 1) === 1;
 }
 
 function isOptional({ opcode: { format }, data, flags }: Instruction, role: Role): boolean {
@@ -161,13 +138,10 @@ export class Legality {
       if (opcode.generation !== generation) return `${opcode.name} is an opcode of ${opcode.generation.name}`;
       return `${opcode.name} has no ${variant} encoding`;
     }
-    const { layout, sound } = allowed, extra = rolesOf(instruction) & ~allowed.roles;
+    const { layout } = allowed, extra = rolesOf(instruction) & ~allowed.roles;
     if (extra !== 0) return `${opcode.name} has no operand ${ROLES[31 - Math.clz32(extra)]}`;
-    if (sound === null || !areKnown(instruction, sound, waveSize, 0)) {
-      const fault = this.#operandsFault(instruction, layout, waveSize);
-      if (fault !== "") return fault;
-      if (sound !== null && opcode.src2.file !== "dst") areKnown(instruction, sound, waveSize, 1);
-    }
+    const fault = this.#operandsFault(instruction, layout, waveSize);
+    if (fault !== "") return fault;
     if (!layout.takesLiteral && hasLiteral(instruction)) return "this encoding takes no literal";
     return modifierFault(instruction, allowed) ||
       (variant === "plain" ? memoryFault(instruction) : vectorFault(instruction, allowed, waveSize));

@@ -33,7 +33,7 @@ function mayChange(file: File, register: number): boolean {
 }
 
 /** The most vector registers with which the largest workgroup still fits on the four SIMDs that it runs on. */
-function vectorLimit({ kernel, waveSize, target: { major } }: Program): number {
+export function vectorLimit({ kernel, waveSize, target: { major } }: Program): number {
   if (kernel === null) return 256;
   const threads = kernel.block === null ? kernel.maxThreads : kernel.block[0] * kernel.block[1] * kernel.block[2];
   const waves = Math.ceil(threads / waveSize / 4), scale = waveSize === 32 ? 2 : 1;
@@ -54,6 +54,15 @@ function demandOf({ files }: Program, inst: MachineInst, file: File): number {
   );
 }
 
+/** A counting sort, by keys from 0 up to `limit`. */
+function sortedBy(items: readonly number[], limit: number, keyOf: (item: number) => number): number[] {
+  const places = int32Table(limit + 1), sorted = items.slice();
+  for (const item of items) places[keyOf(item) + 1]++;
+  for (let key = 0; key < limit; key++) places[key + 1] += places[key];
+  for (const item of items) sorted[places[keyOf(item)]++] = item;
+  return sorted;
+}
+
 /** The place of every unit. */
 export class Assignment {
   /** By unit; `NONE` for one that is spilled and never holds anything. */
@@ -68,6 +77,8 @@ export class Assignment {
   readonly #points: Points;
   readonly #liveness: Liveness;
   readonly #groups: Groups;
+  /** Where the inputs are, unless spills turn out to need scratch. */
+  readonly #entry: Entry;
   /** By group: its first register in its file or `NONE`, the one that would save a move, and its first and last slot. */
   readonly #bases: Int32Array;
   readonly #hints: Int32Array;
@@ -75,13 +86,14 @@ export class Assignment {
   readonly #ends: Int32Array;
   #occupancy = new Occupancy(0);
   /** A bit for each register that is not to be given out. */
-  readonly #barred = new Int32Array(9);
+  readonly #barred = int32Table(9);
 
   constructor(points: Points, liveness: Liveness, groups: Groups) {
     const { program, values } = points, { files, waveSize } = program;
     this.#points = points;
     this.#liveness = liveness;
     this.#groups = groups;
+    this.#entry = new Entry(program, program.privateBytes > 0);
     this.places = int32Table(values.length).fill(NONE);
     this.#bases = int32Table(files.length);
     this.#hints = int32Table(files.length).fill(NONE);
@@ -134,7 +146,7 @@ export class Assignment {
   }
 
   #findHints(): void {
-    const { program, to, from } = this.#points, { inputs, privateBytes, fixed, files } = program;
+    const { program, to, from } = this.#points, { inputs, fixed, files } = program;
     const hint = (operand: number, code: number): void => {
       if (!isVirtual(operand) || code === NONE || code >= VGPR0 !== (files[registerOf(operand)] === File.vector)) {
         return;
@@ -143,26 +155,20 @@ export class Assignment {
       const base = code % VGPR0 - offsetOf(operand) - this.#groups.offsetIn(register);
       if (base >= 0 && this.#hints[group] === NONE) this.#hints[group] = base;
     };
-    const entry = new Entry(program, privateBytes > 0);
-    for (const input of inputs) hint(input.operand, entry.codeOf(input));
+    for (const input of inputs) hint(input.operand, this.#entry.codeOf(input));
     for (let move = 0; move < to.length; move++) {
       if (!isVirtual(to[move])) hint(from[move], to[move]);
       else if (fixed[registerOf(to[move])] !== NONE) hint(from[move], fixed[registerOf(to[move])] + offsetOf(to[move]));
     }
   }
 
-  #fill(file: File, groups: number[], limit: number): void {
+  #fill(file: File, members: readonly number[], limit: number): void {
     const { program, insts } = this.#points, { widths, fixed } = program, { weights } = this.#liveness;
     const starts = this.#starts, hints = this.#hints;
     const rank = (group: number): number =>
       fixed[group] !== NONE ? 0 : hints[group] !== NONE ? 1 : widths[group] > 1 ? 2 : 3;
     // In the order of their starts, single registers need no more than are ever live at once.
-    const keys = new Float64Array(groups.length);
-    for (let i = 0; i < groups.length; i++) {
-      keys[i] = (rank(groups[i]) * 2 ** 28 + starts[groups[i]]) * 2 ** 22 + groups[i];
-    }
-    keys.sort();
-    for (let i = 0; i < groups.length; i++) groups[i] = keys[i] % 2 ** 22;
+    const groups = sortedBy(members, 4 * insts.length, (group) => rank(group) * insts.length + (starts[group] >> 1));
     this.#reset(file, limit);
     if (groups.every((group) => this.#assign(file, group))) return;
 
@@ -255,13 +261,13 @@ export class Assignment {
 
   /** Counts the registers that inputs arrive in and results leave in. */
   #coverInterface(): void {
-    const { program, to } = this.#points, entry = new Entry(program, false);
+    const { program, to } = this.#points;
     const cover = (code: number): void => {
       if (code >= VGPR0) this.used[File.vector] = Math.max(this.used[File.vector], code - VGPR0 + 1);
       else if (code < VCC_LO) this.used[File.scalar] = Math.max(this.used[File.scalar], code + 1);
     };
     for (const input of program.inputs) {
-      if (isVirtual(input.operand)) cover(entry.codeOf(input) + dwordsOf(input.operand) - 1);
+      if (isVirtual(input.operand)) cover(this.#entry.codeOf(input) + dwordsOf(input.operand) - 1);
     }
     for (const code of to) if (!isVirtual(code)) cover(code);
     cover(VGPR0);

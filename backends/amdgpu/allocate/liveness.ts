@@ -8,7 +8,7 @@ import { NONE, VCC_HI, VCC_LO } from "../../../isa/amd/operand.ts";
 import { Kind, type MachineBlock, type MachineInst } from "../mir/instruction.ts";
 import { dwordsOf, File, isVirtual, registerOf } from "../mir/operand.ts";
 import { type Points, tiedOperand, UNDEFINED } from "./points.ts";
-import { addSegment, type Range } from "./range.ts";
+import { addSegment, EMPTY, type Range } from "./range.ts";
 
 /** These write part of their result before they have read all their sources; the second kind only on gfx11. */
 const [WRITES_EARLY, WRITES_EARLY_ON_GFX11] = [/^v_m?qsad/, /^v_mad_[iu]64_[iu]32$/];
@@ -42,7 +42,7 @@ export class Liveness {
   /** By move, whether anything reads what it writes. */
   readonly needed: Uint8Array;
   /** By register, how often it is read and written, with more weight inside loops. */
-  readonly weights: Float64Array;
+  readonly weights: number[];
   /** By register, whether VCC would let an instruction have a short encoding. */
   readonly isMask: Uint8Array;
   /** Whether the code names VCC itself, which then cannot be given out. */
@@ -58,6 +58,8 @@ export class Liveness {
   /** By block, the unit last found to be live in it, and where that ends. */
   readonly #seen: Int32Array;
   readonly #liveEnd: Int32Array;
+  /** The blocks that the unit at hand is live in. */
+  readonly #live: Int32Array;
   #loops: Loops | null = null;
   #block = 0;
   #weight = 1;
@@ -65,16 +67,16 @@ export class Liveness {
   constructor(points: Points) {
     const { program: { blocks, files, inputs }, values, starts } = points;
     this.#points = points;
-    this.ranges = new Array(values.length);
-    for (let unit = 0; unit < values.length; unit++) this.ranges[unit] = [];
+    this.ranges = new Array(values.length).fill(EMPTY);
     this.needed = uint8Table(points.to.length);
-    this.weights = new Float64Array(files.length);
+    this.weights = new Array(files.length).fill(0);
     this.isMask = uint8Table(files.length);
     this.#readIn = int32Table(values.length);
     this.#readEnd = int32Table(values.length);
     this.#laterRead = int32Table(values.length);
     this.#seen = int32Table(blocks.length).fill(-1);
     this.#liveEnd = int32Table(blocks.length);
+    this.#live = int32Table(blocks.length);
     for (let id = blocks.length - 1; id >= 0; id--) {
       this.#block = id;
       this.#weight = 1 << 3 * Math.min(blocks[id].loopDepth, 8);
@@ -95,20 +97,25 @@ export class Liveness {
     if (isReal) this.#instruction(inst, written);
     for (let move = firstMove[point]; move < firstMove[point + 1]; move++) {
       if (isVirtual(to[move])) {
-        const range = this.ranges[this.#points.unitOf(to[move])];
-        if (isReal) addSegment(range, written - 1, written, this.#points.valueMoved(move));
+        const unit = this.#points.unitOf(to[move]);
+        if (isReal) this.#add(unit, written - 1, written, this.#points.valueMoved(move));
         else if (registerOf(to[move]) < firstCarrier) {
           this.#write(to[move], written, false);
-          if (range.length === 0) continue;
-        } else addSegment(range, written, 2 * starts[this.#block + 1], this.#points.valueMoved(move));
+          if (this.ranges[unit] === EMPTY) continue;
+        } else this.#add(unit, written, 2 * starts[this.#block + 1], this.#points.valueMoved(move));
       }
       this.needed[move] = 1;
       if (registerOf(from[move]) < firstCarrier) this.#read(from[move], written);
       else {
         const unit = this.#points.unitOf(from[move]);
-        addSegment(this.ranges[unit], 2 * starts[this.#block], written, values[unit]);
+        this.#add(unit, 2 * starts[this.#block], written, values[unit]);
       }
     }
+  }
+
+  #add(unit: number, start: number, end: number, value: number): void {
+    if (this.ranges[unit] === EMPTY) this.ranges[unit] = [start, end, value];
+    else addSegment(this.ranges[unit], start, end, value);
   }
 
   #instruction(inst: MachineInst, written: number): void {
@@ -166,50 +173,58 @@ export class Liveness {
     const { values, program: { files } } = this.#points;
     this.weights[registerOf(operand)] += this.#weight;
     for (let unit = this.#points.unitOf(operand), last = unit + dwordsOf(operand); unit < last; unit++) {
-      const end = this.#readEnd[unit], range = this.ranges[unit];
-      if (values[unit] === UNDEFINED || range.length > 0) continue;
+      const end = this.#readEnd[unit];
+      if (values[unit] === UNDEFINED || this.ranges[unit] !== EMPTY) continue;
       if (end === 0) {
-        if (evenIfUnread) range.push(slot, slot + 1, values[unit]);
-      } else if (this.#laterRead[unit] === 0 && this.#readIn[unit] === this.#block) range.push(slot, end, values[unit]);
-      else this.#spread(unit, slot, files[registerOf(operand)]);
+        if (evenIfUnread) this.ranges[unit] = [slot, slot + 1, values[unit]];
+      } else if (this.#laterRead[unit] === 0 && this.#readIn[unit] === this.#block) {
+        this.ranges[unit] = [slot, end, values[unit]];
+      } else this.#spread(unit, slot, files[registerOf(operand)]);
     }
   }
 
   /** Makes a unit live from its write to the last of some blocks, and through each loop that it enters to get there. */
-  #span(unit: number, slot: number, live: readonly number[]): void {
+  #span(unit: number, slot: number, live: Int32Array): void {
     const { program: { blocks }, starts, values } = this.#points, { ends, outer } = this.#loops ??= loopsOf(blocks);
     const last = live.reduce((a, b) => Math.max(a, b));
     let end = this.#liveEnd[last];
     for (let header = ends[last] > 0 ? last : outer[last]; header > this.#block; header = outer[header]) {
       end = 2 * starts[ends[header] + 1];
     }
-    this.ranges[unit].push(slot, end, values[unit]);
+    this.ranges[unit] = [slot, end, values[unit]];
+  }
+
+  /** Notes that a unit is live in a block up to `end`, and gives how many blocks it is now known to be live in. */
+  #reach(unit: number, id: number, end: number, count: number): number {
+    const isNew = this.#seen[id] !== unit;
+    if (isNew || end > this.#liveEnd[id]) this.#liveEnd[id] = end;
+    if (!isNew) return count;
+    this.#seen[id] = unit;
+    this.#live[count] = id;
+    return count + 1;
   }
 
   /** Follows each read back to the write. */
   #spread(unit: number, slot: number, file: File): void {
-    const { program: { blocks }, starts, values } = this.#points, home = this.#block, live: number[] = [];
-    const reach = (id: number, end: number): void => {
-      if (this.#seen[id] === unit) return void (this.#liveEnd[id] = Math.max(this.#liveEnd[id], end));
-      this.#seen[id] = unit;
-      this.#liveEnd[id] = end;
-      live.push(id);
-    };
-    reach(home, slot + 1);
-    reach(this.#readIn[unit], this.#readEnd[unit]);
+    const { program: { blocks }, starts, values } = this.#points, home = this.#block, live = this.#live;
+    let count = this.#reach(unit, this.#readIn[unit], this.#readEnd[unit], this.#reach(unit, home, slot + 1, 0));
     for (let link = this.#laterRead[unit]; link !== 0; link = this.#reads[link + 1]) {
-      reach(this.#reads[link - 1], this.#reads[link]);
+      count = this.#reach(unit, this.#reads[link - 1], this.#reads[link], count);
     }
-    for (let i = 1; i < live.length; i++) {
-      if (i > MOST_BLOCKS) return this.#span(unit, slot, live);
+    for (let i = 1; i < count; i++) {
+      if (count > MOST_BLOCKS) return this.#span(unit, slot, live.subarray(0, count));
       const from = file === File.vector ? blocks[live[i]].logicalPredecessors : blocks[live[i]].linearPredecessors;
-      for (let k = 0; k < from.length; k++) reach(from[k].id, 2 * starts[from[k].id + 1]);
+      for (let k = 0; k < from.length; k++) count = this.#reach(unit, from[k].id, 2 * starts[from[k].id + 1], count);
     }
-    const range = this.ranges[unit];
-    for (const id of live.sort((a, b) => a - b)) {
-      const start = id === home ? slot : 2 * starts[id];
-      if (range.length > 0 && range[range.length - 2] === start) range[range.length - 2] = this.#liveEnd[id];
-      else range.push(start, this.#liveEnd[id], values[unit]);
+    // Few blocks lie between those that it lives in, unless it jumps over a large region.
+    let last = home;
+    for (let i = 1; i < count; i++) last = Math.max(last, live[i]);
+    if (last - home > 16 * MOST_BLOCKS) return this.#span(unit, slot, live.subarray(0, count));
+    const range = this.ranges[unit] = [slot, this.#liveEnd[home], values[unit]];
+    for (let id = home + 1; id <= last; id++) {
+      if (this.#seen[id] !== unit) continue;
+      if (range[range.length - 2] === 2 * starts[id]) range[range.length - 2] = this.#liveEnd[id];
+      else range.push(2 * starts[id], this.#liveEnd[id], values[unit]);
     }
   }
 }

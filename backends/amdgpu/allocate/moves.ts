@@ -36,6 +36,7 @@ export class Mover {
   readonly #to: number[] = [];
   readonly #from: number[] = [];
   readonly #literals: number[] = [];
+  #count = 0;
   /** By place: how many waiting moves read it, and one more than the index of the one that writes it. */
   readonly #readers: Int32Array;
   readonly #writers: Int32Array;
@@ -54,20 +55,20 @@ export class Mover {
   /** Adds one to the moves that are to happen at once. */
   add(to: number, from: number, literal: number): void {
     if (to === from) return;
-    this.#to.push(to);
-    this.#from.push(from);
-    this.#literals.push(literal);
+    this.#to[this.#count] = to;
+    this.#from[this.#count] = from;
+    this.#literals[this.#count++] = literal;
   }
 
   /** Writes the moves that were added. Vectors go first, as they may read scalars. */
   flush(): void {
-    if (this.#to.length === 0) return;
-    if (this.#to.length === 1) this.move(this.#to[0], this.#from[0], this.#literals[0]);
+    if (this.#count === 0) return;
+    if (this.#count === 1) this.move(this.#to[0], this.#from[0], this.#literals[0]);
     else {
       this.#order(File.vector);
       this.#order(File.scalar);
     }
-    this.#to.length = this.#from.length = this.#literals.length = 0;
+    this.#count = 0;
   }
 
   /** Writes one move at once. */
@@ -95,18 +96,19 @@ export class Mover {
   /** Each move is written once nothing waits to read its destination. Those that are then left form cycles. */
   #order(file: File): void {
     const to = this.#to, from = this.#from, readers = this.#readers, writers = this.#writers, ready: number[] = [];
-    for (let i = 0; i < to.length; i++) {
+    for (let i = 0; i < this.#count; i++) {
       if (fileOf(to[i]) !== file) continue;
       readers[from[i]]++;
       writers[to[i]] = i + 1;
     }
-    for (let i = 0; i < to.length; i++) if (fileOf(to[i]) === file && readers[to[i]] === 0) ready.push(i);
+    for (let i = 0; i < this.#count; i++) if (fileOf(to[i]) === file && readers[to[i]] === 0) ready.push(i);
     for (const i of ready) {
       this.move(to[i], from[i], this.#literals[i]);
       writers[to[i]] = 0;
       if (--readers[from[i]] === 0 && writers[from[i]] !== 0) ready.push(writers[from[i]] - 1);
     }
-    for (let i = 0; i < to.length; i++) {
+    for (let i = 0; i < this.#count; i++) {
+      if (writers[to[i]] === 0) continue;
       const cycle: number[] = [];
       for (let place = to[i]; writers[place] !== 0;) {
         const next = from[writers[place] - 1];
@@ -114,7 +116,7 @@ export class Mover {
         writers[place] = readers[place] = 0;
         place = next;
       }
-      if (cycle.length > 0) this.#rotate(file, cycle);
+      this.#rotate(file, cycle);
     }
   }
 

@@ -6,6 +6,9 @@
 /** A start, an end and a value for each segment. */
 export type Range = number[];
 
+/** The range of every unit that never holds anything. Nothing may be added to it. */
+export const EMPTY: Range = [];
+
 /** The index of the first segment that ends after `slot`. */
 function seek(range: Range, slot: number): number {
   let low = 0;

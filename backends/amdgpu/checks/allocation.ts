@@ -99,8 +99,9 @@ class Checker {
   readonly #stale: Uint8Array;
   /** By place, the demand at the point that the walk has reached; and the places that may have one. */
   readonly #demands: Int32Array;
-  #places: number[] = [];
-  readonly #now = new Int32Array(OPERANDS);
+  readonly #places: number[] = [];
+  #count = 0;
+  readonly #now = int32Table(OPERANDS);
   #inst: MachineInst | undefined = undefined;
   #block = 0;
   /** The earliest block that a branch seen so far goes to. One that is walked while before it is in no loop. */
@@ -143,7 +144,7 @@ class Checker {
       );
     }
     this.#demands[place] = value;
-    this.#places.push(place);
+    this.#places[this.#count++] = place;
   }
 
   /** Gives the demand for a place that is written, which ends there. */
@@ -163,8 +164,10 @@ class Checker {
   /** Ends all demands, and gives a place and a value for each. */
   #drain(): number[] {
     const all: number[] = [];
-    for (const place of this.#places) if (this.#demands[place] !== ANYTHING) all.push(place, this.#take(place));
-    this.#places = [];
+    for (let i = 0; i < this.#count; i++) {
+      if (this.#demands[this.#places[i]] !== ANYTHING) all.push(this.#places[i], this.#take(this.#places[i]));
+    }
+    this.#count = 0;
     return all;
   }
 
@@ -176,7 +179,8 @@ class Checker {
     for (const successor of block.linearSuccessors) this.#loopStart = Math.min(this.#loopStart, successor.id);
     if (id < this.#loopStart) this.#atEnd[id] = [];
     let next = firsts[id + 1] - 1;
-    for (const list of [tail, body, head]) {
+    for (let part = 0; part < 3; part++) {
+      const list = part === 0 ? tail : part === 1 ? body : head;
       for (let i = list.length - 1; i >= 0; i--) {
         this.#inst = list[i];
         if (next >= firsts[id] && list[i] === insts[next]) this.#survivor(list[i], next--);
@@ -190,8 +194,9 @@ class Checker {
     if (next >= firsts[id]) this.#fail("it has been lost, or is out of order");
     if (id === 0) return this.#enter();
     const atStart = this.#drain();
-    block.linearPredecessors.forEach((from, index) => this.#pass(atStart, id, from, index, false));
-    block.logicalPredecessors.forEach((from, index) => this.#pass(atStart, id, from, index, true));
+    const { linearPredecessors: linear, logicalPredecessors: logical } = block;
+    for (let i = 0; i < linear.length; i++) this.#pass(atStart, id, linear[i], i, false);
+    for (let i = 0; i < logical.length; i++) this.#pass(atStart, id, logical[i], i, true);
     for (let i = 0; block.logicalPredecessors.length === 0 && i < atStart.length; i += 2) {
       if (isVectorPlace(atStart[i])) this.#fail(`no lane can bring ${this.#name(atStart[i + 1])} here`);
     }

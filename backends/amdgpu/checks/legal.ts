@@ -6,6 +6,7 @@ import { Kind, type MachineInst } from "../mir/instruction.ts";
 import { dwordsOf, File, isVirtual, offsetOf, registerOf } from "../mir/operand.ts";
 import type { Program } from "../mir/program.ts";
 import type { MachineInvariant, MachineViolation } from "../mir/stage.ts";
+import { Shapes } from "./shapes.ts";
 
 /** Stands for a literal that gfx9 will have to move to a register. */
 const MOVED_LITERAL = 96;
@@ -88,6 +89,8 @@ class StandIn {
   }
 }
 
+const legalShapes = new Map<string, Shapes>();
+
 /** Each instruction exists on the target, in an encoding that can hold its operands. */
 export const legalForTarget: MachineInvariant = {
   name: "legal-for-target",
@@ -96,12 +99,16 @@ export const legalForTarget: MachineInvariant = {
   check(program) {
     const { waveSize, allocation } = program, legality = legalityFor(program.target.table);
     const standIn = new StandIn(program), violations: MachineViolation[] = [];
+    const { name } = program.target;
+    if (!legalShapes.has(name)) legalShapes.set(name, new Shapes());
+    const shapes = legalShapes.get(name)!;
     const checkList = (list: readonly MachineInst[]): void => {
       for (const inst of list) {
-        if (inst.kind !== Kind.real) continue;
+        if (inst.kind !== Kind.real || shapes.has(inst, program)) continue;
         const settled = allocation !== null && (inst.variant !== "plain" || inst.opcode.variants[0] === "plain");
         const message = legality.fault(settled ? inst : standIn.of(inst), waveSize) || (settled ? "" : standIn.fault);
-        if (message !== "") violations.push({ message, inst });
+        if (message === "") shapes.addLast();
+        else violations.push({ message, inst });
       }
     };
     for (const { head, body, tail } of program.blocks) {

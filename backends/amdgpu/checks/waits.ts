@@ -67,18 +67,23 @@ class Checker {
 
   /** @param drains The kinds of access that must be done before an instruction. */
   run(drains: (inst: MachineInst) => number): MachineViolation[] {
-    const { blocks } = this.#program, found = new Array<MachineViolation[]>(blocks.length);
-    flowForward(blocks, [], ({ id, body }, facts) => {
-      const violations: MachineViolation[] = found[id] = [];
-      this.#flights = facts.slice();
-      for (const flight of facts) this.#counts[flight >> 12]++;
-      for (const inst of body) {
-        const message = inst.kind === Kind.real ? this.#step(inst, drains(inst)) : "it is not a real instruction";
-        if (message !== "") violations.push({ message, inst });
-      }
-      for (const flight of this.#flights) this.#counts[flight >> 12] = 0;
-      return this.#flights;
-    });
+    const { blocks, convention, target } = this.#program, found = new Array<MachineViolation[]>(blocks.length);
+    const callersStores = convention === "function" && target.major >= 10;
+    flowForward(
+      blocks,
+      callersStores ? [fact(16 * (MEMORY + Drain.stores) + Queue.store, 0)] : [],
+      ({ id, body }, facts) => {
+        const violations: MachineViolation[] = found[id] = [];
+        this.#flights = facts.slice();
+        for (const flight of facts) this.#counts[flight >> 12]++;
+        for (const inst of body) {
+          const message = inst.kind === Kind.real ? this.#step(inst, drains(inst)) : "it is not a real instruction";
+          if (message !== "") violations.push({ message, inst });
+        }
+        for (const flight of this.#flights) this.#counts[flight >> 12] = 0;
+        return this.#flights;
+      },
+    );
     return found.flat();
   }
 
@@ -169,7 +174,7 @@ class Checker {
       if ((flight & MAX_AGE) < limits[flight >> 8 & 15]) flights[kept++] = flight;
       else this.#counts[flight >> 12]--;
     }
-    flights.length = kept;
+    while (flights.length > kept) flights.pop();
   }
 }
 

@@ -13,6 +13,16 @@ export function fact(key: number, age: number): number {
   return key << 8 | Math.min(age, MAX_AGE);
 }
 
+/** There are few, and nearly in order, so this is much quicker than the library's. */
+function sort(facts: number[]): void {
+  for (let i = 1; i < facts.length; i++) {
+    const next = facts[i];
+    let at = i;
+    for (; at > 0 && facts[at - 1] > next; at--) facts[at] = facts[at - 1];
+    facts[at] = next;
+  }
+}
+
 /** The facts of both, which is `known` itself if `more` adds nothing. */
 function merge(known: Facts, more: Facts): Facts {
   if (more.length === 0) return known;
@@ -44,7 +54,7 @@ export function flowForward(
       if (stale[id] === 0) continue;
       stale[id] = 0;
       const atEnd = visit(blocks[id], atStart[id]);
-      if (atEnd.length > 1) atEnd.sort((a, b) => a - b);
+      sort(atEnd);
       for (const next of blocks[id].linearSuccessors) {
         const merged = merge(atStart[next.id], atEnd);
         if (merged !== atStart[next.id]) stale[next.id] = 1;

@@ -192,6 +192,11 @@ class Guard {
 
 /** Inserts the `s_nop`s and dependency waits that the target needs, and says whether it needed any. */
 export function avoidHazards(program: Program): boolean {
+  const { blocks, target } = program, footprint = new Footprint(program);
+  // gfx10.3 has one hazard, and its victim is rare.
+  if (
+    target.major === 10 && !blocks.some(({ body }) => body.some((inst) => footprint.traits(inst) & Trait.setsDenormals))
+  ) return false;
   const count = (): number => program.blocks.reduce((sum, { body }) => sum + body.length, 0);
   const before = count(), guard = new Guard(program);
   for (const block of program.blocks) guard.visit(block);

@@ -63,12 +63,13 @@ class Scoreboard {
       const place = known >> 12, counter = known >> 9 & 7;
       this.#mark(place, counter, known >> 8 & 1 ? UNORDERED : -(known & 255));
     }
-    // A caller may leave its loads pending.
+    // A caller may leave its loads pending, and its stores, which only a fence waits for.
     if (id === 0 && convention === "function") {
       for (const counter of [Counter.load, Counter.lds, Counter.scalar, Counter.sample, Counter.export]) {
         this.#needed[counter] = 0;
       }
       this.#wait(out, body[0].origin);
+      if (major >= 10) this.#mark(DRAINED + Drain.stores, Counter.store, 0);
     }
     for (const inst of body) {
       if (inst.kind === Kind.drain) {
@@ -95,7 +96,7 @@ class Scoreboard {
         after.push(fact(place << 4 | counter << 1 | Number(unordered), this.#age(place, counter)));
         this.#pending[place] = 0;
       }
-      this.#places[counter].length = 0;
+      if (this.#places[counter].length > 0) this.#places[counter] = [];
     }
     return after;
   }
@@ -164,7 +165,7 @@ class Scoreboard {
         if (this.#age(place, counter) < needed[counter]) places[kept++] = place;
         else this.#pending[place] &= ~(1 << counter);
       }
-      places.length = kept;
+      while (places.length > kept) places.pop();
       needed[counter] = NO_WAIT;
     }
     this.#needsWait = false;

@@ -95,12 +95,20 @@ function blockText(map: Readonly<Record<string, Metadata>>, indent: string): str
   }).join(`\n${indent}`);
 }
 
+/** No directive tells the assembler how wide a lane mask is. */
+function waveFeatures(programs: readonly Program[]): string {
+  return programs.some(({ waveSize }) => waveSize === 32) ? "+wavefrontsize32,+wavefrontsize64" : "+wavefrontsize64";
+}
+
 /** The assembly of a module. One with no kernel has no directive that needs the HSA triple. */
 export function printModule(programs: readonly Program[], data: Data | null, target: Target): string {
   const symbols = symbolsOf(programs), padding = textPadding(target);
   const hasKernels = programs.some(({ convention }) => convention === "kernel");
   return [
     hasKernels ? `\t.amdgcn_target "${targetId(target)}"\n\t.amdhsa_code_object_version ${CODE_OBJECT_VERSION}\n` : "",
+    programs.some(({ waveSize }) => waveSize !== target.generation.waveSizes[0])
+      ? `; Waves of 64: assemble with -mattr=${waveFeatures(programs)}\n`
+      : "",
     ...programs.map((program, index) => functionText(program, symbols[index], index)),
     padding !== null && hasKernels
       ? `\t.text\n\t.p2alignl ${Math.log2(padding.line)}, ${hex(padding.word)}\n\t.fill ${3 * padding.line / 4}, 4, ${

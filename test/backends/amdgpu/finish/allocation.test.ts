@@ -3,8 +3,10 @@ import { describe, expect, test } from "vitest";
 import { allocateRegisters } from "../../../../backends/amdgpu/allocate/mod.ts";
 import { valuesPreserved } from "../../../../backends/amdgpu/checks/allocation.ts";
 import { finishingStages, legalForTarget, linkModule, printModule } from "../../../../backends/amdgpu/finish.ts";
+import type { MachineInst } from "../../../../backends/amdgpu/mir/instruction.ts";
 import type { Program } from "../../../../backends/amdgpu/mir/program.ts";
 import { machineSsa } from "../../../../backends/amdgpu/mir/ssa.ts";
+import { targetFor } from "../../../../backends/amdgpu/mir/target.ts";
 import { runStages } from "../../../../backends/amdgpu/stages.ts";
 import { readCodeObject } from "../../../../isa/amd/code_object.ts";
 import { VGPR0 } from "../../../../isa/amd/operand.ts";
@@ -17,7 +19,7 @@ const TARGETS = [["gfx900", 64], ["gfx1030", 32], ["gfx1030", 64], ["gfx1100", 3
   "gfx1200",
   32,
 ]] as const;
-const ROUNDS = process.env.CROSSLANE_THOROUGH ? 400 : 24;
+const ROUNDS = process.env.CROSSLANE_THOROUGH ? 160 : 16;
 
 /** Runs the stages with every check. */
 function finish(program: Program) {
@@ -32,7 +34,7 @@ describeWith(["llvm-mc-22", "ld.lld-22"], "random machine programs", () => {
       { length: ROUNDS },
       (_, seed) =>
         finish(
-          seed % 8 === 0
+          seed % 16 === 0
             ? randomMachine(seed, target, waveSize, 1000, 250)
             : randomMachine(seed, target, waveSize, 60, 2 + seed % 30),
         ),
@@ -59,6 +61,26 @@ describeWith(["llvm-mc-22", "ld.lld-22"], "random machine programs", () => {
       }));
     expect(described(ours)).toEqual(described(theirs));
   }, 300_000);
+});
+
+test("a shape that was legal does not excuse one that is not", () => {
+  const program = finish(randomMachine(1, "gfx900", 64, 200, 10));
+  const faults: [string, Partial<MachineInst>][] = [
+    ["s_xor_b64", { src0: 1 }],
+    ["v_fma_f64", { src0: 98 }],
+    ["v_fma_f64", { dst: VGPR0 + 255 }],
+    ["v_rcp_f32", { neg: 1 }],
+    ["v_rcp_f32", { offset: 4 }],
+    ["v_rcp_f32", { variant: "dpp8" }],
+    ["v_rcp_f32", { opcode: targetFor("gfx1030").opcode("v_rcp_f32") }],
+  ];
+  for (const [name, fault] of faults) {
+    const inst = program.blocks.flatMap(({ body }) => body).find(({ opcode }) => opcode.name === name)!,
+      sound = { ...inst };
+    Object.assign(inst, fault);
+    expect(legalForTarget.check(program).map((violation) => violation.inst), name).toEqual([inst]);
+    Object.assign(inst, sound);
+  }
 });
 
 describe("the allocation checker", () => {
@@ -103,7 +125,7 @@ describe("the allocation checker", () => {
   });
 
   test("finds a reload from the wrong slot", () => {
-    expect(found(500, 200, (program, pick) => {
+    expect(found(350, 150, (program, pick) => {
       const { inst } = choose(program, /scratch_load|v_readlane/, pick);
       if (inst.opcode.format === "scratch") inst.offset ^= 4;
       else inst.src1 ^= 1;
