@@ -5,7 +5,10 @@ import { type Argument, type Launch, LaunchError } from "./launch.ts";
 import { elementBytes } from "./launch_elements.ts";
 
 /** What a launch must fit. It is plain data, so a back end's reflection can supply it. */
-export type KernelInterface = Pick<Kernel, "arguments" | "argumentBytes" | "sharedBytes" | "maxThreads" | "block">;
+export type KernelInterface = Pick<
+  Kernel,
+  "arguments" | "argumentBytes" | "sharedBytes" | "maxThreads" | "block" | "resources"
+>;
 
 /** Where an executor has put things. */
 export interface Addresses {
@@ -64,6 +67,9 @@ function misfit(field: ArgumentField, argument: Argument): string | null {
 
 /** Throws a `LaunchError` unless the launch's workgroup size and arguments are what the kernel takes. */
 export function checkLaunch(kernel: KernelInterface, launch: Launch): void {
+  if (kernel.resources !== undefined && kernel.resources.fields.length > 0) {
+    throw new LaunchError("kernel", "the kernel reads user data or descriptors, which a launch does not give");
+  }
   if (kernel.block?.some((size, axis) => size !== launch.block[axis])) {
     throw new LaunchError("block", `the kernel only runs in workgroups of [${kernel.block.join(", ")}]`);
   }

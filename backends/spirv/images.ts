@@ -4,6 +4,7 @@ import {
   continuesRead,
   type ImageAccess,
   imageAccessOf,
+  imageFields,
   imageUpdateOf,
 } from "../../ir/graphics/images.ts";
 import { type ImageUse, imageUses } from "../../ir/graphics/interface.ts";
@@ -173,8 +174,8 @@ function isOneValue({ op }: Inst, { usage }: PlannedImage): boolean {
 }
 
 const read: Printer = (w, inst) => {
-  const images = w.images!, access = imageAccessOf(inst), image = images.plan.images[access.image];
-  if (!continuesRead(inst)) images.lastRead = readTexel(w, inst, access, image);
+  const images = w.images!, image = images.plan.images[imageFields(inst.imm).image];
+  if (!continuesRead(inst)) images.lastRead = readTexel(w, inst, imageAccessOf(inst), image);
   if (isOneValue(inst, image)) return images.lastRead;
   const value = w.typed2(Spv.CompositeExtract, w.module.numberType(image.texel), images.lastRead, componentOf(inst));
   return image.texel === "sint" ? w.op1(Spv.Bitcast, i32, value) : value;

@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import type { Specialized, SpirvReflection } from "../../backends/spirv/reflection.ts";
 import { laneCount } from "../../ir/kernel.ts";
 import { dataOf } from "../../ir/reflected_data.ts";
-import type { Buffers, Launch } from "../launch.ts";
+import { type Buffers, type Launch, LaunchError } from "../launch.ts";
 import { argumentBlock, argumentBlockBytes, checkLaunch, dataImage, threadsInGroup } from "../launch_binding.ts";
 import { VulkanError } from "./error.ts";
 import { checkFit } from "./limits.ts";
@@ -31,6 +31,10 @@ export function planLaunch(
 ): LaunchPlan {
   if (reflection.format !== "crosslane-spirv" || reflection.version !== 1) {
     throw new VulkanError("the reflection is not version 1 of crosslane's for SPIR-V", "compile the kernel again");
+  }
+  if (reflection.stage !== undefined || (reflection.bindings?.length ?? 0) > 0) {
+    const what = reflection.stage === undefined ? "has images to bind" : `is a ${reflection.stage.kind} stage`;
+    throw new LaunchError("kernel", `the kernel ${what}, so a launch cannot run it`);
   }
   checkLaunch(reflection, launch);
   const invocations = laneCount(reflection, threadsInGroup(launch)), [x, y, z] = launch.block;

@@ -1,15 +1,8 @@
 /** Checks stages, resource plans, and the instructions that need one. Each check gives the first fault, or null. */
 import { accessesTo } from "../accesses.ts";
 import type { Fn } from "../function.ts";
-import { componentOf, type ImageAccess, imageAccessOf, imageFields, type ImageOperand } from "../graphics/images.ts";
-import {
-  imageOperands,
-  imageRoles,
-  imageUpdateOf,
-  listOperands,
-  maxBindings,
-  takesSampler,
-} from "../graphics/images.ts";
+import { imageFields, type ImageOperand, imageOperands, imageRoles, imageUpdateOf } from "../graphics/images.ts";
+import { maxBindings, operandsNamed, takesSampler } from "../graphics/images.ts";
 import { hasLevels, imageShapes, isCube, type PlannedImage, type PlanValue } from "../graphics/plan.ts";
 import type { ResourcePlan } from "../graphics/plan.ts";
 import { isPlanOp } from "../graphics/planner.ts";
@@ -39,18 +32,30 @@ export function stageFault({ threadsPerLane, sharedBytes, block }: Kernel, stage
 }
 
 const isIndex = (index: number, length: number): boolean => Number.isInteger(index) && index >= 0 && index < length;
-const rootOperands = new Map([["constant", 0], ["userData", 0], ["bank", 1], ["load", 1]]);
+const operandCounts = new Map([
+  ...ops.filter(isPlanOp).map(({ name, operands }) => [name, operands.length] as const),
+  ...Object.entries({ constant: 0, userData: 0, bank: 1, load: 1 }),
+]);
 
 function valueFault({ op, bits, operands }: PlanValue, index: number): string | null {
-  const count = rootOperands.get(op) ?? ops.find((each) => each.name === op && isPlanOp(each))?.operands.length;
+  const count = operandCounts.get(op);
   if (count === undefined) return "has an op that a plan cannot evaluate";
   if (![1, 8, 16, 32, 64].includes(bits)) return `cannot have ${bits} bits`;
   if (operands.length !== count) return `takes ${counted(count, "operand")}`;
   return operands.every((operand) => isIndex(operand, index)) ? null : "has an operand that does not come before it";
 }
 
-/** What is wrong with a resource plan, in a kernel whose argument block has this size. */
-export function planFault(plan: ResourcePlan, argumentBytes: number): string | null {
+/** The kernel records whose plans have passed. A record never changes. */
+const sound = new WeakSet<Kernel>();
+
+/** What is wrong with the resource plan of a kernel that has one. */
+export function planFault(kernel: Kernel): string | null {
+  const fault = sound.has(kernel) ? null : findPlanFault(kernel.resources!, kernel.argumentBytes);
+  if (fault === null) sound.add(kernel);
+  return fault;
+}
+
+function findPlanFault(plan: ResourcePlan, argumentBytes: number): string | null {
   const { values, images, samplers, buffers } = plan;
   for (let index = 0; index < values.length; index++) {
     const fault = valueFault(values[index], index);
@@ -80,7 +85,7 @@ export function planFault(plan: ResourcePlan, argumentBytes: number): string | n
 /** An operand's type, how many values it has, and whether it may be left out. */
 type Rule = readonly [type: Type, count: number, optional?: boolean];
 
-function operandRules(inst: Inst, image: PlannedImage, access: ImageAccess): { [Key in ImageOperand]?: Rule } {
+function operandRules(inst: Inst, image: PlannedImage): { [Key in ImageOperand]?: Rule } {
   const { op } = inst, { axes, layers, samples } = imageShapes[image.shape];
   const level: Rule = [i32, +hasLevels(image)], texel = image.texel === "float" ? f32 : i32;
   if (op === Op.imageSize) return { level };
@@ -98,7 +103,7 @@ function operandRules(inst: Inst, image: PlannedImage, access: ImageAccess): { [
   } as const;
   if (op === Op.gather) return sampled;
   if (op === Op.sample) return { ...sampled, bias: [f32, 1, true], minLevel: [f32, 1, true] };
-  if (access.level !== undefined) return { ...sampled, level: [f32, 1] };
+  if (operandsNamed(inst.aux, "level") > 0) return { ...sampled, level: [f32, 1] };
   return { ...sampled, dx: [f32, axes], dy: [f32, axes], minLevel: [f32, 1, true] };
 }
 
@@ -109,31 +114,60 @@ function suits(op: OpInfo, image: PlannedImage): boolean {
   return op === Op.fetch ? !isCube(image) : op === Op.imageSize || hasLevels(image);
 }
 
+/** What an instruction's attributes call for: its operands' types and names, and its result's type and components. */
+interface Form {
+  readonly operands: readonly (readonly [type: Type, name: string])[];
+  readonly type: Type;
+  readonly components: number;
+}
+
+function formOf(inst: Inst, image: PlannedImage): Form | string {
+  const { op, aux } = inst, operands: [Type, string][] = op.guarded ? [[i1, "if"]] : [];
+  if (!suits(op, image)) return `${op.name} does not work on a ${image.usage} ${image.shape} image of ${image.texel}`;
+  const rules = operandRules(inst, image);
+  for (const key of imageOperands) {
+    const bits = operandsNamed(aux, key), count = 32 - Math.clz32(bits);
+    const [type, wanted, optional] = rules[key] ?? [Type.void, 0];
+    if (bits & bits + 1) return "its operands skip an axis or a component";
+    if (count !== wanted && !(optional && count === 0)) {
+      return `${op.name} of this ${image.shape} image takes ${counted(wanted, "value")} for \`${key}\`, not ${count}`;
+    }
+    for (let i = 0; i < count; i++) operands.push([type, key]);
+  }
+  const isOne = op.writes || (operandsNamed(aux, "compare") > 0 && op !== Op.gather);
+  const type = typeof op.result === "number"
+    ? op.result
+    : op.T.length === 1
+    ? op.T[0]
+    : image.texel === "float"
+    ? f32
+    : i32;
+  return { operands, type, components: op === Op.imageLevel ? 2 : isOne ? 1 : 4 };
+}
+
+/** By image, and then by op, update and `aux`. A shader uses each image in few ways, and is checked after every pass. */
+const forms = new WeakMap<PlannedImage, Map<number, Form>>();
+
 function imageFault(inst: Inst, plan: ResourcePlan): string | null {
   const { op, aux } = inst, fields = imageFields(inst.imm), image = plan.images[fields.image];
   if (image === undefined) return `the plan has no image ${fields.image}`;
   if (takesSampler(op) && fields.sampler >= plan.samplers.length) return `the plan has no sampler ${fields.sampler}`;
-  if (!suits(op, image)) return `${op.name} does not work on a ${image.usage} ${image.shape} image of ${image.texel}`;
-  if (op === Op.imageAtomic && imageUpdateOf(inst) === undefined) return `${op.name} names no atomic update`;
+  if (imageUpdateOf(inst) === undefined) return `${op.name} names no atomic update`;
   if (aux >>> imageRoles.length !== 0) return `the attributes of ${op.name} are out of range: aux is ${aux}`;
-  const count = aux.toString(2).replaceAll("0", "").length + +op.guarded;
-  if (inst.operandCount !== count) return `its aux calls for ${counted(count, "operand")}, not ${inst.operandCount}`;
-  if (op.guarded && (inst.operand(0).type !== i1 || inst.operand(0) !== inst.a)) return "its guard is not an i1";
-  const access = imageAccessOf(inst), rules = operandRules(inst, image, access);
-  if (listOperands(access, []) !== aux) return "its operands skip an axis or a component";
-  for (const key of imageOperands) {
-    const values = [access[key] ?? []].flat(), [type, wanted, optional] = rules[key] ?? [Type.void, 0];
-    if (values.length !== wanted && !(optional && values.length === 0)) {
-      return `${op.name} of this ${image.shape} image takes ${
-        counted(wanted, "value")
-      } for \`${key}\`, not ${values.length}`;
+  let known = forms.get(image);
+  if (known === undefined) forms.set(image, known = new Map());
+  const key = (aux * 256 + op.id) * 32 + fields.update, form = known.get(key) ?? formOf(inst, image);
+  if (typeof form === "string") return form;
+  known.set(key, form);
+  const { operands, type, components } = form, count = inst.operandCount;
+  if (count !== operands.length) return `its aux calls for ${counted(operands.length, "operand")}, not ${count}`;
+  for (let i = 0; i < count; i++) {
+    if (inst.operand(i).type !== operands[i][0]) {
+      return `\`${operands[i][1]}\` of ${op.name} must be ${typeNames[operands[i][0]]}`;
     }
-    if (values.some((value) => value.type !== type)) return `\`${key}\` of ${op.name} must be ${typeNames[type]}`;
   }
-  const components = op === Op.imageLevel ? 2 : op.writes || (access.compare !== undefined && op !== Op.gather) ? 1 : 4;
-  if (componentOf(inst) >= components) return `it has no component ${componentOf(inst)}`;
-  const type = op.result !== "T" ? op.result : op.T.length === 1 ? op.T[0] : image.texel === "float" ? f32 : i32;
-  return inst.type === type ? null : `the result of this ${op.name} must be ${typeNames[type as Type]}`;
+  if (fields.component >= components) return `it has no component ${fields.component}`;
+  return inst.type === type ? null : `the result of this ${op.name} must be ${typeNames[type]}`;
 }
 
 function resourceFault({ op, imm, type }: Inst, { values, buffers }: ResourcePlan): string | null {

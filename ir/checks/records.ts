@@ -46,7 +46,7 @@ export function kernelFault(kernel: Kernel): string | null {
     if (fault !== null) return `argument ${i + 1} ${fault}`;
   }
   const { stage, resources } = kernel;
-  return (stage && stageFault(kernel, stage)) ?? (resources && planFault(resources, kernel.argumentBytes)) ?? null;
+  return (stage && stageFault(kernel, stage)) ?? (resources && planFault(kernel)) ?? null;
 }
 
 /** What is wrong with a module's data. */

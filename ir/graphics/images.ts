@@ -66,6 +66,11 @@ export const imageOperands = Object.keys(groups) as readonly ImageOperand[];
 /** The name of each bit of `aux`. */
 export const imageRoles: readonly string[] = Object.values(groups).flat();
 
+/** The bits of an `aux` that stand for the values of one operand. */
+export function operandsNamed(aux: number, key: ImageOperand): number {
+  return aux >> imageRoles.indexOf(groups[key][0]) & (1 << groups[key].length) - 1;
+}
+
 /** The most images that a plan has, and the most samplers. */
 export const maxBindings = 1024;
 
@@ -117,23 +122,49 @@ export function imageUpdateOf({ imm }: Inst): UpdateInfo {
 
 /** What an image instruction works on. */
 export function imageAccessOf(inst: Inst): ImageAccess & Pick<ImageFields, "sampler" | "channel"> {
-  const { image, sampler, channel } = imageFields(inst.imm), found: Record<string, Inst | Inst[]> = {};
+  const { image, sampler, channel } = imageFields(inst.imm);
   let next = +inst.op.guarded, bits = inst.aux;
-  for (const key of imageOperands) {
-    const { length } = groups[key], values: Inst[] = [];
-    for (let i = 0; i < length; i++, bits >>= 1) if (bits & 1) values.push(inst.operand(next++));
-    if (values.length > 0) found[key] = length === 1 ? values[0] : values;
+  function one(): Inst | undefined {
+    const isThere = bits & 1;
+    bits >>= 1;
+    return isThere ? inst.operand(next++) : undefined;
   }
-  return { image, sampler, channel, ...found };
+  function several(length: number): Inst[] | undefined {
+    const values = bits & 1 ? [] as Inst[] : undefined;
+    for (let i = 0; i < length; i++) {
+      const value = one();
+      if (value !== undefined) values?.push(value);
+    }
+    return values;
+  }
+  const at = several(3), layer = one(), sample = one(), level = one(), bias = one(), minLevel = one(), compare = one();
+  const dx = several(3), dy = several(3), offset = several(3), texel = several(4), expected = one();
+  return {
+    image,
+    sampler,
+    channel,
+    at,
+    layer,
+    sample,
+    level,
+    bias,
+    minLevel,
+    compare,
+    dx,
+    dy,
+    offset,
+    texel,
+    expected,
+  };
 }
 
 /** The `aux` for an access, whose operands it appends to `list`. */
-export function listOperands(access: ImageAccess, list: Inst[]): number {
+function listOperands(access: ImageAccess, list: Inst[]): number {
   let aux = 0, first = 0;
   for (const key of imageOperands) {
-    const values = [access[key] ?? []].flat();
-    list.push(...values);
-    aux |= (1 << values.length) - 1 << first;
+    const given = access[key], start = list.length;
+    if (given !== undefined) list.push(..."length" in given ? given : [given]);
+    aux |= (1 << list.length - start) - 1 << first;
     first += groups[key].length;
   }
   return aux;

@@ -137,6 +137,8 @@ export class Planner {
 }
 
 const failed = -1, open = -2;
+/** The most places at which one value may be loaded again, on paths that meet. */
+const maxSources = 64;
 
 /**
  * Follows the values of one function back to the plan: through integer ops, loads of `constant` memory, and phis that
@@ -145,8 +147,8 @@ const failed = -1, open = -2;
 export class Tracer {
   /** By instruction id: a value, `failed` or `open`. */
   private readonly found: (number | undefined)[] = [];
-  /** By the id of a phi, the one value that it and the phis behind it pass on; null if there are several. */
-  private readonly sources: (Inst | null | undefined)[] = [];
+  /** By the id of a phi, its `sourcesOf`. */
+  private readonly sources: (Inst[] | null | undefined)[] = [];
 
   /** @param root Gives the value of an instruction that only the front end understands. */
   constructor(private readonly planner: Planner, private readonly root?: (inst: Inst) => number | undefined) {}
@@ -174,10 +176,7 @@ export class Tracer {
   private inputsOf(inst: Inst): Inst[] | null {
     const { op, type } = inst;
     if (op === Op.const || op === Op.planned) return [];
-    if (op === Op.phi) {
-      const source = this.sourceOf(inst);
-      return source && [source];
-    }
+    if (op === Op.phi) return this.sourcesOf(inst);
     if (op === Op.load) {
       return spaceOf(inst.aux) === Space.constant && bitWidth(type) >= 32 ? [inst.a, inst.b] : null;
     }
@@ -185,24 +184,23 @@ export class Tracer {
     return isPlanOp(op) ? Array.from({ length: inst.operandCount }, (_, i) => inst.operand(i)) : null;
   }
 
-  private sourceOf(phi: Inst): Inst | null {
-    const { sources } = this, web = [phi], seen = new Set([phi.id]);
+  /** The values that a phi and the phis behind it pass on; null if there are none, or too many. */
+  private sourcesOf(phi: Inst): Inst[] | null {
+    const { sources } = this, web = [phi], seen = new Set([phi.id]), found: Inst[] = [];
     if (sources[phi.id] !== undefined) return sources[phi.id]!;
-    let sole: Inst | null = null;
     for (const member of web) {
       for (let i = 0; i < member.operandCount; i++) {
-        let value: Inst | null = member.operand(i);
-        if (sources[value.id] !== undefined) value = sources[value.id]!;
-        if (value?.op === Op.phi) {
-          if (!seen.has(value.id)) web.push(value), seen.add(value.id);
-        } else if (value?.op !== Op.undef) {
-          if (value === null || (sole !== null && sole !== value)) return sources[phi.id] = null;
-          sole = value;
+        const operand = member.operand(i), known = sources[operand.id];
+        if (known === null) return sources[phi.id] = null;
+        for (const value of known ?? [operand]) {
+          if (value.op !== Op.undef && !seen.has(value.id)) (value.op === Op.phi ? web : found).push(value);
+          seen.add(value.id);
         }
+        if (found.length > maxSources) return sources[phi.id] = null;
       }
     }
-    for (const member of web) sources[member.id] = sole;
-    return sole;
+    for (const member of found.length === 1 ? web : [phi]) sources[member.id] = found.length === 0 ? null : found;
+    return sources[phi.id]!;
   }
 
   private valueOf(inst: Inst, operands: number[]): number {
@@ -212,7 +210,8 @@ export class Tracer {
     if (op === Op.const) {
       return bits === 64 ? pair(planner.constant(imm), planner.constant(inst.aux)) : planner.constant(imm, bits);
     }
-    if (op === Op.phi || op === Op.bitcast || op === Op.first) return operands[0];
+    if (op === Op.phi) return operands.every((value) => value === operands[0]) ? operands[0] : failed;
+    if (op === Op.bitcast || op === Op.first) return operands[0];
     if (op === Op.load) {
       const [guard, address] = operands, low = planner.load(address, imm);
       const loaded = bits === 64 ? pair(low, planner.load(address, imm + 4)) : low;

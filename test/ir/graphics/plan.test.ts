@@ -42,6 +42,10 @@ function traced(body: string): number | undefined | "untraced" {
   return evaluatePlan(JSON.parse(JSON.stringify(planner.finish())), guest).samplers[0]?.[0];
 }
 
+const reloaded = (offset: number) =>
+  `%one: i32 = load constant %table + 4; %t = threadLive; branch %t, ^a, ^b; ^a:
+  %other: i32 = load constant %table + ${offset}; jump ^b; ^b:; %x = phi [%one, ^entry], [%other, ^a]`;
+
 describe("a trace follows", () => {
   test.each<[string, string, ReturnType<typeof traced>]>([
     ["a load, across 4 GiB", "%x: i32 = load constant %table + 8", 0x1000],
@@ -59,6 +63,8 @@ describe("a trace follows", () => {
       %t = threadLive; branch %t, ^b, ^c; ^c:; branch %t, ^a, ^d; ^d:`,
       2,
     ],
+    ["a word that is loaded again on one path", reloaded(4), 22],
+    ["no choice between two words", reloaded(0), "untraced"],
     ["a load that the guest lacks, to nothing", "%x: i32 = load constant %table + 16", undefined],
     ["no lane's own value", "%l = laneId; %x = add %u0, %l", "untraced"],
     ["no memory that may be written", "%x: i32 = load global %table", "untraced"],
