@@ -96,7 +96,7 @@ export { type IrArtifact, irMsgpack, type IrReflection, irText } from "./backend
 export { type LlvmArtifact, type LlvmReflection, llvmText } from "./backends/llvm/mod.ts";
 export { metalHost, msl, type MslArtifact } from "./backends/msl/mod.ts";
 export type { MslBuffer, MslReflection } from "./backends/msl/reflection.ts";
-export { spirv, type SpirvArtifact } from "./backends/spirv/mod.ts";
+export { type Binding, spirv, type SpirvArtifact } from "./backends/spirv/mod.ts";
 export type { SpirvReflection } from "./backends/spirv/reflection.ts";
 export { gcn } from "./frontends/gcn/mod.ts";
 export { irReader } from "./frontends/ir/mod.ts";
@@ -109,6 +109,7 @@ export { cse } from "./passes/cse.ts";
 export { dce } from "./passes/dce.ts";
 export { enterFunctions } from "./passes/enter_functions.ts";
 export { fitWave } from "./passes/fit_wave/mod.ts";
+export { narrowWave } from "./passes/fit_wave/narrow.ts";
 export { widenWaves } from "./passes/fit_wave/widen.ts";
 export { fold } from "./passes/fold/mod.ts";
 export { foldVotes } from "./passes/fold_votes.ts";
@@ -123,9 +124,11 @@ export { lowerMemory } from "./passes/lower_memory/mod.ts";
 export { lowerSwitch } from "./passes/lower_switch.ts";
 export { mergeBlocks } from "./passes/merge_blocks.ts";
 export { orderShared } from "./passes/order_shared.ts";
+export { placeResources } from "./passes/place_resources.ts";
 export { placeSlots } from "./passes/place_slots.ts";
 export { promoteSlots } from "./passes/promote_slots/mod.ts";
 export { repairDominance } from "./passes/repair_dominance/mod.ts";
+export { resolveInputs } from "./passes/resolve_inputs.ts";
 export { scalarize } from "./passes/scalarize/mod.ts";
 export { structurize } from "./passes/structurize/mod.ts";
 export { sweep } from "./passes/sweep.ts";
@@ -147,6 +150,32 @@ export type { OpInfo } from "./ir/op_info.ts";
 export { byOp, Op, type OpName, ops } from "./ir/ops.ts";
 export { ParseError, parseModule, printInst, printModule, type PrintOptions } from "./ir/text/mod.ts";
 export { bitWidth, floatType, intType, isFloat, maskType, Type, typeNames } from "./ir/types.ts";
+
+// Vertex and fragment stages, and the plans of their resources.
+export { withGuest } from "./driver/guest.ts";
+export {
+  type EvaluatedBuffer,
+  type EvaluatedPlan,
+  evaluatePlan,
+  type Guest,
+  type GuestAnswers,
+  type GuestRange,
+  type HostBuffer,
+  loadFrom,
+} from "./ir/graphics/guest.ts";
+export type { StageInterface } from "./ir/graphics/interface.ts";
+export type {
+  Assumption,
+  Descriptor,
+  PlanField,
+  PlannedBuffer,
+  PlannedImage,
+  PlannedSampler,
+  PlanValue,
+  ResourcePlan,
+} from "./ir/graphics/plan.ts";
+export { Planner, Tracer } from "./ir/graphics/planner.ts";
+export { type Stage, stage } from "./ir/graphics/stage.ts";
 
 // Analyses, each kept until its function changes.
 export { defineAnalysis } from "./ir/analyses/analysis.ts";

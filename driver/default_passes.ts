@@ -6,6 +6,7 @@ import { cse } from "../passes/cse.ts";
 import { dce } from "../passes/dce.ts";
 import { enterFunctions } from "../passes/enter_functions.ts";
 import { fitWave } from "../passes/fit_wave/mod.ts";
+import { narrowWave } from "../passes/fit_wave/narrow.ts";
 import { widenWaves } from "../passes/fit_wave/widen.ts";
 import { fold } from "../passes/fold/mod.ts";
 import { foldVotes } from "../passes/fold_votes.ts";
@@ -20,8 +21,10 @@ import { lowerMemory } from "../passes/lower_memory/mod.ts";
 import { lowerSwitch } from "../passes/lower_switch.ts";
 import { mergeBlocks } from "../passes/merge_blocks.ts";
 import { orderShared } from "../passes/order_shared.ts";
+import { placeResources } from "../passes/place_resources.ts";
 import { placeSlots } from "../passes/place_slots.ts";
 import { promoteSlots } from "../passes/promote_slots/mod.ts";
+import { resolveInputs } from "../passes/resolve_inputs.ts";
 import { scalarize } from "../passes/scalarize/mod.ts";
 import { structurize } from "../passes/structurize/mod.ts";
 import { sweep } from "../passes/sweep.ts";
@@ -61,6 +64,8 @@ const order: readonly Step[] = [
   // Before unmask, which an unused ballot or a jump in the way would stop.
   [dce, "always"],
   [mergeBlocks, "always"],
+  // Before unmask, which has less to prove once a wave is a vertex or a quad.
+  [narrowWave, "fitting"],
   // Before any fold: that drops selects with `undef`, which show that inactive lanes are left alone.
   [unmask, "always"],
   // After unmask, whose branches make many selects and guards constant.
@@ -72,10 +77,14 @@ const order: readonly Step[] = [
   [fold, "always"],
   // After fold, which makes equal values look alike.
   [cse, "always"],
+  // After fold and cse, which strip the masks from the weights.
+  [resolveInputs, "fitting"],
   // After fold and cse, which leave the dead code behind.
   [dce, "always"],
   // After dce, which removes the empty branches that keep blocks apart.
   [mergeBlocks, "always"],
+  // After dce, so that only what is used gets a field.
+  [placeResources, "fitting"],
   // Before structurize, since it adds returns.
   [lowerDemote, "asked"],
   // Before fit-wave, which makes several copies of each address and hides what is known about it.
