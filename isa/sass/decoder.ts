@@ -66,7 +66,7 @@ function cover(mask: number[], bits: Bits = []): void {
 
 /** The little-endian words of some code. Bytes past the last whole word are dropped. */
 export function wordsOf(bytes: Uint8Array): Int32Array {
-  return new Int32Array(Uint8Array.from(bytes.subarray(0, bytes.length & ~3)).buffer);
+  return new Int32Array(new Uint8Array(bytes.subarray(0, bytes.length & ~3)).buffer);
 }
 
 /** The decoder of one architecture. */
