@@ -19,6 +19,14 @@ const spaces = new Map<number, Space>([
 /** NVPTX's own: the shared memory of a cluster, which is one workgroup here, and the kernel's parameters. */
 const nvptxSpaces = new Map<number, Space>([...spaces, [7, Space.shared], [101, Space.constant]]);
 
+/** The layout last read. Several passes ask for it, for each kernel, and most modules have the same. */
+let lastRead: { readonly text: string; readonly layout: DataLayout } | undefined;
+
+function layoutFor(text: string): DataLayout {
+  if (lastRead?.text !== text) lastRead = { text, layout: new DataLayout(text) };
+  return lastRead.layout;
+}
+
 /** The machine that a general module was written for. */
 export class Target {
   readonly family: Family;
@@ -29,7 +37,7 @@ export class Target {
     const amd = triple.startsWith("amdgcn") || kernel.kernel?.registers !== undefined ||
       (!triple.startsWith("nvptx") && kernel.detail?.convention === "amdgpu_kernel");
     this.family = amd ? "amdgcn" : "nvptx";
-    this.layout = new DataLayout(dataLayout || defaultLayouts[this.family]);
+    this.layout = layoutFor(dataLayout || defaultLayouts[this.family]);
     if (this.layout.bigEndian) throw new LayoutError("the data layout is big-endian, and GPU memory is not");
     if (triple.startsWith("nvptx-") || this.layout.pointerBits(0) !== 64 || this.layout.pointerBits(1) !== 64) {
       throw new LayoutError("only targets with 64-bit global and generic pointers are supported");

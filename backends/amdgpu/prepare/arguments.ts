@@ -5,6 +5,7 @@
 import { accessBytes, accessesTo, argumentOffset, copyAccess } from "../../../ir/accesses.ts";
 import { uses } from "../../../ir/analyses/uses.ts";
 import { Builder } from "../../../ir/builder.ts";
+import { buildIf } from "../../../ir/control.ts";
 import type { Fn } from "../../../ir/function.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import type { ArgumentField, Holding, Kernel } from "../../../ir/kernel.ts";
@@ -13,7 +14,6 @@ import { Op } from "../../../ir/ops.ts";
 import { uint8Table } from "../../../ir/side_tables.ts";
 import { bitWidth, intType, Type } from "../../../ir/types.ts";
 import { alignUp } from "../../../isa/elf.ts";
-import { Refusal } from "../../../pipeline/refusal.ts";
 
 const { i32, i64 } = Type;
 
@@ -101,8 +101,11 @@ class ArgumentBlock {
     if (near.length === 0) return;
     b.before(load);
     const start = offset >= 0 ? b.constant(i64, offset) : b.sub(b.add(load.b, load.imm), b.nullary(Op.arguments));
-    let bits = b.load(type, load.a, load.b, load.imm, load.aux);
-    for (const field of near) bits = this.patched(bits, start, field);
+    const read = b.load(type, load.a, load.b, load.imm, load.aux);
+    const inBlock = offset >= 0 ? b.fn.true : b.ult(start, this.kernel.argumentBytes);
+    const [bits] = buildIf(b, inBlock, () => [near.reduce((bits, field) => this.patched(bits, start, field), read)], [
+      read,
+    ]);
     b.fn.replace(load, b.bitcast(bits, load.type));
   }
 }
@@ -124,25 +127,21 @@ function indexesArgument(load: Inst, { arguments: fields }: Kernel): boolean {
     fields.some((field) => isExplicit(field) && start >= field.offset && start < field.offset + field.bytes);
 }
 
-/** The loads at offsets that are not known, but whose address was computed from that of the block. */
+/** The loads at offsets that are not known, but that may be in the block. Once its address is stored, any may be. */
 function indirectLoads(fn: Fn): Inst[] {
-  const { start, users } = uses(fn), derived = uint8Table(fn.idLimit), loads: Inst[] = [];
-  const pointers = fn.kernel!.arguments.filter(({ holds }) => holds === "argumentsAddress");
+  const { start, users } = uses(fn), kernel = fn.kernel!, derived = uint8Table(fn.idLimit), loads: Inst[] = [];
+  const pointers = kernel.arguments.filter(({ holds }) => holds === "argumentsAddress");
+  const isIndirect = (inst: Inst): boolean =>
+    inst.op === Op.load && inst.b.type === i64 && argumentOffset(inst) < 0 && !indexesArgument(inst, kernel);
   const work = fn.find(Op.arguments);
   for (let value = work.pop(); value !== undefined; value = work.pop()) {
     for (let i = start[value.id]; i < start[value.id + 1]; i++) {
       const user = users[i], { op } = user;
-      if (op.writes && user.c === value) {
-        const message = "the address of the arguments is stored, and they have fields that the HSA runtime cannot fill";
-        throw new Refusal({ inst: user, message });
-      }
+      if (op.writes && user.c === value) return fn.find(Op.load).filter(isIndirect);
       if (derived[user.id] || op.writes || user.type === Type.i1) continue;
       derived[user.id] = 1;
-      const at = op === Op.load ? argumentOffset(user) : -1;
-      if (op === Op.load && at < 0 && indexesArgument(user, fn.kernel!)) continue;
-      if (op === Op.load && at < 0 && user.b.type === i64) loads.push(user);
-      const mayPoint = pointers.some(({ offset }) => at < 0 || Math.abs(at - offset) < 8);
-      if (op !== Op.load || mayPoint) work.push(user);
+      if (isIndirect(user)) loads.push(user);
+      if (op !== Op.load || pointers.some(({ offset }) => argumentOffset(user) >> 3 === offset >> 3)) work.push(user);
     }
   }
   return loads;

@@ -2,7 +2,8 @@
  * Orders the instructions of each block before registers are allocated. The order of the input is usually a good one, and
  * is kept unless it needs many registers and another needs fewer. Loads then move up to share a wait, where there is room.
  */
-import { int32Table } from "../../../ir/side_tables.ts";
+import { int32Table, uint8Table } from "../../../ir/side_tables.ts";
+import { NONE } from "../../../isa/amd/operand.ts";
 import type { MachineBlock } from "../mir/instruction.ts";
 import { File, isVirtual, registerOf } from "../mir/operand.ts";
 import type { Program } from "../mir/program.ts";
@@ -63,22 +64,41 @@ class Scheduler {
     for (let id = 1; id < blocks.length; id++) carried[id] += carried[id - 1];
   }
 
+  /** Goes through each stretch as it stands, and reorders it only if it is crowded or has a load after a wait. */
   run(): void {
-    for (const block of this.program.blocks) {
+    const { lastReads, program: { blocks, files, widths } } = this;
+    // By virtual register, the number of the stretch in which it came from a load, or was computed from one.
+    const loadedIn = int32Table(files.length), freed = uint8Table(files.length);
+    let stretch = 1, position = 0, pressure = 0, needsLoad = false;
+    function read(register: number): void {
+      needsLoad ||= loadedIn[register] === stretch;
+      if (lastReads[register] !== position || files[register] !== File.vector || freed[register] === 1) return;
+      freed[register] = 1;
+      pressure -= widths[register];
+    }
+    for (const block of blocks) {
       const { body } = block;
-      let outside = this.carried[block.id];
-      for (const { dstDwords } of block.phis) outside += dstDwords;
-      // `most` bounds the pressure from above, by never freeing a register.
-      for (let start = 0, end = 0, loads = 0, most = outside; end <= body.length; end++) {
-        if (end < body.length && !isBoundary(body[end])) {
-          most += body[end].dstDwords;
-          if (body[end].addrDwords > 0 && body[end].dstDwords > 0) loads++;
+      pressure = this.carried[block.id];
+      for (const { dstDwords } of block.phis) pressure += dstDwords;
+      let outside = pressure, peak = pressure, waited = false, hasLateLoad = false;
+      for (let start = 0, end = 0; end <= body.length; end++) {
+        if (end === body.length || isBoundary(body[end])) {
+          if (hasLateLoad || (peak > comfortable && end - start > 1)) {
+            this.reorder(block, start, end, outside, hasLateLoad);
+          }
+          start = end + 1, stretch++;
+          outside = peak = pressure, waited = hasLateLoad = false;
           continue;
         }
-        if (loads > 1 || (most > crowded && end - start > 1)) this.reorder(block, start, end, outside, loads > 1);
-        start = end + 1;
-        loads = 0;
-        most = outside;
+        const inst = body[end], register = registerOf(inst.dst);
+        position = this.starts[block.id] + end, needsLoad = false;
+        forEachRead(inst, read);
+        waited ||= needsLoad;
+        if (inst.data !== NONE) waited = false;
+        if (!isVirtual(inst.dst)) continue;
+        if (files[register] === File.vector) peak = Math.max(peak, pressure += widths[register]);
+        if (needsLoad || inst.addrDwords > 0) loadedIn[register] = stretch;
+        hasLateLoad ||= inst.addrDwords > 0 && waited && !needsLoad;
       }
     }
   }

@@ -44,11 +44,12 @@ function expand(key: string): string[] {
   return match === null ? [key] : match[2].split(",").flatMap((choice) => expand(match[1] + choice + match[3]));
 }
 
+const prefixes = Object.keys(families);
 const tables = new Map<string, Map<string, Row>>();
 
 /** The rows of a name's family, by their whole names. */
 function tableFor(name: string): Map<string, Row> | undefined {
-  const prefix = Object.keys(families).find((start) => name.startsWith(start));
+  const prefix = prefixes.find((start) => name.startsWith(start));
   if (prefix !== undefined && !tables.has(prefix)) {
     const entries = families[prefix].flatMap(Object.entries);
     tables.set(prefix, new Map(entries.flatMap(([key, row]) => expand(prefix + key).map((each) => [each, row]))));
@@ -63,7 +64,8 @@ const typeSuffix = /\.(v\d+)?(i\d+|b?f\d+|ppcf128|p\d+\w*|a\d+\w+|sl_\w+)$/;
 const structSuffix = /\.(v\d+)?(p\d+|a\d+)*s_.*$/s;
 
 function rowOf(name: string): Row | undefined {
-  const rows = tableFor(name)!;
+  const rows = tableFor(name)!, exact = rows.get(name);
+  if (exact !== undefined) return exact;
   for (let stem = name.replace(structSuffix, "");; stem = stem.replace(typeSuffix, "")) {
     if (rows.has(stem) || !typeSuffix.test(stem)) return rows.get(stem);
   }

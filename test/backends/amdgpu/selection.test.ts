@@ -186,6 +186,12 @@ describe.each(targets)("on %s", (target) => {
       %at = add %block, %skip
       %read: i64 = load constant %at + 20 align=1
       store global %out + 24, %read`;
+    const stored = `%place = shl %t, 3
+      store shared %place, %block
+      %back: i64 = load shared %place
+      %again: i32 = load global %back + 24
+      store global %out + 32, %again`;
+    check(`${known}\n${stored}`, { target, fields, block: [7, 3] });
     check(`${known}\n${other}`, { target, fields, block: [7, 3] });
   });
 });
