@@ -66,6 +66,10 @@ const signatures = {
   vkCmdBindPipeline: "huh",
   vkCmdPushConstants: "hhuuup",
   vkCmdDispatch: "huuu",
+  vkCreateQueryPool: "hppp",
+  vkCmdResetQueryPool: "hhuu",
+  vkCmdWriteTimestamp: "huhu",
+  vkGetQueryPoolResults: "hhuuhphu",
 } as const;
 
 type Command = keyof typeof signatures;

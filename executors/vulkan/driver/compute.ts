@@ -37,22 +37,41 @@ async function createPipeline(device: Handle, layout: Handle, work: Dispatch): P
   return pipelines[0];
 }
 
-/** Runs a dispatch, and gives the arena's contents afterwards. A failure leaves its objects to the end of the process. */
-export async function dispatch(queue: Queue, arena: Arena, work: Dispatch): Promise<Uint8Array> {
-  const { device } = queue, { pushConstants } = work;
+/** A dispatch whose pipeline the driver has compiled. */
+export interface Prepared {
+  record(commands: Handle): void;
+  destroy(): void;
+}
+
+/** Compiles a dispatch's pipeline. */
+export async function prepare({ device }: Queue, work: Dispatch): Promise<Prepared> {
+  const { pushConstants } = work;
   const pPushConstantRanges = Vk.PushConstantRange({ stageFlags: computeStage, size: pushConstants.length });
   const layoutInfo = Vk.PipelineLayoutCreateInfo({ pushConstantRangeCount: 1, pPushConstantRanges });
   const layout = create("vkCreatePipelineLayout", device, layoutInfo, null);
   const pipeline = await createPipeline(device, layout, work);
+  return {
+    record(commands) {
+      call("vkCmdBindPipeline", commands, computeBindPoint, pipeline);
+      call("vkCmdPushConstants", commands, layout, computeStage, 0, pushConstants.length, pushConstants);
+      call("vkCmdDispatch", commands, ...work.groups);
+    },
+    destroy() {
+      call("vkDestroyPipeline", device, pipeline, null);
+      call("vkDestroyPipelineLayout", device, layout, null);
+    },
+  };
+}
+
+/** Runs a dispatch, and gives the arena's contents afterwards. A failure leaves its objects to the end of the process. */
+export async function dispatch(queue: Queue, arena: Arena, work: Dispatch): Promise<Uint8Array> {
+  const prepared = await prepare(queue, work);
   arena.contents.set(work.memory);
   await queue.run((commands) => {
     arena.recordUpload(commands);
-    call("vkCmdBindPipeline", commands, computeBindPoint, pipeline);
-    call("vkCmdPushConstants", commands, layout, computeStage, 0, pushConstants.length, pushConstants);
-    call("vkCmdDispatch", commands, ...work.groups);
+    prepared.record(commands);
     arena.recordDownload(commands);
   });
-  call("vkDestroyPipeline", device, pipeline, null);
-  call("vkDestroyPipelineLayout", device, layout, null);
+  prepared.destroy();
   return arena.contents;
 }

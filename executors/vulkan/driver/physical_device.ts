@@ -37,6 +37,7 @@ const featureLinks = {
       storageBuffer8BitAccess: 2,
       shaderBufferInt64Atomics: 5,
       shaderSharedInt64Atomics: 6,
+      shaderInt8: 8,
       bufferDeviceAddress: 38,
       vulkanMemoryModel: 41,
     },

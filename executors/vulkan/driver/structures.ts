@@ -78,6 +78,7 @@ export const Vk = {
   }),
   BufferDeviceAddressInfo: typed(1000244001, { buffer: u64 }),
   BufferCopy: plain({ srcOffset: u64, dstOffset: u64, size: u64 }),
+  QueryPoolCreateInfo: typed(11, { flags: u32, queryType: u32, queryCount: u32, pipelineStatistics: u32 }),
   ShaderModuleCreateInfo: typed(16, { flags: u32, codeSize: "size_t", pCode: pointer }),
   SpecializationInfo: plain({ mapEntryCount: u32, pMapEntries: pointer, dataSize: "size_t", pData: pointer }),
   PipelineShaderStageRequiredSubgroupSizeCreateInfo: typed(1000225001, { requiredSubgroupSize: u32 }),
