@@ -3,7 +3,7 @@
  *
  *     deno run -A bench/amdgpu_time.ts [files of LLVM IR...]
  *
- * The three take turns, and each figure is the least processor time of a round, on all threads. The time that `llc` takes
+ * The three take turns, and each figure is the sum of each file's least processor time, on all threads. The time that `llc` takes
  * for an empty module is its start-up, and is left out of its figure.
  */
 import { execFileSync } from "node:child_process";
@@ -12,40 +12,40 @@ import process from "node:process";
 import { compileModule } from "../mod.ts";
 import { inputs, llcArguments, target } from "./amdgpu_peer.ts";
 
-const warmUps = 30, rounds = 5, repeats = 6;
+const warmUps = 40, rounds = 5, repeats = 8;
 const paths = inputs(), files = paths.map((path) => new Uint8Array(readFileSync(path)));
 
-/** The processor time of `llc` on each of these files, together, in milliseconds. */
-function timeLlc(files: readonly string[]): number {
-  const script = 'TIMEFORMAT="%3U %3S"; time for file in "${@:2}"; do llc-22 $1 "$file" > /dev/null || exit; done';
-  const flags = ["-mtriple=amdgcn-amd-amdhsa", ...llcArguments("").slice(0, -1)].join(" ");
-  const report = execFileSync("bash", ["-c", `{ ${script}; } 2>&1`, "bash", flags, ...files], { encoding: "utf8" });
+/** The processor time of `llc` on a file, in milliseconds. */
+function timeLlc(path: string): number {
+  const script = '{ TIMEFORMAT="%3U %3S"; time llc-22 -mtriple=amdgcn-amd-amdhsa "$@" > /dev/null; } 2>&1';
+  const report = execFileSync("bash", ["-c", script, "bash", ...llcArguments(path)], { encoding: "utf8" });
   return report.trim().split(/\s+/).slice(-2).reduce((sum, seconds) => sum + 1000 * Number(seconds), 0);
 }
 
-function timeOurs(verify: "each" | "ends"): number {
-  const start = process.cpuUsage();
-  for (const bytes of files) {
-    const result = compileModule(bytes, { to: "amdgpu", target, verify });
-    if (!result.ok) throw result.error;
-  }
+function timeOurs(bytes: Uint8Array, verify: "each" | "ends"): number {
+  const start = process.cpuUsage(), result = compileModule(bytes, { to: "amdgpu", target, verify });
+  if (!result.ok) throw result.error;
   const { user, system } = process.cpuUsage(start);
   return (user + system) / 1000;
 }
 
-for (let i = 0; i < warmUps; i++) timeOurs(i % 2 === 0 ? "each" : "ends");
-const least = { llc: Infinity, startUp: Infinity, each: Infinity, ends: Infinity };
+for (let i = 0; i < warmUps; i++) for (const bytes of files) timeOurs(bytes, i % 2 === 0 ? "each" : "ends");
+const least = paths.map(() => ({ llc: Infinity, each: Infinity, ends: Infinity }));
+let startUp = Infinity;
 for (let round = 0; round < rounds; round++) {
-  least.llc = Math.min(least.llc, timeLlc(paths));
-  least.startUp = Math.min(least.startUp, timeLlc(paths.map(() => "/dev/null")));
-  for (const verify of ["each", "ends"] as const) {
-    for (let i = 0; i < repeats; i++) least[verify] = Math.min(least[verify], timeOurs(verify));
-  }
+  startUp = Math.min(startUp, timeLlc("/dev/null"));
+  least.forEach((times, i) => {
+    times.llc = Math.min(times.llc, timeLlc(paths[i]));
+    for (const verify of ["each", "ends"] as const) {
+      for (let k = 0; k < repeats; k++) times[verify] = Math.min(times[verify], timeOurs(files[i], verify));
+    }
+  });
 }
-const peer = least.llc - least.startUp;
-console.log(`llc -O2: ${least.llc.toFixed(0)} ms, of which ${least.startUp.toFixed(0)} are start-up\n`);
+const total = (key: "llc" | "each" | "ends"): number => least.reduce((sum, times) => sum + times[key], 0);
+const whole = total("llc"), working = whole - startUp * paths.length;
+console.log(`llc -O2: ${whole.toFixed(0)} ms, of which ${(whole - working).toFixed(0)} are start-up\n`);
 console.log("| checks | ms | times llc's speed | with llc's start-up |\n| --- | --- | --- | --- |");
 for (const verify of ["each", "ends"] as const) {
-  const ms = least[verify], ratios = [peer, least.llc].map((theirs) => (theirs / ms).toFixed(1));
+  const ms = total(verify), ratios = [working, whole].map((theirs) => (theirs / ms).toFixed(1));
   console.log(`| \`--verify ${verify}\` | ${[ms.toFixed(1), ...ratios].join(" | ")} |`);
 }

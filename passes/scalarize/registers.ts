@@ -14,7 +14,7 @@ import type { Lowering } from "./lowering.ts";
 import { elementOf } from "./pieces.ts";
 
 /** Past these, LLVM uses the stack or gives up. A function's v31 has the thread's ids. */
-const limits = { function: { scalar: 0, vector: 31 }, shader: { scalar: 44, vector: 136 } } as const;
+const limits = { function: { scalar: 14, vector: 31 }, shader: { scalar: 44, vector: 136 } } as const;
 
 /** The bits of SPI_PS_INPUT_ADDR for the perspective weights, for all the weights, and for the position's w. */
 const PixelInput = { perspective: 0xf, weights: 0x7f, positionW: 1 << 11, count: 16 } as const;

@@ -6,7 +6,7 @@ import { Op } from "../../../ir/ops.ts";
 import { EXEC_LO, NONE, NULL, TTMP0, VGPR0 } from "../../../isa/amd/operand.ts";
 import type { MachineBlock } from "../mir/instruction.ts";
 import { File, part } from "../mir/operand.ts";
-import type { Input, KernelInput } from "../mir/program.ts";
+import type { Input, KernelInput, Program } from "../mir/program.ts";
 import { preloadLimit } from "../prepare/arguments.ts";
 import { ONES } from "./builder.ts";
 import type { Rules, Selector } from "./selector.ts";
@@ -20,6 +20,12 @@ export const scalarLoads: readonly (string | undefined)[] = Array.from(
   { length: 17 },
   (_, dwords) => dwords === 0 || dwords & dwords - 1 ? undefined : `s_load_dword${dwords === 1 ? "" : `x${dwords}`}`,
 );
+
+/** The register of a scalar argument. A function has implicit ones up to s15, from s4 on, or before gfx11 from s0. */
+function scalarArgument({ convention, target }: Program, index: number): number {
+  const free = target.major >= 11 ? 4 : 0;
+  return convention === "shader" || index < free ? index : 16 + index - free;
+}
 
 /** The inputs of the function being selected. Each is asked of the hardware when it is first needed. */
 export class Entry {
@@ -52,7 +58,9 @@ export class Entry {
     s.startBlock(block.body);
     const needed = this.neededWords();
     if (registers !== undefined) {
-      for (const index of needed) this.argumentWords.set(index, this.input(index, File.scalar));
+      for (const index of needed) {
+        this.argumentWords.set(index, this.input(scalarArgument(s.program, index), File.scalar));
+      }
     } else if (needed.length <= preloadLimit) this.preload(needed);
   }
 

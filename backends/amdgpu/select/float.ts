@@ -89,8 +89,8 @@ function hasLegacyFactors(s: Selector, { a, b, type, imm }: Inst): boolean {
   if (type !== Type.f32 || !s.is(a, Op.select) || !s.is(b, Op.select)) return false;
   const test = a.a, flushes = (imm & Flush.operands) !== 0;
   if (test !== b.a || !a.b.isZero || !b.b.isZero || !s.is(test, flushes ? Op.ult : Op.eq)) return false;
-  if (!isFloatConstant(test.b, flushes ? 0x800000 : 0) || !s.is(test.a, Op.umin)) return false;
-  const { a: p, b: q } = test.a;
+  if (!isFloatConstant(test.b, flushes ? 0x800000 : 0)) return false;
+  const isSquare = !s.is(test.a, Op.umin), p = isSquare ? test.a : test.a.a, q = isSquare ? test.a : test.a.b;
   return (isMagnitudeOf(s, p, a.c) && isMagnitudeOf(s, q, b.c)) ||
     (isMagnitudeOf(s, q, a.c) && isMagnitudeOf(s, p, b.c));
 }

@@ -26,6 +26,17 @@ describeWith(["llvm-mc-22"], "fma.legacy in a function with no triple", () => {
     expectAssembles(text, target);
   });
 
+  test.each(["float %a, float %a", "float 10.0, float %b", "float %negated, float %b"])(
+    "is found with %s",
+    (factors) => {
+      const source = legacy.replace("%r =", "%negated = fneg float %a\n%r =").replace(
+        "legacy(float %a, float %b",
+        `legacy(${factors}`,
+      );
+      expect(work(assemblyOf(source, "gfx1200"))).toEqual([expect.stringMatching(/^v_fma_dx9_zero_f32 /)]);
+    },
+  );
+
   test("is expanded round a fused multiply-add on gfx900", () => {
     const text = assemblyOf(legacy, "gfx900");
     expect(work(text).at(-1)).toMatch(/^v_fma_f32 v0, /);
@@ -62,6 +73,9 @@ const signatures = {
     `define amdgpu_ps float @f(<2 x float> %unused, float %a, float %b) "InitialPSInputAddr"="1" {
     %r = fsub float %b, %a
     ret float %r }`,
+  "a function's scalar arguments": `define float @f(i64 inreg %a, <3 x i32> inreg %b, float inreg %c, float %x) {
+    %r = fsub float %c, %x
+    ret float %r }`,
   "halves in pairs, and doubles": `define float @f(<3 x half> %h, double %d, i8 %byte, float %x, float %y) {
     %r = fsub float %y, %x
     ret float %r }`,
@@ -69,8 +83,10 @@ const signatures = {
 
 describeWith(["llc-22", "llvm-mc-22"], "registers are those that llc uses", () => {
   test.each(Object.entries(signatures))("%s", (_title, source) => {
-    const theirs = filterThrough(judge("llc-22")!, ["-O2", "-mtriple=amdgcn", "-mcpu=gfx1030"], source).toString();
-    expect(work(assemblyOf(source, "gfx1030"))).toEqual(work(theirs));
+    for (const target of ["gfx1030", "gfx1100"]) {
+      const theirs = filterThrough(judge("llc-22")!, ["-O2", "-mtriple=amdgcn", `-mcpu=${target}`], source).toString();
+      expect(work(assemblyOf(source, target))).toEqual(work(theirs));
+    }
   });
 
   test.each(targets)("and all of them assemble for %s", (target) => {
