@@ -11,7 +11,7 @@ import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { compile, type CompileOptions, disassemble, type Source } from "../mod.ts";
 
-const rounds = 12;
+const rounds = 25;
 
 interface Workload {
   readonly name: string;

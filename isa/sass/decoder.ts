@@ -58,6 +58,12 @@ function complete(field: OperandField): OperandField {
   return { kind, index, value, bank, uniform, negated, absolute, inverted, part, signed, reversed };
 }
 
+/** The same for a row. */
+function completeRow(row: Row): Row {
+  const { name, meaning, fixed, modifiers, operands, ignored, guard, invertsWith, since, until, references } = row;
+  return { name, meaning, fixed, modifiers, operands, ignored, guard, invertsWith, since, until, references };
+}
+
 function cover(mask: number[], bits: Bits = []): void {
   for (let n = 0; n < bits.length; n += 2) {
     for (let bit = bits[n]; bit >= 0 && bit < bits[n] + bits[n + 1]; bit++) mask[bit >> 5] |= 1 << bit;
@@ -83,7 +89,7 @@ export class Decoder {
   constructor(encoding: Encoding, sm: number) {
     this.encoding = encoding;
     this.sm = sm;
-    this.rows = encoding.rows().filter(({ since = sm, until = sm }) => since <= sm && sm <= until);
+    this.rows = encoding.rows().filter(({ since = sm, until = sm }) => since <= sm && sm <= until).map(completeRow);
     const [start, size] = encoding.key;
     for (const row of this.rows) {
       let free = (1 << size) - 1, key = 0;
@@ -121,7 +127,15 @@ export class Decoder {
       instruction.guard = this.operand(instruction, guard, false);
     }
     const inverts = row.invertsWith !== undefined && instruction.has(row.invertsWith);
-    for (let n = 0; n < slots.length; n++) instruction[slots[n]] = this.operand(instruction, fields[n], inverts);
+    for (let n = 0; n < slots.length; n++) {
+      const slot = slots[n], operand = this.operand(instruction, fields[n], inverts);
+      // A store by a computed name is slow, and most operands are in these four.
+      if (slot === "d") instruction.d = operand;
+      else if (slot === "a") instruction.a = operand;
+      else if (slot === "b") instruction.b = operand;
+      else if (slot === "c") instruction.c = operand;
+      else instruction[slot] = operand;
+    }
     for (let word = 0; word < this.encoding.bytes >> 2; word++) {
       const unknown = words[this.base + word] & ~known[word];
       if (unknown !== 0) instruction.invalid = `bit ${32 * word + 31 - Math.clz32(unknown)} is not understood`;
@@ -152,6 +166,7 @@ export class Decoder {
   }
 
   private number(bits: Bits, signed = false): number {
+    if (bits.length === 2 && !signed) return this.piece(bits[0], bits[1]);
     let value = 0, scale = 1;
     for (let n = 0; n < bits.length; n += 2) {
       if (bits[n] >= 0) value += this.piece(bits[n], bits[n + 1]) * scale;
