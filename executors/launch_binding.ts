@@ -65,6 +65,15 @@ function misfit(field: ArgumentField, argument: Argument): string | null {
   }`;
 }
 
+/** Throws a `LaunchError` if a back end's reflection is that of a stage, or lists something to bind. */
+export function checkUnbound(
+  { stage, bindings = [] }: { stage?: { kind: string }; bindings?: readonly unknown[] },
+): void {
+  if (stage === undefined && bindings.length === 0) return;
+  const what = stage === undefined ? "has images to bind" : `is a ${stage.kind} stage`;
+  throw new LaunchError("kernel", `the kernel ${what}, so a launch cannot run it`);
+}
+
 /** Throws a `LaunchError` unless the launch's workgroup size and arguments are what the kernel takes. */
 export function checkLaunch(kernel: KernelInterface, launch: Launch): void {
   if (kernel.resources !== undefined && kernel.resources.fields.length > 0) {

@@ -16,17 +16,21 @@ import { int32Table, uint8Table } from "../../ir/side_tables.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import { floatPrinters } from "./float.ts";
 import { type FunctionWriter, Level, type Printer } from "./function_writer.ts";
+import { imagePrinters } from "./images.ts";
 import { integerPrinters, operandList } from "./integer.ts";
 import { lanePrinters } from "./lanes.ts";
 import { typeName } from "./literals.ts";
 import { memoryPrinters } from "./memory.ts";
 import { mustRun, type Placement, placeValues, sourceOf, Use } from "./placement.ts";
+import { stagePrinters } from "./stage.ts";
 
 const printers = byOp<Printer>({
   ...integerPrinters,
   ...floatPrinters,
   ...lanePrinters,
   ...memoryPrinters,
+  ...stagePrinters,
+  ...imagePrinters,
   call: (w, inst) => `${w.module.names[inst.imm]}(${operandList(w, inst)})`,
 });
 
@@ -91,13 +95,20 @@ class BodyWalk {
     if (use[id] === Use.none) {
       // Reading a volatile value into a variable is the one way that is sure to read it.
       if (op === Op.load) w.temporary(inst.type, text);
-      else if (text !== "") w.line(`${text};`);
-    } else if (use[id] === Use.inline ? text.length <= longestInline : op.operands.length === 0 && op.pure) {
+      else if (text !== "" && op !== Op.imageAtomic) w.line(`${text};`);
+    } else if (use[id] === Use.inline ? text.length <= longestInline : this.isMereName(inst)) {
       w.bind(inst, text, w.level);
     } else {
       use[id] = Use.variable;
       this.declare(inst, text);
     }
+  }
+
+  /** Whether a value costs nothing to write out at each use. */
+  private isMereName(inst: Inst): boolean {
+    const { op } = inst, { stage } = this.w;
+    return op.operands.length === 0 && op.pure &&
+      !(op === Op.input && stage!.isPulled(stage!.locationOf("inputs", inst)));
   }
 
   /** Gives a value a variable, outside every loop that ends before its last use. */

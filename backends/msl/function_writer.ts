@@ -4,8 +4,10 @@ import type { Inst } from "../../ir/instruction.ts";
 import type { OpName } from "../../ir/ops.ts";
 import { uint8Table } from "../../ir/side_tables.ts";
 import type { Type } from "../../ir/types.ts";
+import type { Textures } from "./images.ts";
 import { literal, typeName } from "./literals.ts";
 import { sourceOf } from "./placement.ts";
+import type { StageSides } from "./stage.ts";
 
 /** Gives an instruction's expression, which is a primary one unless it sets `w.level`; or nothing, if it needs none. */
 export type Printer = (w: FunctionWriter, inst: Inst) => string;
@@ -34,6 +36,8 @@ export class ModuleWriter {
   /** Whether it has a fence or a coherent access, which came with MSL 3.2. */
   usesMemoryModel = false;
   usesAtomics64 = false;
+  /** Whether it has an atomic on a texture, which came with MSL 3.1. */
+  usesTextureAtomics = false;
 
   constructor(names: readonly string[]) {
     this.names = names;
@@ -54,6 +58,10 @@ export class FunctionWriter {
   coherent = false;
   /** Whether the argument block's address is taken. */
   argumentsEscape = false;
+  /** Set for a stage. */
+  stage: StageSides | null = null;
+  /** Set for a function that has a resource plan. */
+  textures: Textures | null = null;
   /** By value id, its name or expression, and that one's level. */
   private readonly texts: (string | undefined)[];
   private readonly levels: Uint8Array;

@@ -7,16 +7,18 @@ import { Op } from "../../ir/ops.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import { printBody } from "./body.ts";
 import { FunctionWriter, type ModuleWriter } from "./function_writer.ts";
+import { Textures } from "./images.ts";
 import { typeName } from "./literals.ts";
 import { privateWords } from "./memory.ts";
 import { type MslBuffer, type MslReflection, simdWidth, threadgroupLimits } from "./reflection.ts";
+import { beginStage, stageParameters } from "./stage.ts";
 
 /** A kernel's text, and the part of its reflection that does not depend on the rest of the module. */
 export interface PrintedKernel {
   readonly text: string;
   readonly binding: Pick<
     MslReflection,
-    "simdWidth" | "buffers" | "threadgroupMemory" | "threadgroupSize" | "maxThreadgroupSize"
+    "simdWidth" | "buffers" | "threadgroupMemory" | "threadgroupSize" | "maxThreadgroupSize" | "stage" | "bindings"
   >;
 }
 
@@ -24,6 +26,7 @@ export interface PrintedKernel {
 const parameters: readonly (readonly [name: string, type: string, attribute: string, buffer?: MslBuffer])[] = [
   ["arguments", "constant uint*", "buffer(0)", { index: 0, holds: "arguments" }],
   ["shape", "constant uint4&", "buffer(1)", { index: 1, holds: "shape" }],
+  ["draw", "constant uint2&", "buffer(1)", { index: 1, holds: "draw" }],
   ["module_data", "device uchar*", "buffer(2)", { index: 2, holds: "data" }],
   ["tile", "threadgroup uint*", "threadgroup(0)"],
   ["group_id", "uint3", "threadgroup_position_in_grid"],
@@ -31,6 +34,7 @@ const parameters: readonly (readonly [name: string, type: string, attribute: str
   ["thread_index", "uint", "thread_index_in_threadgroup"],
   ["wave_id", "uint", "simdgroup_index_in_threadgroup"],
   ["lane_id", "uint", "thread_index_in_simdgroup"],
+  ...stageParameters,
 ];
 
 function checkKernel(fn: Fn, largest: number): void {
@@ -49,7 +53,45 @@ function checkKernel(fn: Fn, largest: number): void {
   }
 }
 
-/** Prints a compute kernel. */
+/** The parameters that a printed body has named, as an entry point lists them, and the part of its reflection for them. */
+function parametersOf(w: FunctionWriter, ...first: string[]): [string, Pick<MslReflection, "buffers" | "bindings">] {
+  const used = parameters.filter(([input]) => w.inputs.has(input)), { textures } = w;
+  const list = used.map(([input, type, attribute]) =>
+    `${input === "arguments" && w.argumentsEscape ? "device uint*" : type} ${input} [[${attribute}]]`
+  );
+  return [
+    [...first, ...list, ...textures?.parameters ?? []].map((text) => `\n    ${text}`).join(","),
+    { buffers: used.flatMap(([, , , buffer]) => buffer ?? []), ...textures && { bindings: textures.bindings } },
+  ];
+}
+
+function frameOf(w: FunctionWriter): string[] {
+  return w.inputs.has("frame") ? [`  uint frame[${privateWords(w.fn.kernel!)}] = {};`] : [];
+}
+
+function structureOf(name: string, members: readonly string[]): string[] {
+  return members.length === 0 ? [] : [`struct ${name} {`, ...members.map((member) => `  ${member};`), "};", ""];
+}
+
+function printStage(w: FunctionWriter, name: string): PrintedKernel {
+  const sides = beginStage(w), { inputMembers, outputMembers } = sides, { kind, earlyTests } = sides.interface;
+  printBody(w);
+  const [list, bound] = parametersOf(w, ...inputMembers.length > 0 ? [`${name}_in in [[stage_in]]`] : []);
+  const returns = outputMembers.length > 0,
+    flags = ["began_as_helper", "is_helper"].filter((flag) => w.inputs.has(flag));
+  const text = [
+    ...structureOf(`${name}_in`, inputMembers),
+    ...structureOf(`${name}_out`, outputMembers),
+    `${earlyTests ? "[[early_fragment_tests]]\n" : ""}${kind} ${returns ? `${name}_out` : "void"} ${name}(${list}) {`,
+    ...returns ? [`  ${name}_out out = {};`] : [],
+    ...flags.map((flag) => `  bool ${flag} = simd_is_helper_thread();`),
+    ...frameOf(w),
+  ].concat(w.lines, returns ? ["  return out;", "}"] : "}").join("\n");
+  const noThreadgroup = { simdWidth: null, threadgroupMemory: null, threadgroupSize: null, maxThreadgroupSize: 0 };
+  return { text, binding: { ...noThreadgroup, ...bound, stage: sides.interface } };
+}
+
+/** Prints a compute kernel or a stage. */
 export function printKernel(module: ModuleWriter, fn: Fn, name: string): PrintedKernel {
   const kernel = fn.kernel!,
     [x, y, z] = kernel.block ?? [kernel.maxThreads, 1, 1],
@@ -57,6 +99,8 @@ export function printKernel(module: ModuleWriter, fn: Fn, name: string): Printed
   checkKernel(fn, largest);
   const w = new FunctionWriter(module, fn), { inputs } = w, prologue: string[] = [];
   w.coherent = fn.find(Op.fence).some(({ imm }) => imm === Scope.device);
+  if (kernel.resources !== undefined) w.textures = new Textures(fn);
+  if (kernel.stage !== undefined) return printStage(w, name);
   printBody(w);
 
   // Metal does not tie `thread_index_in_threadgroup` to the SIMD groups, so a kernel that sees them counts by them.
@@ -64,19 +108,14 @@ export function printKernel(module: ModuleWriter, fn: Fn, name: string): Printed
   if (seesWaves && inputs.delete("thread_index")) {
     prologue.push(`  uint thread_index = ${w.input("wave_id")} * ${simdWidth}u + ${w.input("lane_id")};`);
   }
-  if (inputs.has("frame")) prologue.push(`  uint frame[${privateWords(kernel)}] = {};`);
-  const used = parameters.filter(([input]) => inputs.has(input));
-  const list = used.map(([input, type, attribute]) =>
-    `\n    ${input === "arguments" && w.argumentsEscape ? "device uint*" : type} ${input} [[${attribute}]]`
-  );
-  const maxThreadgroupSize = Math.min(largest, threadgroupLimits.threads);
-  const head = `[[max_total_threads_per_threadgroup(${maxThreadgroupSize})]]\nkernel void ${name}(${list.join(",")}) {`;
+  const [list, bound] = parametersOf(w), maxThreadgroupSize = Math.min(largest, threadgroupLimits.threads);
+  const head = `[[max_total_threads_per_threadgroup(${maxThreadgroupSize})]]\nkernel void ${name}(${list}) {`;
   const tileBytes = Math.max(Math.ceil(kernel.sharedBytes / 16), 1) * 16;
   return {
-    text: [head].concat(prologue, w.lines, "}").join("\n"),
+    text: [head].concat(prologue, frameOf(w), w.lines, "}").join("\n"),
     binding: {
       simdWidth: seesWaves ? simdWidth : null,
-      buffers: used.flatMap(([, , , buffer]) => buffer ?? []),
+      ...bound,
       threadgroupMemory: inputs.has("tile") ? { index: 0, bytes: tileBytes } : null,
       threadgroupSize: kernel.block === null ? null : [largest, 1, 1],
       maxThreadgroupSize,

@@ -8,7 +8,10 @@ import { formula, type FunctionWriter, Level, type Printer, type Printers } from
 import { call } from "./integer.ts";
 import { simdWidth } from "./reflection.ts";
 
-const allMemory = "mem_flags::mem_device | mem_flags::mem_threadgroup";
+function allMemory(w: FunctionWriter): string {
+  const kinds = ["device", ...w.stage === null ? ["threadgroup"] : [], ...w.textures?.writes ? ["texture"] : []];
+  return kinds.map((kind) => `mem_flags::mem_${kind}`).join(" | ");
+}
 
 function perAxis(input: string): Printer {
   return (w, { imm }) => `${w.input(input)}.${"xyz"[imm]}`;
@@ -24,7 +27,7 @@ function maskOf(w: FunctionWriter, vote: string): string {
 
 function fence(w: FunctionWriter, scope: string): string {
   w.module.usesMemoryModel = true;
-  return `atomic_thread_fence(${allMemory}, memory_order_seq_cst, thread_scope_${scope})`;
+  return `atomic_thread_fence(${allMemory(w)}, memory_order_seq_cst, thread_scope_${scope})`;
 }
 
 /** Whether a barrier, which orders as much, is next to a workgroup's fence with no access between them. */
@@ -63,10 +66,10 @@ export const lanePrinters: Printers = {
   shuffle,
   // A barrier that only some of its threads reach is undefined. They run in step, so a fence does as much.
   waveSync: (w, { block }) =>
-    uniformity(w.fn).wholeWave(block!) ? `simdgroup_barrier(${allMemory})` : fence(w, "simdgroup"),
-  barrier: () => `threadgroup_barrier(${allMemory})`,
+    uniformity(w.fn).wholeWave(block!) ? `simdgroup_barrier(${allMemory(w)})` : fence(w, "simdgroup"),
+  barrier: (w) => `threadgroup_barrier(${allMemory(w)})`,
   fence(w, inst) {
-    if (inst.imm === Scope.device) return fence(w, "device");
+    if (inst.imm === Scope.device || w.stage !== null) return fence(w, "device");
     return adjoinsBarrier(inst, "next") || adjoinsBarrier(inst, "previous") ? "" : fence(w, "threadgroup");
   },
 };

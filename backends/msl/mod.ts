@@ -1,9 +1,8 @@
-/** The MSL back end: Metal Shading Language 3 for Apple's GPUs, with a `kernel` function for each kernel. */
+/** The MSL back end: Metal Shading Language 3 for Apple's GPUs, with an entry point for each kernel or stage. */
 import type { Module } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { reflectData } from "../../ir/reflected_data.ts";
 import type { Host } from "../../pipeline/host.ts";
-import { refuseGraphics } from "../../pipeline/compute_only.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
 import { finiteLoops } from "../../pipeline/invariants/finite_loops.ts";
 import { fitsHost } from "../../pipeline/invariants/fits_host.ts";
@@ -19,7 +18,7 @@ import { printFunction, printKernel } from "./functions.ts";
 import { functionNames } from "./names.ts";
 import { type MslReflection, simdWidth } from "./reflection.ts";
 
-export type { MslBuffer, MslReflection } from "./reflection.ts";
+export type { MslBinding, MslBuffer, MslReflection } from "./reflection.ts";
 
 /** MSL source, and how to launch each of its kernels. */
 export interface MslArtifact extends Artifact<MslReflection> {
@@ -63,7 +62,6 @@ function calledFunctions({ functions }: Module): number[] {
 }
 
 function emit(module: Module): MslArtifact {
-  refuseGraphics(module, "msl");
   const { functions } = module, names = functionNames(functions), writer = new ModuleWriter(names);
   const callees = calledFunctions(module).map((index) => printFunction(writer, functions[index], names[index]));
   const kernels = functions.flatMap((fn, index) =>
@@ -78,7 +76,7 @@ function emit(module: Module): MslArtifact {
       version: 1,
       name: fn.name,
       entryPoint: names[index],
-      languageVersion: writer.usesMemoryModel ? "3.2" : "3.0",
+      languageVersion: writer.usesMemoryModel ? "3.2" : writer.usesTextureAtomics ? "3.1" : "3.0",
       gpuFamily: writer.usesAtomics64 ? "apple9" : "apple7",
       ...binding,
       padding: kernel.padding,
@@ -90,6 +88,7 @@ function emit(module: Module): MslArtifact {
       argumentBytes: kernel.argumentBytes,
       arguments: kernel.arguments,
       data: usesData ? data ??= reflectData(module.data!) : null,
+      ...kernel.resources && { resources: kernel.resources },
     };
   });
   const parts = [preamble, ...writer.helpers.values(), ...callees, ...kernels.map(({ text }) => text)];

@@ -6,7 +6,8 @@ import { delimiter, join } from "node:path";
 import process from "node:process";
 import { promisify } from "node:util";
 import type { MslReflection } from "../../backends/msl/reflection.ts";
-import { checkMsl, type Parameter } from "./checker.ts";
+import type { Declaration } from "./attributes.ts";
+import { checkMsl } from "./checker.ts";
 import { MslError } from "./error.ts";
 import { metalStdlib } from "./metal_stdlib.ts";
 import { scheduler } from "./scheduler.ts";
@@ -32,7 +33,7 @@ export function findClang(named: string | undefined): string {
   return found;
 }
 
-function argumentFor({ type, attribute, index }: Parameter): string {
+function argumentFor({ type, attribute, index }: Declaration): string {
   if (attribute === "buffer" || attribute === "threadgroup") {
     const address = attribute === "buffer" ? `place->buffers[${index}]` : "place->tile";
     return `${type.endsWith("&") ? "*" : ""}reinterpret_cast<${type.slice(0, -1)}*>(${address})`;
@@ -81,23 +82,46 @@ export class Toolchain {
     await this.run(["-O1", "-w", "-c", "scheduler.c"], `${this.clang} cannot build the MSL runner`, help);
   }
 
-  /** Gives the path of a program that runs one kernel. Rejects with an `MslError` if the text is not sound MSL. */
-  async build(code: string, { entryPoint, languageVersion }: MslReflection, optimize: boolean): Promise<string> {
+  /** Checks the text and writes it to a file. Gives the file's stem, and the entry point's parameters. */
+  private async admit(code: string, entryPoint: string): Promise<[string, readonly Declaration[]]> {
     const { faults, kernels } = checkMsl(code), parameters = kernels.get(entryPoint), name = `kernel${this.built++}`;
     if (faults.length > 0) {
       throw new MslError(["the text is not sound MSL", ...faults.slice(0, shownFaults)].join("\n"));
     }
     if (parameters === undefined) throw new MslError(`the text has no kernel ${entryPoint}`);
-    const entry = `void __run_kernel(const __place* place) { ${entryPoint}(${parameters.map(argumentFor)}); }`;
     await writeFile(join(this.folder, `${name}.metal`), code);
-    await writeFile(join(this.folder, `${name}.cpp`), `#include "${name}.metal"\n${entry}\n`);
-    await this.run([
+    return [name, parameters];
+  }
+
+  private compile(code: string, languageVersion: string, flags: readonly string[]): Promise<void> {
+    return this.run([
       ...dialect,
-      optimize ? "-O2" : "-O0",
       `-D__METAL_VERSION__=${Math.round(Number(languageVersion) * 100)}`,
       ...(/simd|atomic|barrier|volatile/.test(code) ? ["-D__THREADS_MEET__"] : []),
-      ...[`${name}.cpp`, "scheduler.o", "-lm", "-o", name],
+      ...(/\b(vertex|fragment|texture)\b/.test(code) ? ["-D__GRAPHICS__"] : []),
+      ...flags,
     ], `the text does not compile as MSL ${languageVersion}`);
+  }
+
+  /** Rejects with an `MslError` if the text is not sound MSL. It takes stages and textures, which cannot be run. */
+  async check(code: string, { entryPoint, languageVersion }: MslReflection): Promise<void> {
+    const [name] = await this.admit(code, entryPoint);
+    await this.compile(code, languageVersion, ["-fsyntax-only", "-x", "c++", `${name}.metal`]);
+  }
+
+  /** Gives the path of a program that runs one kernel. Rejects with an `MslError` if the text is not sound MSL. */
+  async build(code: string, { entryPoint, languageVersion }: MslReflection, optimize: boolean): Promise<string> {
+    const [name, parameters] = await this.admit(code, entryPoint);
+    const entry = `void __run_kernel(const __place* place) { ${entryPoint}(${parameters.map(argumentFor)}); }`;
+    await writeFile(join(this.folder, `${name}.cpp`), `#include "${name}.metal"\n${entry}\n`);
+    await this.compile(code, languageVersion, [
+      optimize ? "-O2" : "-O0",
+      `${name}.cpp`,
+      "scheduler.o",
+      "-lm",
+      "-o",
+      name,
+    ]);
     return join(this.folder, name);
   }
 }

@@ -2,23 +2,15 @@
  * Refuses what C++ allows and MSL does not, and the little that MSL allows and the stand-in cannot run faithfully. It
  * works on tokens. What needs types, such as a pointer in the wrong address space, is left to clang.
  */
+import { type Declaration, type EntryKind, entryKinds, type Position, readDeclarations } from "./attributes.ts";
 import { type Token, tokenize } from "./tokens.ts";
-
-/** A kernel's parameter. */
-export interface Parameter {
-  /** Its type, as MSL. */
-  readonly type: string;
-  readonly attribute: string;
-  /** For `buffer` and `threadgroup`. */
-  readonly index: number;
-}
 
 /** What the checker finds. */
 export interface Checked {
   /** Each with its line number in front. */
   readonly faults: readonly string[];
-  /** Each kernel's parameters, by its name. */
-  readonly kernels: ReadonlyMap<string, readonly Parameter[]>;
+  /** Each entry point's parameters, by its name. */
+  readonly kernels: ReadonlyMap<string, readonly Declaration[]>;
 }
 
 const words = (text: string): ReadonlySet<string> => new Set(text.split(" "));
@@ -34,29 +26,20 @@ const builtInType =
   /^(void|unsigned|signed|(bool|u?char|u?short|u?int|u?long|float)[234]?|atomic_(u?int|ulong|float))$/;
 const pragmas = ["#pragma METAL fp math_mode(safe)", "#pragma METAL fp contract(off)"];
 const meetsLanes = /^(simd_(?!vote)|simdgroup_barrier|threadgroup_barrier)/;
-
-/** The attributes of a kernel's parameters, with the type or address space that each takes here. */
-const attributes: Readonly<Record<string, RegExp>> = {
-  buffer: /\b(device|constant)\b.*[*&]$/,
-  threadgroup: /\bthreadgroup\b.*[*&]$/,
-  threadgroup_position_in_grid: /^uint3$/,
-  threadgroups_per_grid: /^uint3$/,
-  thread_index_in_threadgroup: /^(uint|ushort)$/,
-  simdgroup_index_in_threadgroup: /^(uint|ushort)$/,
-  thread_index_in_simdgroup: /^(uint|ushort)$/,
-};
-const bufferCount = 31;
+const needsFragment = /^(dfd[xy]|discard_fragment|simd_is_helper_thread|get_sample_position|bias|calculate_\w+_lod)$/;
 
 class Checker {
   readonly faults: string[] = [];
-  readonly kernels = new Map<string, Parameter[]>();
+  readonly kernels = new Map<string, Declaration[]>();
+  /** By a structure's name, its members. */
+  private readonly members = new Map<string, string[]>();
   private readonly tokens: readonly Token[];
   /** The names that the text has given to types, and to variables of signed types in this function. */
   private readonly types = new Set<string>();
   private readonly signedNames = new Set<string>();
   private readonly missingPragmas = new Set(pragmas);
   /** The function whose body is being read. */
-  private within: { readonly name: string; readonly isKernel: boolean } | null = null;
+  private within: { readonly name: string; readonly kind: EntryKind | undefined } | null = null;
 
   constructor(code: string) {
     this.tokens = tokenize(code);
@@ -107,11 +90,12 @@ class Checker {
     if (head.join(" ") === "using namespace metal") return end + 1;
     this.signedNames.clear();
     this.scan(start, end);
-    if (name >= 0 && this.text(end) === "{") return this.definition(name, end, head.includes("kernel"));
+    if (name >= 0 && this.text(end) === "{") return this.definition(name, end, head);
     if (head[0] === "struct") {
       if (head.includes(":")) this.refuse(start, "MSL has no inheritance");
       const body = end;
       this.scan(body, end = this.text(body) === "{" ? this.partner(body, "}") : body);
+      this.members.set(head[1], this.split(body, end, ";"));
     } else if (name >= 0) {
       this.refuse(name, "a function is declared ahead of its body, which would allow recursion");
     } else if (head.length > 0 && !head.includes("constant")) {
@@ -123,37 +107,49 @@ class Checker {
     return end + 1;
   }
 
-  private definition(name: number, open: number, isKernel: boolean): number {
+  private definition(name: number, open: number, head: readonly string[]): number {
+    const kind = entryKinds.find((word) => head.includes(word));
     for (const pragma of this.missingPragmas) {
       this.refuse(name, `without \`${pragma}\` fast math could change a result`);
     }
     this.missingPragmas.clear();
-    if (isKernel) this.signature(name);
+    if (kind !== undefined) this.signature(name, kind, head.includes("early_fragment_tests"));
     const close = this.partner(open, "}");
-    this.within = { name: this.text(name), isKernel };
+    this.within = { name: this.text(name), kind };
     this.scan(open, close);
     this.within = null;
     return close + 1;
   }
 
-  private signature(name: number): void {
-    if (this.text(name - 1) !== "void") this.refuse(name, "a kernel returns void");
-    const list = this.tokens.slice(name + 2, this.partner(name + 1, ")")).map(({ text }) => text).join(" ");
-    const parameters: Parameter[] = [], seen = new Set<string>();
-    for (const text of list === "" ? [] : list.split(" , ")) {
-      const [, type = "", attribute = "", index] = /^(.*) \w+ \[ \[ (\w+)(?: \( (\d+) \))? \] \]$/.exec(text) ?? [];
-      const indexed = attribute === "buffer" || attribute === "threadgroup";
-      if (
-        !Object.hasOwn(attributes, attribute) || !attributes[attribute].test(type) || indexed !== (index !== undefined)
-      ) {
-        this.refuse(name, `the parameter \`${text}\` has no attribute that suits it`);
-      } else if (Number(index) >= (attribute === "buffer" ? bufferCount : 1)) {
-        this.refuse(name, `there is no \`${attribute}(${index})\``);
-      } else if (seen.has(attribute + index)) this.refuse(name, `two parameters are the same \`${attribute}\``);
-      seen.add(attribute + index);
-      parameters.push({ type, attribute, index: Number(index ?? 0) });
+  /** The items of a list between two brackets, each with a space between its tokens. */
+  private split(open: number, close: number, separator: string): string[] {
+    const items: string[][] = [[]];
+    for (let at = open + 1, depth = 0; at < Math.min(close, this.tokens.length); at++) {
+      const text = this.text(at);
+      depth += Number("<[(".includes(text)) - Number(">])".includes(text));
+      if (text === separator && depth === 0) items.push([]);
+      else items.at(-1)!.push(text);
     }
+    return items.filter((item) => item.length > 0).map((item) => item.join(" "));
+  }
+
+  private signature(name: number, kind: EntryKind, testsEarly: boolean): void {
+    const refuse = (message: string): void => this.refuse(name, message), result = this.text(name - 1);
+    const parameters = readDeclarations(this.split(name + 1, this.partner(name + 1, ")"), ","), kind, refuse);
     this.kernels.set(this.text(name), parameters);
+    if (testsEarly && kind !== "fragment") refuse("only a fragment function has early tests");
+    if (kind === "kernel") return result === "void" ? undefined : refuse("a kernel returns void");
+    const attributesIn = (structure: string, position: Position): string[] => {
+      const members = this.members.get(structure) ?? [];
+      if (members.length === 0) refuse(`the ${position} \`${structure}\` is not a structure with members`);
+      return readDeclarations(members, position, refuse).map(({ attribute }) => attribute);
+    };
+    for (const { attribute, type } of parameters) if (attribute === "stage_in") attributesIn(type, `${kind} input`);
+    const results = result === "void" ? null : attributesIn(result, `${kind} output`);
+    if (kind === "vertex" && results?.includes("position") === false) {
+      refuse("a vertex function's result needs a position");
+    }
+    if (testsEarly && results?.includes("depth")) refuse("a function that has early tests cannot give a depth");
   }
 
   private scan(from: number, to: number): void {
@@ -180,10 +176,13 @@ class Checker {
     if (text === "static" || text === "using") return `a function has no \`${text}\` declaration`;
     if (next === ":" && [";", "{", "}"].includes(previous)) return "MSL has no labels";
     if (text === "threadgroup" && /^\w+$/.test(this.text(at + 2)) && !qualifiers.has(next)) {
-      if (!within.isKernel) return "a threadgroup variable must be declared in the kernel";
+      if (within.kind !== "kernel") return "a threadgroup variable must be declared in the kernel";
       return "the stand-in has threadgroup memory only as a parameter";
     }
-    return !within.isKernel && meetsLanes.test(text) ? `the stand-in takes \`${text}\` only in a kernel's body` : null;
+    if (needsFragment.test(text)) return within.kind === "fragment" ? null : `only a fragment function has \`${text}\``;
+    return within.kind !== "kernel" && meetsLanes.test(text)
+      ? `the stand-in takes \`${text}\` only in a kernel's body`
+      : null;
   }
 
   private punctuationFault(at: number): string | null {

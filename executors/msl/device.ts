@@ -30,6 +30,8 @@ export interface MslCpuOptions {
 export interface MslCpu {
   /** Builds a kernel if it has not been built, and launches it. Rejects with a `LaunchError` or an `MslError`. */
   run(code: string, reflection: MslReflection, launch: Launch): Promise<Buffers>;
+  /** Only compiles, which is all that it can do with a stage or a texture. Rejects with an `MslError`. */
+  check(code: string, reflection: MslReflection): Promise<void>;
   /** Stops whatever is running, and removes what was built. */
   close(): Promise<void>;
 }
@@ -127,5 +129,5 @@ export async function openMslCpu(options: MslCpuOptions = {}): Promise<MslCpu> {
     await close();
     throw thrown;
   }
-  return { run, close };
+  return { run, check: (code, reflection) => toolchain.check(code, reflection), close };
 }

@@ -3,7 +3,14 @@ import type { MslReflection } from "../../backends/msl/reflection.ts";
 import { laneCount } from "../../ir/kernel.ts";
 import { dataOf } from "../../ir/reflected_data.ts";
 import type { Dimensions, Launch } from "../launch.ts";
-import { argumentBlock, argumentBlockBytes, checkLaunch, dataImage, threadsInGroup } from "../launch_binding.ts";
+import {
+  argumentBlock,
+  argumentBlockBytes,
+  checkLaunch,
+  checkUnbound,
+  dataImage,
+  threadsInGroup,
+} from "../launch_binding.ts";
 import { MslError } from "./error.ts";
 
 /** The memory of one `MTLBuffer`. */
@@ -33,6 +40,7 @@ export function planLaunch(reflection: MslReflection, launch: Launch): Dispatch 
   if (reflection.format !== "crosslane-msl" || reflection.version !== 1) {
     throw new MslError("the reflection is not version 1 of crosslane's for MSL", "compile the kernel again");
   }
+  checkUnbound(reflection);
   checkLaunch(reflection, launch);
   const threads = laneCount(reflection, threadsInGroup(launch)),
     sharedBytes = reflection.sharedBytes + launch.sharedBytes;
@@ -69,6 +77,6 @@ export function planLaunch(reflection: MslReflection, launch: Launch): Dispatch 
       buffer ? [{ address: addresses[argument], bytes, argument }] : []
     ),
   ];
-  const bound = new Map(reflection.buffers.map(({ index, holds }) => [index, at[holds]]));
+  const bound = new Map(reflection.buffers.map(({ index, holds }) => [index, at[holds as keyof typeof at]]));
   return { groups: launch.grid, threads, threadgroupBytes, regions, bound };
 }

@@ -3,6 +3,7 @@
  * else, with the same types and address spaces, so that what clang accepts here Metal's compiler should accept too.
  * Where Metal may be unkind it is: a compare-exchange fails for no reason, and an absent lane gives rubbish.
  */
+import { metalGraphics } from "./metal_graphics.ts";
 import { protocol } from "./protocol.ts";
 
 const language = String.raw`
@@ -71,7 +72,7 @@ __only(float) T sinpi(T x) { return T(__builtin_sin(__builtin_remainder(x, 2) * 
 `;
 
 const synchronization = String.raw`
-enum class mem_flags { mem_none = 0, mem_device = 1, mem_threadgroup = 2 };
+enum class mem_flags { mem_none = 0, mem_device = 1, mem_threadgroup = 2, mem_texture = 4 };
 constexpr mem_flags operator|(mem_flags a, mem_flags b) { return mem_flags(int(a) | int(b)); }
 
 inline void threadgroup_barrier(mem_flags, __line) { __wait(__barrier, line, 0); }
@@ -189,4 +190,7 @@ export const metalStdlib = `#pragma clang system_header
 extern "C" {${protocol}}
 ${language}
 namespace metal {${arithmetic}${synchronization}${atomics}}
+#ifdef __GRAPHICS__
+${metalGraphics()}
+#endif
 ${loops}`;

@@ -3,8 +3,15 @@ import { Buffer } from "node:buffer";
 import type { Specialized, SpirvReflection } from "../../backends/spirv/reflection.ts";
 import { laneCount } from "../../ir/kernel.ts";
 import { dataOf } from "../../ir/reflected_data.ts";
-import { type Buffers, type Launch, LaunchError } from "../launch.ts";
-import { argumentBlock, argumentBlockBytes, checkLaunch, dataImage, threadsInGroup } from "../launch_binding.ts";
+import type { Buffers, Launch } from "../launch.ts";
+import {
+  argumentBlock,
+  argumentBlockBytes,
+  checkLaunch,
+  checkUnbound,
+  dataImage,
+  threadsInGroup,
+} from "../launch_binding.ts";
 import { VulkanError } from "./error.ts";
 import { checkFit } from "./limits.ts";
 import type { DeviceFacts, Dispatch } from "./protocol.ts";
@@ -32,10 +39,7 @@ export function planLaunch(
   if (reflection.format !== "crosslane-spirv" || reflection.version !== 1) {
     throw new VulkanError("the reflection is not version 1 of crosslane's for SPIR-V", "compile the kernel again");
   }
-  if (reflection.stage !== undefined || (reflection.bindings?.length ?? 0) > 0) {
-    const what = reflection.stage === undefined ? "has images to bind" : `is a ${reflection.stage.kind} stage`;
-    throw new LaunchError("kernel", `the kernel ${what}, so a launch cannot run it`);
-  }
+  checkUnbound(reflection);
   checkLaunch(reflection, launch);
   const invocations = laneCount(reflection, threadsInGroup(launch)), [x, y, z] = launch.block;
   const sharedBytes = reflection.sharedBytes + launch.sharedBytes;

@@ -1,5 +1,5 @@
 /** The guarded ops that are not accesses: a stage's outputs and discards, and writes to images. */
-import { Update, updateOf } from "../../ir/atomics.ts";
+import { Update } from "../../ir/atomics.ts";
 import type { Builder } from "../../ir/builder.ts";
 import { buildIf, buildLoop } from "../../ir/control.ts";
 import { createImageInst, imageAccessOf, imageUpdateOf, updateImage } from "../../ir/graphics/images.ts";
@@ -11,12 +11,10 @@ import { integerUpdates } from "../../pipeline/invariants/plain_memory.ts";
 
 const { i32, f32 } = Type;
 
-/** A helper's atomic does nothing and gives any value, so a loop round one might never end. */
+/** A helper's atomic does nothing and gives any value, so a loop round one might never end. It is given zero. */
 function keepHelpersOut(b: Builder): void {
   for (const inst of b.fn.find(Op.atomic, Op.atomic2, Op.imageAtomic)) {
-    const isImage = inst.op === Op.imageAtomic;
-    if (!isImage && spaceOf(inst.aux) === Space.private) continue;
-    if (integerUpdates.includes(isImage ? imageUpdateOf(inst) : updateOf(inst.aux))) continue;
+    if (inst.op !== Op.imageAtomic && spaceOf(inst.aux) === Space.private) continue;
     inst.setOperand(0, b.before(inst).and(inst.a, b.not(b.nullary(Op.isHelper))));
   }
 }

@@ -1,83 +1,27 @@
 /** Stages and images: every form that the verifier accepts gives SPIR-V that `spirv-val` accepts. */
 import { expect, test } from "vitest";
-import { updates } from "../../../ir/atomics.ts";
-import { hasLevels, imageShapes, imageUsages, isCube } from "../../../ir/graphics/plan.ts";
-import { builtInInputs, builtInOutputs, interpolations, numberTypes } from "../../../ir/graphics/stage.ts";
-import { parseModule } from "../../../ir/text/mod.ts";
-import { typeNames } from "../../../ir/types.ts";
-import { verify } from "../../../ir/verify.ts";
+import { imageShapes } from "../../../ir/graphics/plan.ts";
+import { interpolations } from "../../../ir/graphics/stage.ts";
 import { defaultHost, hostFaults } from "../../../pipeline/host.ts";
 import { describeWith } from "../../judges.ts";
 import { disassemble, emit, emitValid } from "../../vulkan.ts";
-
-const lines = (text: string) => text.replaceAll("; ", "\n");
-const kernel = (fields: string, body: string, plan?: string, name = "k") =>
-  lines(`kernel @${name} ${fields} {; ${plan === undefined ? "" : `resources {; ${plan}; }`}; ${body}; return; }\n`);
-
-function isWellFormed(text: string): boolean {
-  const module = parseModule(text);
-  return verify(module.functions[0], module).length === 0;
-}
-
-/** Everything that one might ask of an image. `%f` and `%n` are a float and an integer. */
-function attemptsOn(shape: string, texel: string, usage: string): string[] {
-  const { axes, layers, samples } = imageShapes[shape], type = texel === "float" ? "f32" : "i32";
-  const each = (prefix: string, value: string) =>
-    [..."xyz"].slice(0, axes).map((axis) => `${prefix}${axis}=${value}`).join(" ");
-  const sampled = `${each("", "%f")} ${layers ? "layer=%f" : ""} ${usage === "compared" ? "compare=%f" : ""}`;
-  const place = `${each("", "%n")} ${layers ? "layer=%n" : ""} ${samples ? "sample=%n" : ""}`;
-  const level = hasLevels({ shape, usage }) ? "level=%n" : "", value = type === "f32" ? "%f" : "%n";
-  const offset = isCube({ shape }) ? "" : each("offset.", "-2"),
-    gradients = `${each("dx.", "%f")} ${each("dy.", "%f")}`;
-  return [
-    ...["", `bias=%f minLevel=%f ${offset}`].map((rest) => `%r: ${type} = sample ${sampled} ${rest}`),
-    ...[`level=%f ${offset}`, `${gradients} minLevel=%f`].map((rest) => `%r: ${type} = sampleAt ${sampled} ${rest}`),
-    ...[offset, each("offset.", "%n")].map((rest) => `%r: ${type} = gather channel=2 component=3 ${sampled} ${rest}`),
-    `%r: ${type} = fetch component=1 ${place} ${level}`,
-    ...[0, 1, 2, 3].map((component) => `%r: i32 = imageSize component=${component} ${level}`),
-    `%r: f32 = imageLevel component=1 ${each("", "%f")}`,
-    `imageStore ${place} r=${value} g=${value} b=${value} a=${value} if %c`,
-    ...updates.map(({ name, op }) =>
-      `%r = imageAtomic ${name} ${place} r=%n ${op.name === "atomic2" ? "expected=7" : ""} if %c`
-    ),
-  ];
-}
-
-const operands = "%f = input 0.x perspective; %n: i32 = bitcast %f; %c = ult %n, 9";
+import { everyBuiltIn, everyUseOf, kernel, operands } from "../stages.ts";
 
 describeWith(["spirv-val", "spirv-dis"], "graphics in SPIR-V", () => {
   test.each(Object.keys(imageShapes))("every use of a %s image", (shape) => {
-    const kernels: string[] = [];
-    for (const texel of numberTypes) {
-      for (const usage of imageUsages) {
-        const plan = `image 0 ${shape} ${texel} ${usage}; sampler 0`;
-        const usable = attemptsOn(shape, texel, usage)
-          .filter((line) => isWellFormed(kernel("stage=fragment", `${operands}; ${line}`, plan)))
-          .map((line, i) => line.replace("%r", `%r${i}`));
-        // An image that has atomics is declared with its format.
-        for (
-          const body of new Set(
-            [usable, usable.filter((line) => !line.includes("Atomic"))].map((all) => all.join("; ")),
-          )
-        ) {
-          if (body !== "") kernels.push(kernel("stage=fragment", `${operands}; ${body}`, plan, `k${kernels.length}`));
-        }
-      }
-    }
+    const kernels = everyUseOf(shape);
     expect(kernels.length).toBeGreaterThanOrEqual(4);
     emitValid(kernels.join(""));
   });
 
   test.each(["vertex", "fragment"])("each built-in of a %s stage, in one module with a compute kernel", (kind) => {
-    const own = (table) => Object.entries(table).filter(([, [, owner]]) => owner === kind || owner === "both");
-    const reads = own(builtInInputs).map(([name, [type]], i) => `%b${i}: ${typeNames[type]} = builtIn ${name}`);
-    const writes = own(builtInOutputs).map(([name, [type]]) => `setBuiltIn ${name} 1:${typeNames[type]}`);
+    const { body, inputs, outputs } = everyBuiltIn(kind);
     const { reflection } = emitValid(
-      kernel(`stage=${kind}`, [...reads, ...writes].join("; ")) + kernel("", "%l = laneId", undefined, "c"),
+      kernel(`stage=${kind}`, body) + kernel("", "%l = laneId", undefined, "c"),
     );
     expect(reflection[0].stage).toMatchObject({
-      builtInInputs: own(builtInInputs).map(([name]) => name),
-      builtInOutputs: own(builtInOutputs).map(([name]) => name),
+      builtInInputs: inputs,
+      builtInOutputs: outputs,
     });
   });
 

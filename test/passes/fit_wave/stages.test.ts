@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { interpret } from "../../../executors/interpreter/mod.ts";
 import { decodeLaunch } from "../../../executors/launch.ts";
 import { parseModule } from "../../../ir/text/mod.ts";
-import { compile, compileModule } from "../../../mod.ts";
+import { compile } from "../../../mod.ts";
 import { fullPipeline } from "../../../driver/default_passes.ts";
 import { dce } from "../../../passes/dce.ts";
 import { narrowWave } from "../../../passes/fit_wave/narrow.ts";
@@ -166,10 +166,8 @@ describe("whole-quad mode", () => {
   });
 });
 
-test.each(["llvm", "amdgpu", "msl"])("the %s back end compiles a stage or says where it cannot", (to) => {
-  const text = lines(
-    "kernel @k stage=fragment {; %x = parameter 0.x p10; %y = derivative x fine %x; output 0.x %y; return; }",
-  );
-  const result = compileModule(new TextEncoder().encode(text), { to, ...to === "amdgpu" && { target: "gfx1030" } });
-  if (!result.ok) expect(result.error.message).toMatch(/-->.*\d+:\d+/);
+test("the LLVM back end refuses a stage at its first graphics op", () => {
+  const text = lines("kernel @k stage=fragment {; %x = input 0.x flat; output 0.x %x; return; }");
+  const [result] = compile(new TextEncoder().encode(text), { to: "llvm" });
+  expect(!result.ok && result.error.message).toMatch(/has no fragment stages[^]*%x = input/);
 });
