@@ -19,6 +19,9 @@ export function build(folder: string, ...flags: string[]): void {
   const { stdout, status } = spawnSync(`${bin}/tsc`, args, { encoding: "utf8" });
   expect([stdout, status]).toEqual(["", 0]);
   symlinkSync(`${root}node_modules`, `${folder}/node_modules`);
+  const env = { ...process.env, CROSSLANE_DIST: `${folder}/dist` };
+  const bundling = spawnSync(`${bin}/rolldown`, ["-c", "rolldown.config.ts"], { cwd: root, env, encoding: "utf8" });
+  expect(bundling.status, bundling.stderr).toBe(0);
   copyFileSync(`${root}package.json`, `${folder}/package.json`);
 }
 
