@@ -19,7 +19,8 @@ export {
   type ReadOptions,
   type RunOptions,
 } from "./driver/options.ts";
-export { type Extension, isExtension, PluginSet } from "./driver/plugin_set.ts";
+export { idlePasses, type Placement, withDeclaredPasses } from "./driver/placement.ts";
+export { type Extension, isExtension, type PluginOptions, PluginSet } from "./driver/plugin_set.ts";
 export {
   type FinalBuffer,
   type Launcher,
@@ -34,6 +35,15 @@ export { elementBytes, type ElementType } from "./executors/launch_elements.ts";
 
 // Typed pipelines, and the definitions of their parts.
 export { defaultHost, type Denormals, type Host, type HostFault } from "./pipeline/host.ts";
+export {
+  type Configurable,
+  describeOption,
+  type Option,
+  option,
+  type OptionSchema,
+  type OptionValue,
+  type OptionValues,
+} from "./pipeline/options.ts";
 export { type Compiler, type Met, Pipeline, type PipelineOptions, type TraceOptions } from "./pipeline/pipeline.ts";
 export {
   type Artifact,
@@ -50,6 +60,7 @@ export {
   type ModuleContext,
   type Pass,
   type Plugin,
+  type Position,
   type Program,
   type Source,
 } from "./pipeline/plugin.ts";

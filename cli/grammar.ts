@@ -21,15 +21,23 @@ export const flags = {
   },
   "target": { value: "PROCESSOR", help: "the processor that the AMDGPU back end compiles for, such as gfx1200" },
   "on": { value: "EXECUTOR", help: "where to run: interpreter, vulkan, msl-cpu or amdgpu" },
+  "validate": { help: "interpret the IR after each pass, and name the first pass that changes the result" },
   "kernel": { value: "NAME", repeatable: true, help: "only this kernel" },
   "from": { value: "FRONTEND", help: "the front end: gcn, sass, llvm, ir, or one from --plugin (default: by content)" },
   "arch": { value: "PROCESSOR", help: "the processor that raw code is for, such as gfx1030" },
   "env": { value: "FILE", help: "what raw code cannot say about itself (default: the input's name with .json)" },
   "plugin": { value: "FILE", repeatable: true, help: "load the plugins and invariants that this module exports" },
+  "option": { value: "PLUGIN.NAME=VALUE", repeatable: true, help: "set an option of a plugin" },
   "subgroup-size": { value: "N", help: "the host's lanes, from 4 to 128 (default: 32; on Vulkan, the device's)" },
   "denormals": { value: "host|exact", help: "leave denormals to the host and warn (the default), or emulate them" },
   "slow-atomics": { help: "emulate the 64-bit atomics that the host lacks with a lock, instead of refusing them" },
   "passes": { value: "A,B,C", help: "run these alone; default stands for the default passes, none for no pass" },
+  "before": { value: "STEP=PASS", repeatable: true, help: "put a pass before a step, such as structurize or backend" },
+  "after": { value: "STEP=PASS", repeatable: true, help: "put a pass after a step, such as dce#2 or frontend" },
+  "assume": {
+    value: "A,B,C",
+    help: "invariants that hold of the input; they are checked, and passes may count on them",
+  },
   "verify": { value: "each|ends", help: "check invariants after each step (the default), or only at the two ends" },
   "print-after": { value: "PASS|all", repeatable: true, help: "print the IR on stderr after this step" },
   "time-passes": { help: "print on stderr how long each step took" },
@@ -46,13 +54,16 @@ export const flags = {
 /** The long name of a flag. */
 export type FlagName = keyof typeof flags;
 
-const reading: readonly FlagName[] = ["kernel", "from", "arch", "env", "plugin"];
+const reading: readonly FlagName[] = ["kernel", "from", "arch", "env", "plugin", "option"];
 const compiling: readonly FlagName[] = [
   "target",
   "subgroup-size",
   "denormals",
   "slow-atomics",
   "passes",
+  "before",
+  "after",
+  "assume",
   "verify",
   "print-after",
   "time-passes",
@@ -89,7 +100,7 @@ export const commands = {
     summary: "Run launches, compare with `expect`, and print the other buffers.",
     operands: ["INPUT", "LAUNCH..."],
     required: ["on"],
-    flags: ["on", ...reading, ...compiling],
+    flags: ["on", "validate", ...reading, ...compiling],
     example: "blur.hsaco small.json large.json --on vulkan",
   },
   check: {
@@ -126,7 +137,7 @@ export const commands = {
   },
   plugins: {
     synopsis: "",
-    summary: "List the plugins with their invariants.",
+    summary: "List the plugins with their contracts and options.",
     operands: [],
     required: [],
     flags: ["plugin"],

@@ -6,6 +6,7 @@ import {
   checkOptions,
   type CompileError,
   type CompileOptions,
+  idlePasses,
   type PluginSet,
   type RunOptions,
   type UsageError,
@@ -29,6 +30,7 @@ function toOptions(flags: Flags, reporter: Reporter): CompileOptions & RunOption
   return {
     ...plainOptions(flags),
     on: flags.on as RunOptions["on"],
+    validate: flags.validate,
     print: (text) => reporter.terminal.err(`${text}\n`),
     onWarning: (warning) => reporter.warn(warning),
     onNote: (note) => reporter.note(note),
@@ -46,8 +48,8 @@ export const prepareJob: (invocation: Invocation, reporter: Reporter) => Effect.
     });
     const options = yield* attemptEffect(() => ({ ...toOptions(flags, reporter), plugins: extensions }));
     const plugins = yield* attemptEffect(() => checkOptions(options));
-    if ((command === "compile" || command === "run") && options.passes === undefined) {
-      for (const { name } of plugins.passes.filter((pass) => extensions.includes(pass))) {
+    if (command === "compile" || command === "run") {
+      for (const name of idlePasses(options)) {
         reporter.warn({ title: `the pass \`${name}\` will not run`, findings: [], help: ["name it in `--passes`"] });
       }
     }

@@ -14,6 +14,34 @@ function passNames(list: string | undefined): string[] | undefined {
   throw new UsageError("`none` cannot stand in a list of passes", "give `--passes none`, or leave `none` out");
 }
 
+function placements(flags: Flags): PlainOptions["place"] {
+  const all = (["before", "after"] as const).flatMap((side) =>
+    (flags[side] ?? []).flatMap((text) => {
+      const [, step, passes] = /^([^=]+)=(.+)$/.exec(text) ?? [];
+      if (step !== undefined) return splitNames(passes).map((pass) => ({ pass, [side]: step }));
+      throw new UsageError(`\`--${side} ${text}\` must name a step and a pass`, `write \`--${side} dce=my-pass\``);
+    })
+  );
+  return all.length === 0 ? undefined : all;
+}
+
+/** Values stay text, since only a plugin's schema says what they mean. An option with no value is `true`. */
+function pluginOptions(settings: readonly string[] | undefined): PlainOptions["pluginOptions"] {
+  if (settings === undefined) return undefined;
+  const values = new Map<string, Record<string, string>>();
+  for (const text of settings) {
+    const [, plugin, name, value = "true"] = /^([^=]+)\.([^=.]+)(?:=(.*))?$/s.exec(text) ?? [];
+    if (plugin === undefined) {
+      throw new UsageError(
+        `\`--option ${text}\` must name a plugin and its option`,
+        "write `--option my-pass.limit=4`",
+      );
+    }
+    values.set(plugin, { ...values.get(plugin), [name]: value });
+  }
+  return Object.fromEntries(values);
+}
+
 /** The options that flags stand for. The casts only name the types that `checkOptions` goes on to demand. */
 export function plainOptions(flags: Flags): PlainOptions {
   const width = flags["subgroup-size"];
@@ -23,6 +51,9 @@ export function plainOptions(flags: Flags): PlainOptions {
     target: flags.target,
     kernels: flags.kernel,
     passes: passNames(flags.passes),
+    place: placements(flags),
+    assume: flags.assume === undefined ? undefined : splitNames(flags.assume),
+    pluginOptions: pluginOptions(flags.option),
     verify: flags.verify as PlainOptions["verify"],
     slowAtomics: flags["slow-atomics"],
     denormals: flags.denormals as PlainOptions["denormals"],

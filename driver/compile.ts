@@ -2,7 +2,7 @@
 import type * as Effect from "effect/Effect";
 import { CompileError, type Diagnostic, type UsageError } from "../pipeline/diagnostic.ts";
 import type { Artifact } from "../pipeline/plugin.ts";
-import { runPlan } from "../pipeline/runner.ts";
+import { runPlan, unheard } from "../pipeline/runner.ts";
 import { finish, toEffect, type Work } from "../pipeline/work.ts";
 import { checkOptions, type CompileOptions } from "./options.ts";
 import { chosenKernels, openSession, type Session, type SourceLike } from "./session.ts";
@@ -80,8 +80,7 @@ function* wholeModule(source: SourceLike, options: CompileOptions): Work<ModuleR
     return { kernels, ok: true, code: outcome.code, reflection: outcome.reflection, warnings };
   }
   // A module stops at its first failure. Trying its kernels singly finds all that would fail.
-  const silent = { onWarning: undefined, onNote: undefined, onStep: undefined, onTime: undefined };
-  const unobserved = { ...session, options: { ...session.options, ...silent } };
+  const unobserved = { ...session, options: unheard(session.options) };
   const failures = new Map<string, CompileError>();
   for (const kernel of kernels.length > 1 ? kernels : []) {
     const alone = yield* attempt(unobserved, [kernel]);

@@ -7,7 +7,8 @@ import { hostFaults } from "../pipeline/host.ts";
 import type { PipelineOptions, TraceOptions } from "../pipeline/pipeline.ts";
 import { chooseTarget } from "../pipeline/plan.ts";
 import { defaultWord } from "./pass_list.ts";
-import { type Extension, isExtension, PluginSet } from "./plugin_set.ts";
+import { checkPlacements, type Placement } from "./placement.ts";
+import { type Extension, type PluginOptions, PluginSet } from "./plugin_set.ts";
 
 /** How to read an input. */
 export interface ReadOptions extends Pick<PipelineOptions, "kernels" | "onWarning"> {
@@ -15,12 +16,18 @@ export interface ReadOptions extends Pick<PipelineOptions, "kernels" | "onWarnin
   readonly from?: string;
   /** Outside plugins, which the other options can then name. */
   readonly plugins?: readonly Extension[];
+  /** Values for the options of plugins, such as `{ "flag-nans": { infinities: true } }`. */
+  readonly pluginOptions?: PluginOptions;
 }
 
 /** What to do to the IR. */
 export interface PassOptions extends ReadOptions, PipelineOptions, TraceOptions {
   /** The names of the passes to run, in place of the default list, for which `default` stands. */
   readonly passes?: readonly string[];
+  /** Passes to put next to a step, such as `{ pass: "flag-nans", after: "cse" }`. The others stay as they are. */
+  readonly place?: readonly Placement[];
+  /** The names of invariants that hold of the input, beyond what its front end establishes. They are checked. */
+  readonly assume?: readonly string[];
   /** The lanes in a subgroup of the host: a power of two from 4 to 128. It overrides `host`. */
   readonly subgroupSize?: number;
   /** The names of the steps after which to print the IR, or `all`. */
@@ -41,6 +48,8 @@ export interface RunOptions extends Omit<PassOptions, "kernels" | "host"> {
   readonly on?: "interpreter" | "vulkan" | "msl-cpu" | "amdgpu";
   /** The kernel to launch, whichever the launch files name. */
   readonly kernel?: string;
+  /** Interprets the IR after each pass, and fails a launch at the first pass that changes its result. */
+  readonly validate?: boolean;
   /** Stops the run when it aborts. */
   readonly signal?: AbortSignal;
 }
@@ -61,7 +70,10 @@ const decodeOptions = Schema.decodeUnknownResult(Schema.Struct({
   kernel: Name,
   kernels: Names,
   passes: Names,
+  place: Schema.optional(Schema.Array(Schema.Struct({ pass: Schema.String, before: Name, after: Name }))),
+  assume: Names,
   printAfter: Names,
+  validate: Schema.optional(Schema.Boolean),
   on: Schema.optional(oneOf("the executor", "interpreter", "vulkan", "msl-cpu", "amdgpu")),
   verify: Schema.optional(oneOf("the verify mode", "each", "ends")),
   denormals: Schema.optional(oneOf("the denormals mode", "host", "exact")),
@@ -79,7 +91,8 @@ const decodeOptions = Schema.decodeUnknownResult(Schema.Struct({
     narrowAccesses: Schema.optional(Schema.Boolean),
     faults: Schema.optional(Schema.Array(oneOf("a host fault", ...hostFaults))),
   })),
-  plugins: Schema.optional(Schema.Array(Schema.declare(isExtension, { expected: "a plugin or an invariant" }))),
+  plugins: Schema.optional(Schema.Array(Schema.Unknown)),
+  pluginOptions: Schema.optional(Schema.Record(Schema.String, Schema.Record(Schema.String, Schema.Unknown))),
 }));
 
 function explain(issue: SchemaIssue.Issue): UsageError {
@@ -98,9 +111,12 @@ const builtInsOnly = new PluginSet();
 export function checkOptions(options: CompileOptions & RunOptions): PluginSet {
   const decoded = decodeOptions(options);
   if (Result.isFailure(decoded)) throw explain(decoded.failure.issue);
-  const plugins = options.plugins?.length ? new PluginSet(options.plugins) : builtInsOnly;
+  const { plugins: extensions, pluginOptions } = options;
+  const plugins = extensions?.length || pluginOptions ? new PluginSet(extensions, pluginOptions) : builtInsOnly;
   if (options.from !== undefined) plugins.frontend(options.from);
   if (options.to !== undefined) chooseTarget(plugins.backend(options.to), options.target);
   for (const name of options.passes ?? []) if (name !== defaultWord) plugins.pass(name);
+  for (const name of options.assume ?? []) plugins.invariant(name);
+  checkPlacements(plugins, options.place);
   return plugins;
 }

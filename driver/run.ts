@@ -8,7 +8,7 @@ import type { ElementType } from "../executors/launch_elements.ts";
 import { CompileError, type UsageError } from "../pipeline/diagnostic.ts";
 import { runPlan } from "../pipeline/runner.ts";
 import { attemptEffect, toEffect } from "../pipeline/work.ts";
-import type { Executor } from "./executors/executor.ts";
+import type { Executor, LaunchSite } from "./executors/executor.ts";
 import { explainLaunchThrow } from "./executors/launch_error.ts";
 import { checkOptions, type RunOptions } from "./options.ts";
 import type { PluginSet } from "./plugin_set.ts";
@@ -47,7 +47,7 @@ function differ(a: Uint8Array, b: Uint8Array): boolean {
   return false;
 }
 
-function judge(name: string, launch: Launch, final: Buffers): LaunchResult {
+function judge(name: string, launch: Launch, final: Buffers, help: readonly string[] = []): LaunchResult {
   const buffers = launch.args.flatMap(({ type, buffer, expect, bytes: first }, argument) => {
     if (!buffer) return [];
     const bytes = final.get(argument)!;
@@ -55,7 +55,7 @@ function judge(name: string, launch: Launch, final: Buffers): LaunchResult {
   });
   const findings = compareBuffers(launch, final).map(({ message }) => ({ message, input: name }));
   if (findings.length === 0) return { launch: name, ok: true, buffers };
-  const error = new CompileError("input", { title: "the result is not the expected one", findings, help: [] });
+  const error = new CompileError("input", { title: "the result is not the expected one", findings, help });
   return { launch: name, ok: false, error, buffers };
 }
 
@@ -79,6 +79,17 @@ const launcherOn = Effect.fnUntraced(function* <Code>(
     return yield* compiled.get(kernel)!;
   });
 
+  const validator = options.validate ? yield* Effect.promise(() => import("./validate/mod.ts")) : undefined;
+
+  /** Each launch takes its own way through the passes, as it is the launch that shows a pass to be wrong. */
+  const runValidated = Effect.fnUntraced(function* (launch: Launch, site: LaunchSite) {
+    const validation = new validator!.Validation({ ...session, options: runner }, launch, site);
+    const code = yield* toEffect(() => validation.compile(), options.trace);
+    const final = yield* device.run(code, launch, site);
+    yield* toEffect(() => validation.checkExecutor(final));
+    return judge(site.launch, launch, final, validation.acquittal());
+  }, Effect.catchTag("UsageError", Effect.die));
+
   function read({ content }: LaunchSource): Launch & { readonly kernel: string } {
     const launch = typeof content === "string" ? parseLaunch(content) : decodeLaunch(content);
     return { ...launch, kernel: options.kernel ?? chooseKernel(input.program.kernels, launch) };
@@ -91,8 +102,9 @@ const launcherOn = Effect.fnUntraced(function* <Code>(
         try: () => read(source),
         catch: (thrown) => explainLaunchThrow(thrown, name, plan.consumer.name),
       });
-      const { kernel } = launch, code = yield* compileOnce(kernel);
-      return judge(name, launch, yield* device.run(code, launch, { input: input.name, launch: name, kernel }));
+      const { kernel } = launch, site = { input: input.name, launch: name, kernel };
+      if (validator !== undefined) return yield* runValidated(launch, site);
+      return judge(name, launch, yield* device.run(yield* compileOnce(kernel), launch, site));
     }).pipe(Effect.catch((error) => Effect.succeed({ launch: source.name, ok: false, error, buffers: [] } as const)));
 });
 

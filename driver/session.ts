@@ -3,7 +3,7 @@ import { printModule } from "../ir/text/mod.ts";
 import { inputError, listNames, oneLine, printable, UsageError } from "../pipeline/diagnostic.ts";
 import { defaultHost } from "../pipeline/host.ts";
 import { Input } from "../pipeline/input.ts";
-import { chooseTarget, type Consumer, type Plan } from "../pipeline/plan.ts";
+import { assuming, chooseTarget, type Consumer, type Plan } from "../pipeline/plan.ts";
 import type { Frontend, Source } from "../pipeline/plugin.ts";
 import type { RunnerOptions, StepReport } from "../pipeline/runner.ts";
 import { defaultPasses } from "./default_passes.ts";
@@ -64,11 +64,12 @@ export function openSession<Output>(
   options: PassOptions,
   fitted?: boolean,
 ): Session<Output> {
-  const source = toSource(sourceLike), frontend = chooseFrontend(source, plugins, options.from);
-  const planned = planPasses(frontend, consumer, defaultPasses(consumer, frontend, fitted), plugins, options.passes);
+  const source = toSource(sourceLike), assumed = (options.assume ?? []).map((name) => plugins.invariant(name));
+  const frontend = assuming(chooseFrontend(source, plugins, options.from), assumed);
+  const planned = planPasses(frontend, consumer, defaultPasses(consumer, frontend, fitted), plugins, options);
   const passes = planned.passes.map(({ pass }) => pass);
   const { host = defaultHost, subgroupSize = host.subgroupSize, denormals, slowAtomics } = options;
-  const { verify, onWarning, onNote, onTime } = options;
+  const { verify, onWarning, onNote, onTime, onFailure } = options;
   const target = chooseTarget(consumer, options.target);
   const onStep = watchSteps([frontend, ...passes].map(({ name }) => name), options);
   return {
@@ -84,6 +85,7 @@ export function openSession<Output>(
       onNote,
       onTime,
       onStep,
+      onFailure,
     },
   };
 }

@@ -34,7 +34,8 @@ export function compareBuffers(launch: Launch, buffers: Buffers): Mismatch[] {
   });
 }
 
-function matches(got: Elements, wanted: Elements, index: number, { matches, ulp, abs }: Expectation): boolean {
+/** Whether an element is as expected. `wanted` holds the bytes of the expectation. */
+export function matches(got: Elements, wanted: Elements, index: number, { matches, ulp, abs }: Expectation): boolean {
   if (matches[index] === Match.anything || got.same(index, wanted)) return true;
   if (matches[index] === Match.nan) return Number.isNaN(got.float(index));
   if (ulp === 0 && abs === 0) return false;
@@ -45,7 +46,8 @@ function matches(got: Elements, wanted: Elements, index: number, { matches, ulp,
   return Number.isFinite(x) && Number.isFinite(y) && (units <= ulp || Math.abs(x - y) <= abs);
 }
 
-function describe(elements: Elements, index: number): string {
+/** An element with its bits, for a message. */
+export function describe(elements: Elements, index: number): string {
   return `${elements.format(index)} (0x${elements.bits(index).toString(16).padStart(elements.width / 4, "0")})`;
 }
 

@@ -55,6 +55,13 @@ export function heldAfter(frontend: Frontend, steps: readonly Contract[] = []): 
   );
 }
 
+/** A front end that also claims these invariants, on its input's behalf. */
+export function assuming(frontend: Frontend, assumed: readonly Invariant[]): Frontend {
+  if (assumed.length === 0) return frontend;
+  const onDemand = frontend.onDemand?.filter((invariant) => !names(assumed, invariant));
+  return { ...frontend, establishes: union(frontend.establishes, assumed), onDemand, verbatim: true };
+}
+
 /**
  * Checks a pipeline. The error lists every missing invariant, with the pass that broke it if one did, and those of the
  * `available` passes that would supply it, and ends with any `furtherAdvice`.

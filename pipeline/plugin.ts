@@ -3,6 +3,7 @@ import type { Fn } from "../ir/function.ts";
 import type { Guest, GuestAnswers } from "../ir/graphics/guest.ts";
 import type { Module } from "../ir/module.ts";
 import type { Host } from "./host.ts";
+import { type Configurable, configurable, type OptionSchema, type OptionValues } from "./options.ts";
 import type { Problem } from "./refusal.ts";
 
 /** What every plugin is given. */
@@ -73,6 +74,7 @@ export interface Frontend<Establishes extends string = string> {
   readonly kind: "frontend";
   readonly name: string;
   readonly summary: string;
+  readonly options?: OptionSchema;
   readonly establishes: readonly Invariant<Establishes>[];
   /**
    * Whether it gives the input's own IR as it stands, so that a violation straight after it is the input's fault. The
@@ -87,9 +89,18 @@ export interface Frontend<Establishes extends string = string> {
 }
 
 /** How a pass does its work: on each function that has a body, or on the whole module. */
-export type PassBody =
-  | { run(fn: Fn, context: ModuleContext): boolean | void; runModule?: undefined }
-  | { runModule(module: Module, context: ModuleContext): boolean | void; run?: undefined };
+export type PassBody<Rest extends unknown[] = []> =
+  | { run(fn: Fn, context: ModuleContext, ...rest: Rest): boolean | void; runModule?: undefined }
+  | { runModule(module: Module, context: ModuleContext, ...rest: Rest): boolean | void; run?: undefined };
+
+/**
+ * A place in a pipeline, next to a step: a pass's name, `frontend` or `backend`. Of a pass that runs several times it is
+ * before the first or after the last, unless a number says which, as in `dce#2`.
+ */
+export interface Position {
+  readonly before?: string;
+  readonly after?: string;
+}
 
 /**
  * Changes IR. Whatever held before it, and is not in `breaks`, must hold after it. Its body may return whether it
@@ -101,10 +112,12 @@ export type Pass<
   Breaks extends string = string,
 > =
   & PassBody
+  & Position
   & {
     readonly kind: "pass";
     readonly name: string;
     readonly summary: string;
+    readonly options?: OptionSchema;
     readonly requires: readonly Invariant<Requires>[];
     readonly establishes: readonly Invariant<Establishes>[];
     readonly breaks: readonly Invariant<Breaks>[];
@@ -123,6 +136,7 @@ export interface Backend<Requires extends string = string, Output extends Artifa
   readonly kind: "backend";
   readonly name: string;
   readonly summary: string;
+  readonly options?: OptionSchema;
   /** The file name extension of its output, with the dot. */
   readonly extension: string;
   /** Whether its code is bytes, not text. */
@@ -142,9 +156,20 @@ export interface Backend<Requires extends string = string, Output extends Artifa
 /** Any of the three kinds of plugin. */
 export type Plugin = Frontend | Pass | Backend;
 
+/** Ops and invariants are compared by identity, so a plugin that has those of another copy would match nothing. */
+const copy = Symbol.for("crosslane.copy"), stamp = { [copy]: Symbol() };
+
+/** False if a value came from the `define` functions of another copy of crosslane. */
+export function isOfThisCopy(value: object): boolean {
+  return !(copy in value) || value[copy] === stamp[copy];
+}
+
+/** The schema of a plugin that takes no options. */
+type NoOptions = Record<never, never>;
+
 /** Defines an invariant. Its name becomes part of the type of every pipeline in which it holds. */
 export function defineInvariant<const Name extends string>(invariant: Invariant<Name>): Invariant<Name> {
-  return invariant;
+  return { ...invariant, ...stamp };
 }
 
 /** Defines a promise about before and after, for a pass's `promises`. */
@@ -153,15 +178,18 @@ export function defineGuarantee(guarantee: Guarantee): Guarantee {
 }
 
 /** Defines a front end. */
-export function defineFrontend<Establishes extends string = never>(
-  definition: Pick<Frontend, "name" | "recognizes" | "open"> & {
+export function defineFrontend<Establishes extends string = never, Schema extends OptionSchema = NoOptions>(
+  definition: Pick<Frontend, "name" | "recognizes"> & {
     readonly summary?: string;
+    readonly options?: Schema;
     readonly establishes?: readonly Invariant<Establishes>[];
     readonly verbatim?: boolean;
     readonly onDemand?: readonly Invariant<NoInfer<Establishes>>[];
+    open(source: Source, options: OptionValues<Schema>): Program;
   },
-): Frontend<NoInfer<Establishes>> {
-  return { kind: "frontend", summary: "", establishes: [], verbatim: false, ...definition };
+): Frontend<NoInfer<Establishes>> & Configurable<NoInfer<Schema>> {
+  const blank = { kind: "frontend", summary: "", establishes: [], verbatim: false };
+  return configurable({ ...blank, ...definition, ...stamp });
 }
 
 /** Defines a pass. */
@@ -169,27 +197,37 @@ export function definePass<
   Requires extends string = never,
   Establishes extends string = never,
   Breaks extends string = never,
+  Schema extends OptionSchema = NoOptions,
 >(
-  definition: PassBody & {
+  definition: PassBody<[options: OptionValues<NoInfer<Schema>>]> & Position & {
     readonly name: string;
     readonly summary?: string;
+    readonly options?: Schema;
     readonly requires?: readonly Invariant<Requires>[];
     readonly establishes?: readonly Invariant<Establishes>[];
     readonly breaks?: readonly Invariant<Breaks>[];
     readonly promises?: readonly Guarantee[];
   },
-): Pass<NoInfer<Requires>, NoInfer<Establishes>, NoInfer<Breaks>> {
-  return { kind: "pass", summary: "", requires: [], establishes: [], breaks: [], promises: [], ...definition };
+): Pass<NoInfer<Requires>, NoInfer<Establishes>, NoInfer<Breaks>> & Configurable<NoInfer<Schema>> {
+  const blank = { kind: "pass", summary: "", requires: [], establishes: [], breaks: [], promises: [] };
+  return configurable({ ...blank, ...definition, ...stamp });
 }
 
 /** Defines a back end. */
-export function defineBackend<Output extends Artifact, Requires extends string = never>(
-  definition: Pick<Backend<string, Output>, "name" | "extension" | "emit" | "targets" | "defaultTarget" | "host"> & {
+export function defineBackend<
+  Output extends Artifact,
+  Requires extends string = never,
+  Schema extends OptionSchema = NoOptions,
+>(
+  definition: Pick<Backend, "name" | "extension" | "targets" | "defaultTarget" | "host"> & {
     readonly summary?: string;
+    readonly options?: Schema;
     readonly requires?: readonly Invariant<Requires>[];
     readonly prefers?: readonly Invariant[];
     readonly binary?: boolean;
+    emit(module: Module, context: ModuleContext, options: OptionValues<Schema>): Output;
   },
-): Backend<NoInfer<Requires>, Output> {
-  return { kind: "backend", summary: "", requires: [], binary: false, ...definition };
+): Backend<NoInfer<Requires>, Output> & Configurable<NoInfer<Schema>> {
+  const blank = { kind: "backend", summary: "", requires: [], binary: false };
+  return configurable({ ...blank, ...definition, ...stamp });
 }

@@ -3,7 +3,7 @@ import type { Fn } from "../ir/function.ts";
 import type { Module } from "../ir/module.ts";
 import { type Charge, explainThrow, explainViolation, locate, remark, type Scene } from "./blame.ts";
 import { brokenPromise, lostBetweenEnds, violatedByFrontend, violatedByPass } from "./charges.ts";
-import type { Diagnostic, Finding } from "./diagnostic.ts";
+import { CompileError, type Diagnostic, type Finding } from "./diagnostic.ts";
 import { defaultHost, type Host } from "./host.ts";
 import type { Input } from "./input.ts";
 import { wellFormed } from "./invariants/well_formed.ts";
@@ -20,6 +20,15 @@ export interface StepReport {
   readonly module: Module;
   /** Whether the module is different after it. */
   readonly changed: boolean;
+  readonly milliseconds: number;
+  /** The invariants that are to hold after it. For a back end, those that it required. */
+  readonly held: readonly Invariant[];
+  /** The promises that it made. */
+  readonly promises: readonly Guarantee[];
+  /** Whether they are checked at this step. */
+  readonly checked: boolean;
+  /** What a back end made. */
+  readonly output?: unknown;
 }
 
 /** How to run a pipeline. */
@@ -48,6 +57,14 @@ export interface RunnerOptions {
   readonly onStep?: (step: StepReport) => void;
   /** Hears how long each step took, by its plugin's name, and how long the checks took, as `verify`. */
   readonly onTime?: (name: string, milliseconds: number) => void;
+  /** Hears the error that ends a run of the pipeline, after the last `onStep` of that run. */
+  readonly onFailure?: (error: CompileError) => void;
+}
+
+/** The same options with nobody listening, for work that is done a second time. */
+export function unheard(options: RunnerOptions): RunnerOptions {
+  const { onWarning: _, onNote: _1, onStep: _2, onTime: _3, onFailure: _4, ...rest } = options;
+  return rest;
 }
 
 /** One violation of an invariant. */
@@ -81,8 +98,8 @@ class Trip {
   private warned: Set<string> | undefined;
   private clock = 0;
 
-  /** Loads the kernels. */
-  constructor(input: Input, kernels: readonly string[], options: RunnerOptions) {
+  /** Loads the kernels, of which `held` is to hold. */
+  constructor(input: Input, kernels: readonly string[], held: readonly Invariant[], options: RunnerOptions) {
     this.input = input;
     this.kernel = kernels.length === 1 ? kernels[0] : undefined;
     this.options = options;
@@ -99,7 +116,7 @@ class Trip {
       throw explainThrow(thrown, name, this.scene());
     }
     this.context = { host, target, denormals, slowAtomics, verify, warn, note, module: this.module };
-    this.endStep(name, "frontend", true);
+    this.endStep({ name, kind: "frontend", changed: true, held, promises: [], checked: true });
   }
 
   /** Runs a pass and, if `checked`, holds it to its contract. Returns whether it changed anything. */
@@ -114,13 +131,14 @@ class Trip {
     } catch (thrown) {
       throw explainThrow(thrown, pass.name, this.scene());
     }
-    this.endStep(pass.name, "pass", changed !== noFunctions);
+    const { name, promises } = pass;
+    this.endStep({ name, kind: "pass", changed: changed !== noFunctions, held: step.held, promises, checked });
     if (checked && (changed !== noFunctions || step.gained.length > 0)) this.checkPass(step, changed, watches);
     return changed !== noFunctions;
   }
 
   /** Hands the module to the last step. */
-  emit<Output>({ consumer }: Plan<Output>): Output {
+  emit<Output>({ consumer, final: held }: Plan<Output>): Output {
     let output: Output;
     this.startClock();
     this.turnTo(undefined);
@@ -129,7 +147,7 @@ class Trip {
     } catch (thrown) {
       throw explainThrow(thrown, consumer.name, this.scene());
     }
-    this.endStep(consumer.name, "backend", false);
+    this.endStep({ name: consumer.name, kind: "backend", changed: false, held, promises: [], checked: true, output });
     return output;
   }
 
@@ -270,13 +288,13 @@ class Trip {
     onWarning(remark(problem, scene));
   }
 
-  private endStep(name: string, kind: StepReport["kind"], changed: boolean): void {
-    this.stopClock(name);
-    this.options.onStep?.({ name, kind, module: this.module, changed });
+  private endStep(step: Omit<StepReport, "module" | "milliseconds">): void {
+    this.stopClock(step.name);
+    this.options.onStep?.({ ...step, module: this.module, milliseconds: performance.now() - this.clock });
   }
 
   private startClock(): void {
-    if (this.options.onTime !== undefined) this.clock = performance.now();
+    if (this.options.onTime !== undefined || this.options.onStep !== undefined) this.clock = performance.now();
   }
 
   private stopClock(name: string): void {
@@ -291,8 +309,25 @@ function expectSynchronous(result: unknown): void {
   throw new TypeError("a pass must be synchronous, but this one returned a promise");
 }
 
-/** Takes these kernels, as one module, through a plan. Every failure is a `CompileError`. */
+/**
+ * Takes these kernels, as one module, through a plan. Every failure is a `CompileError`. When it yields a step's name,
+ * the step before has passed its checks.
+ */
 export function* runPlan<Output>(
+  plan: Plan<Output>,
+  input: Input,
+  kernels: readonly string[],
+  options: RunnerOptions,
+): Work<Output> {
+  try {
+    return yield* runSteps(plan, input, kernels, options);
+  } catch (thrown) {
+    if (thrown instanceof CompileError) options.onFailure?.(thrown);
+    throw thrown;
+  }
+}
+
+function* runSteps<Output>(
   plan: Plan<Output>,
   input: Input,
   kernels: readonly string[],
@@ -302,7 +337,7 @@ export function* runPlan<Output>(
   yield plan.frontend.name;
   const target = chooseTarget(plan.consumer, options.target);
   const host = plan.consumer.host?.(options.host ?? defaultHost, target) ?? options.host;
-  const trip = new Trip(input, kernels, { ...options, host, target });
+  const trip = new Trip(input, kernels, plan.initial, { ...options, host, target });
   trip.checkAll(plan.initial, (invariant) => violatedByFrontend(plan.frontend, invariant));
   let changed = false;
   for (const step of plan.passes) {
@@ -325,5 +360,8 @@ export function findViolations(
   options: RunnerOptions,
 ): Violation[] {
   const held = heldAfter(input.frontend);
-  return new Trip(input, kernels, options).survey([...held, ...extra.filter((invariant) => !names(held, invariant))]);
+  return new Trip(input, kernels, held, options).survey([
+    ...held,
+    ...extra.filter((invariant) => !names(held, invariant)),
+  ]);
 }

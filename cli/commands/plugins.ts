@@ -1,6 +1,15 @@
 /** `crosslane plugins`: each plugin's contract, and what the invariants in them mean. */
 import * as Effect from "effect/Effect";
-import { defaultPasses, type Guarantee, type Invariant, type Plugin, type PluginSet, printable } from "../../mod.ts";
+import {
+  defaultPasses,
+  describeOption,
+  type Guarantee,
+  type Invariant,
+  type Plugin,
+  type PluginSet,
+  printable,
+  withDeclaredPasses,
+} from "../../mod.ts";
 import { ExitStatus } from "../exit_status.ts";
 import { columns } from "../help.ts";
 import type { Command } from "../job.ts";
@@ -17,22 +26,37 @@ function namesOf(list: readonly { readonly name: string }[]): string[] {
   return list.map(({ name }) => name);
 }
 
+/** Where a pass puts itself among the default ones, as `["after", "dce"]`. */
+function positionOf(plugin: Plugin): [side: string, step: string][] {
+  if (plugin.kind !== "pass") return [];
+  return (["before", "after"] as const).flatMap((side) => plugin[side] === undefined ? [] : [[side, plugin[side]]]);
+}
+
+function optionLines({ options = {} }: Plugin): string[] {
+  return Object.entries(options).map(([name, option]) =>
+    `option ${name}: ${describeOption(option)}, by default ${JSON.stringify(option.default)}. ${option.summary}`
+  );
+}
+
 function section(title: string, plugins: readonly Plugin[]): string {
   const rows = plugins.flatMap((plugin): [string, string][] => [
     [plugin.name, plugin.summary],
     ...contractOf(plugin).filter(([, terms]) => terms.length > 0)
       .map(([clause, terms]): [string, string] => ["", `  ${clause}: ${namesOf(terms).join(", ")}`]),
+    ...[...positionOf(plugin).map(([side, step]) => `runs ${side}: ${step}`), ...optionLines(plugin)]
+      .map((line): [string, string] => ["", `  ${line}`]),
   ]);
   return `${title}:\n${columns(rows)}`;
 }
 
-function describe({ frontends, passes, backends, invariants }: PluginSet): string {
+function describe(plugins: PluginSet): string {
+  const { frontends, passes, backends, invariants } = plugins;
   const terms = [...frontends, ...passes, ...backends].flatMap(contractOf).flatMap(([, named]) => named);
   const meanings = new Map([...terms, ...invariants].map(({ name, summary }) => [name, summary ?? ""]));
   const defaults = frontends.flatMap((frontend) =>
     backends.map((backend): [string, string] => [
       `${frontend.name} to ${backend.name}`,
-      namesOf(defaultPasses(backend, frontend)).join(",") || "none",
+      namesOf(withDeclaredPasses(defaultPasses(backend, frontend), plugins)).join(",") || "none",
     ])
   );
   return [
@@ -49,9 +73,9 @@ export const pluginsCommand: Command = ({ plugins, reporter }) =>
   Effect.sync(() => {
     if (!reporter.json) reporter.terminal.out(printable(describe(plugins)));
     for (const plugin of [...plugins.frontends, ...plugins.passes, ...plugins.backends]) {
-      const { name, kind, summary } = plugin,
+      const { name, kind, summary, options = {} } = plugin,
         contract = contractOf(plugin).map(([key, terms]) => [key, namesOf(terms)]);
-      reporter.record({ name, kind, summary, ...Object.fromEntries(contract) });
+      reporter.record({ name, kind, summary, ...Object.fromEntries([...contract, ...positionOf(plugin)]), options });
     }
     return ExitStatus.ok;
   });

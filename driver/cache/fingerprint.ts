@@ -80,6 +80,8 @@ class Survey {
     const isPath = /^\.{0,2}\//.test(specifier), name = specifier.match(/^(@[^/]*\/)?[^/]*/)![0];
     const folder = isPath ? undefined : findPackage(name, dirname(importer));
     if (folder !== undefined) return this.addPackage(folder);
+    // An import map leads here. A plugin that was defined with another copy is never loaded.
+    if (specifier === "crosslane") return;
     let path: string;
     try {
       path = createRequire(importer).resolve(specifier);

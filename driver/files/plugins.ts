@@ -5,15 +5,29 @@ import { inputError } from "../../pipeline/diagnostic.ts";
 import type { Extension } from "../plugin_set.ts";
 import { readBytes } from "./access.ts";
 
+function adviceFor(thrown: unknown): string[] {
+  const { code, message } = (thrown ?? {}) as NodeJS.ErrnoException;
+  if (code === "ERR_UNKNOWN_FILE_EXTENSION") {
+    return ["this Node loads only JavaScript: compile the plugin, or use Deno"];
+  }
+  return /["']crosslane["']/.test(message) ? ["install crosslane beside the plugin, and run that copy's command"] : [];
+}
+
 async function loadFile(path: string): Promise<Extension[]> {
   // A runtime's own words for a missing module are not ours, and not alike.
   readBytes(path);
-  // That module brings the whole compiler with it, which a process that only hands out work does without.
-  const { isExtension } = await import("../plugin_set.ts");
+  // That module brings the IR with it, which a process that only hands out work does without.
+  const { pluginFault, resemblesPlugin } = await import("../../pipeline/shapes.ts");
   const exports: Record<string, unknown> = await import(pathToFileURL(resolve(path)).href).catch((thrown) => {
-    throw inputError(path, `cannot load the plugin: ${String(thrown).split("\n")[0]}`);
+    throw inputError(path, `cannot load the plugin: ${String(thrown).split("\n")[0]}`, ...adviceFor(thrown));
   });
-  const extensions = Object.values(exports).flat().filter(isExtension);
+  const extensions = Object.entries(exports).flatMap(([name, exported]) =>
+    [exported].flat().filter(resemblesPlugin).map((value) => {
+      const fault = pluginFault(value);
+      if (fault === undefined) return value as Extension;
+      throw inputError(path, `the export \`${name}\` is not a sound plugin or invariant: ${fault}`);
+    })
+  );
   if (extensions.length > 0) return extensions;
   throw inputError(
     path,

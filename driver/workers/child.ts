@@ -11,6 +11,7 @@ import { fingerprint } from "../cache/fingerprint.ts";
 import { Store } from "../cache/store.ts";
 import { loadPlugins } from "../files/plugins.ts";
 import { checkOptions } from "../options.ts";
+import { idlePasses } from "../placement.ts";
 import { Gauge, patiently, writeAll } from "./gauge.ts";
 import { loadingStage, type Order, type Report, type Setup, toFailure } from "./protocol.ts";
 import { Workshop } from "./workshop.ts";
@@ -58,8 +59,8 @@ async function start(setup: Setup, gauge: Gauge): Promise<Workshop> {
   gauge.enter(loadingStage);
   gauge.begin(-1);
   const plugins = await loadPlugins(setup.plugins), warn = (text: string): void => send({ kind: "warning", text });
-  const { passes } = checkOptions({ ...setup.options, plugins });
-  for (const { name } of passes.filter((pass) => setup.options && !setup.options.passes && plugins.includes(pass))) {
+  checkOptions({ ...setup.options, plugins });
+  for (const name of setup.options === undefined ? [] : idlePasses({ ...setup.options, plugins })) {
     warn(`the pass \`${name}\` will not run; name it in \`--passes\``);
   }
   gauge.rest();

@@ -1,13 +1,14 @@
 /** What all the waves of a launch share. */
 import type { Fn } from "../../ir/function.ts";
+import type { Inst } from "../../ir/instruction.ts";
 import { type Kernel, laneCount } from "../../ir/kernel.ts";
 import type { Module } from "../../ir/module.ts";
-import { type Launch, LaunchError } from "../launch.ts";
+import { type Dimensions, type Launch, LaunchError } from "../launch.ts";
 import { checkLaunch, chooseKernel, threadsInGroup } from "../launch_binding.ts";
 import { Memory } from "./memory.ts";
 import { Routine } from "./routine.ts";
 
-/** The interpreter's limits, and its one choice. */
+/** The interpreter's limits, and its choices. */
 export interface InterpreterOptions {
   /**
    * How much work a workgroup may do before it counts as an endless loop. An instruction costs a step for each lane
@@ -20,6 +21,26 @@ export interface InterpreterOptions {
   readonly maxThreads?: number;
   /** The word that fills an `undef`. Default 0; another shows code that depends on one. */
   readonly undefinedWord?: number;
+  /**
+   * The order of what the IR leaves unordered; another shows code that depends on one. `forward`, the default, takes
+   * workgroups, waves and the lanes of an access lowest first, and `backward` highest first. `interleaved` is forward,
+   * but waves take turns after every instruction.
+   */
+  readonly schedule?: "forward" | "backward" | "interleaved";
+  /** Hears of each write to a buffer of the launch, just after it. */
+  readonly onWrite?: ((write: Write) => void) | null;
+}
+
+/** One lane's write to a buffer. */
+export interface Write {
+  readonly inst: Inst;
+  /** The buffer's index among the launch's arguments. */
+  readonly argument: number;
+  readonly offset: number;
+  readonly size: number;
+  readonly group: Dimensions;
+  /** The lane's place in its workgroup. */
+  readonly lane: number;
 }
 
 /** The most memory that the interpreter takes for each of these: a workgroup's registers, and the kernel's own memory. */
@@ -45,11 +66,12 @@ export class Machine {
 
   constructor(module: Module, launch: Launch, options: InterpreterOptions) {
     const { maxSteps = 250e6, maxCallDepth = 1000, maxThreads = 2 ** 26, undefinedWord = 0 } = options;
+    const { schedule = "forward", onWrite = null } = options;
     const kernels = module.functions.filter((fn) => fn.kernel !== null && fn.blocks.length > 0);
     const names = kernels.map((fn) => fn.name);
     this.module = module;
     this.launch = launch;
-    this.options = { maxSteps, maxCallDepth, maxThreads, undefinedWord };
+    this.options = { maxSteps, maxCallDepth, maxThreads, undefinedWord, schedule, onWrite };
     this.entry = kernels[names.indexOf(chooseKernel(names, launch))];
     const kernel = this.kernel = this.entry.kernel!;
     checkLaunch(kernel, launch);

@@ -155,6 +155,13 @@ export class Memory {
     return `writes to read-only memory: offset ${offset} in ${region.name}`;
   }
 
+  /** Where in the launch's buffers the bytes that `seek` found are, if they are in one. */
+  placeInBuffer(): { argument: number; offset: number; size: number } | undefined {
+    const { view, offset, size } = this;
+    const argument = this.regions.findIndex((region) => region?.view === view) - firstBufferSlot;
+    return argument < 0 ? undefined : { argument, offset, size };
+  }
+
   /** Reads the bytes that `seek` found into `low` and `high`. */
   read(): void {
     const { view, offset, size } = this;

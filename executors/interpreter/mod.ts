@@ -8,7 +8,7 @@ import { type InterpreterOptions, Machine } from "./machine.ts";
 import { Wave } from "./wave.ts";
 
 export { ExecutionError } from "./errors.ts";
-export type { InterpreterOptions } from "./machine.ts";
+export type { InterpreterOptions, Write } from "./machine.ts";
 
 // The steps in a wave's turn, and in a slice: about 0.1 and 10 ms.
 const turnSteps = 20_000, sliceSteps = 2_000_000;
@@ -23,6 +23,8 @@ const turnSteps = 20_000, sliceSteps = 2_000_000;
  * ```
  */
 export class Interpreter {
+  /** The most steps that any workgroup has taken. */
+  mostSteps = 0;
   private readonly machine: Machine;
   private groupsStarted = 0;
   /** The steps that the running workgroup has taken. */
@@ -54,18 +56,22 @@ export class Interpreter {
   }
 
   /** Gives about how many steps' time it took. */
-  private startGroup(index: number): number {
+  private startGroup(turn: number): number {
     const { machine } = this, { kernel, launch, lanes } = machine, [x, y] = launch.grid;
+    const backward = machine.options.schedule === "backward", index = backward ? machine.groups - 1 - turn : turn;
     const group: Dimensions = [index % x, Math.floor(index / x) % y, Math.floor(index / (x * y))];
     machine.memory.beginGroup();
     this.groupSteps = 0;
     for (let first = 0; first < lanes; first += kernel.waveSize) this.ready.push(new Wave(machine, group, first));
+    if (backward) this.ready.reverse();
     return 200 * this.ready.length + (kernel.sharedBytes + launch.sharedBytes + kernel.privateBytes * lanes) / 64;
   }
 
   private runTurn(wave: Wave): number {
-    const { maxSteps } = this.machine.options, steps = wave.run(Math.min(turnSteps, maxSteps + 1 - this.groupSteps));
+    const { maxSteps, schedule } = this.machine.options;
+    const steps = wave.run(Math.min(schedule === "interleaved" ? 1 : turnSteps, maxSteps + 1 - this.groupSteps));
     this.groupSteps += steps;
+    this.mostSteps = Math.max(this.mostSteps, this.groupSteps);
     if (wave.ended) return steps;
     if (this.groupSteps > maxSteps) {
       throw wave.errorHere(`the workgroup is still running after ${maxSteps} steps: this looks like an endless loop`);
@@ -76,6 +82,7 @@ export class Interpreter {
 
   private openBarrier(): void {
     this.ready = this.blocked.sort((a, b) => a.firstThread - b.firstThread);
+    if (this.machine.options.schedule === "backward") this.ready.reverse();
     this.blocked = [];
     for (const wave of this.ready) wave.atBarrier = false;
   }

@@ -115,11 +115,12 @@ function updated(inst: Inst, { operands }: Step, registers: Int32Array, lane: nu
   return updateOf(inst.aux).apply(arithmetic, old, c, d);
 }
 
-/** A load, a store, or an atomic, which is both. The lanes go in order. */
-const accessMemory: Operation = (step, { registers, lanes, count }, { machine: { memory }, firstThread }) => {
+/** A load, a store, or an atomic, which is both. The lanes go in the order of the schedule. */
+const accessMemory: Operation = (step, { registers, lanes, count }, { machine, group, firstThread }) => {
+  const { memory, options: { schedule, onWrite } } = machine, backward = schedule === "backward";
   const { inst } = step, { reads, writes } = inst.op, size = bitWidth(reads ? inst.type : inst.c.type) >> 3;
   for (let i = 0; i < count; i++) {
-    const lane = lanes[i];
+    const lane = lanes[backward ? count - 1 - i : i];
     let low = 0, high = 0;
     if (registers[step.aLow + lane] !== 0) {
       memory.seek(inst, size, registers[step.bLow + lane], registers[step.bHigh + lane], firstThread + lane, lane);
@@ -134,6 +135,8 @@ const accessMemory: Operation = (step, { registers, lanes, count }, { machine: {
       } else if (writes) {
         memory.write(registers[step.cLow + lane], registers[step.cHigh + lane]);
       }
+      const place = writes && onWrite !== null ? memory.placeInBuffer() : undefined;
+      if (place !== undefined) onWrite!({ inst, group, lane: firstThread + lane, ...place });
     }
     registers[step.low + lane] = low;
     registers[step.high + lane] = high;
