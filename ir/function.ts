@@ -137,7 +137,10 @@ export class Fn {
    */
   find(...wanted: readonly OpInfo[]): Inst[] {
     const found: Inst[] = [];
-    for (const { id } of wanted) for (const inst of this.made[id] ?? []) if (inst.block !== null) found.push(inst);
+    for (let k = 0; k < wanted.length; k++) {
+      const { id } = wanted[k], made = id < this.made.length ? this.made[id] : undefined;
+      if (made !== undefined) { for (let i = 0; i < made.length; i++) if (made[i].block !== null) found.push(made[i]); }
+    }
     return found;
   }
 

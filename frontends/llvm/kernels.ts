@@ -13,6 +13,13 @@ const mostThreads = 1024;
 /** The intrinsics that AMD's processors have only in waves of 32, or only since they have such waves. */
 const ofNarrowWaves = /^llvm\.amdgcn\.(?:(?:inverse\.)?ballot\.i32|[if]cmp\.i32|permlanex?16|mov\.dpp8)\b/;
 
+/** What shows how wide a wave is. */
+const ofAnyWave =
+  /^__ockl_|^llvm\.read_|^llvm\.amdgcn\..*(?:ballot|cmp\.|mbcnt|lane|dpp|swizzle|permute|wave|inactive|w[wq]m)/;
+
+/** The processors whose waves have 32 lanes unless they are asked for 64. */
+const narrowByDefault = /^gfx1\d(?:[\da-f]{2}|-)/;
+
 /** The number in an operand of metadata. */
 export function integerIn(operand: TupleOperand | undefined): number | undefined {
   if (typeof operand !== "object" || operand === null) return undefined;
@@ -34,6 +41,7 @@ export class KernelFinder {
   /** What `nvvm.annotations` says of each function. */
   private readonly annotations = new Map<Name, Map<string, number | undefined>>();
   private readonly suggestsNarrowWaves: boolean;
+  private readonly seesWaves: boolean;
 
   /** `arch` is the processor to assume for a function that names none; it may be empty. */
   constructor(reader: Reader, triple: string, arch: string) {
@@ -43,6 +51,7 @@ export class KernelFinder {
     this.arch = arch;
     for (const node of new Set(metadata.namedTuple("nvvm.annotations"))) this.annotate(metadata.tuple(node));
     const names = symbols.all.map(({ name }) => String(name));
+    this.seesWaves = names.some((name) => ofAnyWave.test(name));
     this.suggestsNarrowWaves = names.some((name) => ofNarrowWaves.test(name)) &&
       !names.includes("llvm.amdgcn.ballot.i64");
   }
@@ -55,7 +64,7 @@ export class KernelFinder {
   }
 
   /** A function's kernel record, if it is a kernel. Its arguments and memory are for the lowering to fill in. */
-  kernelOf(written: WrittenFunction, attributes: ReadonlyMap<string, string>): Kernel | null {
+  kernelOf(written: WrittenFunction, attributes: ReadonlyMap<string, string>, target = ""): Kernel | null {
     const { fn, symbol, convention, attachments } = written, annotations = this.annotations.get(symbol.name);
     const forAmd = convention === "amdgpu_kernel";
     if (fn.blocks.length === 0 || !(forAmd || convention === "ptx_kernel" || annotations?.get("kernel") === 1)) {
@@ -69,17 +78,22 @@ export class KernelFinder {
     const block = required ? sizeOf(this.reader.metadata.tuple(required.node).map(integerIn)) : nvvmSize("reqntid");
     const flat = attributes.get("amdgpu-flat-work-group-size")?.split(",").slice(1).map(Number) ?? [];
     const [x, y, z] = block ?? sizeOf(flat) ?? nvvmSize("maxntid") ?? [mostThreads, 1, 1];
-    const waveSize = forAmd && !this.triple.startsWith("nvptx") ? this.amdWaveSize(attributes) : 32;
+    const waveSize = forAmd && !this.triple.startsWith("nvptx") ? this.amdWaveSize(attributes, target) : 32;
     return kernel({ waveSize, maxThreads: x * y * z, block });
   }
 
-  /** As in LLVM, the features decide, then the processor, and with neither a wave has 64 lanes. */
-  private amdWaveSize(attributes: ReadonlyMap<string, string>): number {
+  /**
+   * As in LLVM, the features decide, then the processor, and with neither a wave has 64 lanes, unless
+   * nothing could tell: it then has the size that is usual for the processor being compiled for.
+   */
+  private amdWaveSize(attributes: ReadonlyMap<string, string>, target: string): number {
     const features = attributes.get("target-features")?.split(",") ?? [];
     const chosen = features.findLast((feature) => /^\+wavefrontsize(?:32|64)$/.test(feature));
     if (chosen !== undefined) return Number(chosen.slice(-2));
     const named = attributes.get("target-cpu") ?? "", processor = /^(?:generic.*)?$/.test(named) ? this.arch : named;
-    if (processor === "") return this.suggestsNarrowWaves ? 32 : 64;
-    return /^gfx1\d(?:[\da-f]{2}|-)/.test(processor) && !features.includes("-wavefrontsize32") ? 32 : 64;
+    if (processor === "") {
+      return this.suggestsNarrowWaves || (!this.seesWaves && narrowByDefault.test(target)) ? 32 : 64;
+    }
+    return narrowByDefault.test(processor) && !features.includes("-wavefrontsize32") ? 32 : 64;
   }
 }

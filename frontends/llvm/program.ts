@@ -48,7 +48,9 @@ export class LlvmProgram implements Program {
     const roots = new Set(kernels.map((name) => this.kernelNamed(name)));
     const kept = roots.size === 0 || roots.size === this.byName.size ? null : reachedFrom(roots);
     const symbols = kept === null ? null : [...kept].sort((x, y) => x.order - y.order);
-    const functions = (symbols ?? [...written.functions.keys()]).flatMap((symbol) => this.take(symbol) ?? []);
+    const functions = (symbols ?? [...written.functions.keys()]).flatMap((symbol) =>
+      this.take(symbol, context.target) ?? []
+    );
     // A kernel that another calls is only a function here.
     if (kept !== null) {
       for (const fn of functions) if (fn.kernel && !roots.has(this.byName.get(fn.name)!)) fn.kernel = null;
@@ -77,19 +79,19 @@ export class LlvmProgram implements Program {
   }
 
   /** A copy of a function that no other module has. */
-  private take(symbol: GlobalSymbol): Fn | undefined {
+  private take(symbol: GlobalSymbol, target: string | undefined): Fn | undefined {
     const source = this.written.functions.get(symbol);
     if (source === undefined) return undefined;
-    if (this.taken.has(symbol)) return this.finish(source.again());
+    if (this.taken.has(symbol)) return this.finish(source.again(), target);
     this.taken.add(symbol);
-    return source.first.fn;
+    return target === undefined ? source.first.fn : this.finish(source.first, target);
   }
 
-  private finish(written: WrittenFunction): Fn {
+  private finish(written: WrittenFunction, target?: string): Fn {
     const { fn, symbol, prefix, suffix, variadic, convention } = written;
     const attributes = this.written.reader.attributes.resolve(written.attributes);
     fn.detail = { name: symbol.name, prefix, suffix, variadic, convention, attributes };
-    fn.kernel = this.finder.kernelOf(written, attributes);
+    fn.kernel = this.finder.kernelOf(written, attributes, target);
     return fn;
   }
 

@@ -50,14 +50,13 @@ function quotientByConstant(b: Builder, x: Inst, y: Inst, bits: number): Inst {
 export class Divider {
   private readonly b: Builder;
   private readonly known: KnownBits;
-  private readonly facts: Uniformity;
+  private facts: Uniformity | undefined;
   private readonly results = new Map<string, Result>();
   private readonly reciprocals = new Map<string, Inst>();
 
   constructor(b: Builder) {
     this.b = b;
     this.known = knownBits(b.fn);
-    this.facts = uniformity(b.fn);
   }
 
   /** The value of a division, built at the builder's position. Those of a block must come in order. */
@@ -91,7 +90,9 @@ export class Divider {
       remainder = isPower ? b.and(n, b.sub(d, 1)) : b.sub(n, b.mul(quotient, d));
     } else {
       const key = `${block!.id} ${y.id} ${signed} ${working}`;
-      if (!this.reciprocals.has(key)) this.reciprocals.set(key, this.reciprocal(d, this.facts.isUniformAt(y, block!)));
+      if (!this.reciprocals.has(key)) {
+        this.reciprocals.set(key, this.reciprocal(d, (this.facts ??= uniformity(b.fn)).isUniformAt(y, block!)));
+      }
       quotient = highProduct(b, n, this.reciprocals.get(key)!);
       remainder = b.sub(n, b.mul(quotient, d));
       for (let step = 0; step < 2; step++) {

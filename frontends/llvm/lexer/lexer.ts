@@ -14,6 +14,9 @@ const quoteMark = 0x22, semicolon = 0x3b, colon = 0x3a, minus = 0x2d, zero = 0x3
 /** The digits that a double always holds exactly. */
 const exactDigits = 15;
 
+/** Printable ASCII with no backslash, which stands for itself in a string. */
+const plainText = /^[ -[\]-~]*$/;
+
 const decoder = new TextDecoder();
 
 /** The `word` of a token that has none, such as a numbered name. */
@@ -309,7 +312,11 @@ export class Lexer {
 
   /** Reads a string, with one character for each byte. */
   string(): string {
-    return this.token === Token.string ? byteString(this.stringBytes()) : this.expected("a string");
+    if (this.token !== Token.string) this.expected("a string");
+    const text = this.source.slice(this.start + 1, this.end - 1);
+    if (!plainText.test(text)) return byteString(this.stringBytes());
+    this.next();
+    return text;
   }
 
   /** The tokens from an offset up to the cursor, in ASCII and with one space for each gap. */

@@ -118,6 +118,14 @@ describe("what is compiled", () => {
   });
 });
 
+test.each([
+  { attributes: "", body: "", waveSize: 32 },
+  { attributes: '"target-cpu"="gfx900"', body: "", waveSize: 64 },
+  { attributes: "", body: "call i64 @llvm.amdgcn.ballot.i64(i1 true)", waveSize: 64 },
+])("a kernel with $attributes $body has waves of $waveSize", ({ attributes, body, waveSize }) => {
+  expect(reflect(`define amdgpu_kernel void @k() ${attributes} {\n${body}\nret void }`)).toMatchObject([{ waveSize }]);
+});
+
 test("results from several returns meet at the end", () => {
   const source = `define float @f(float %x, ptr addrspace(1) %p) {
     %c = fcmp olt float %x, 0.0

@@ -151,9 +151,9 @@ function accesses(op: OpInfo): Case[] {
 /** The ops that no back end meets, or that only stand for operands and control flow. */
 const untested: readonly OpInfo[] = [Op.const, Op.undef, Op.param, Op.phi, Op.slot, Op.call];
 
-/** The cases for an op, or none if other tests cover it. */
+/** The cases for an op; none if other tests cover it, or if it is for graphics, which the back end refuses. */
 export function casesOf(op: OpInfo, waveSize: number): Case[] {
-  if (untested.includes(op) || op.terminator) return [];
+  if (untested.includes(op) || op.terminator || op.needs !== null) return [];
   if (op.attribute === "access" || op.attribute === "atomic") return accesses(op);
   if (op === Op.arguments || op === Op.data) {
     return [{ label: op.name, op, build: ({ b }) => b.and(b.nullary(op), 15) }];
