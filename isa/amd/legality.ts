@@ -6,6 +6,7 @@
 import { isDppControl } from "./decoder.ts";
 import { type Encoder, encoderFor, hasLiteral, modifierIn, operandIn } from "./encoder.ts";
 import { type Field, readField, type Role, ROLES } from "./encoding.ts";
+import { addressGroups, imageDataDwords } from "./image_operands.ts";
 import { Flag, Instruction, type Opcode, type WaveSize } from "./instruction.ts";
 import type { Layout, OperandField } from "./layout.ts";
 import {
@@ -259,12 +260,25 @@ function memoryFault(instruction: Instruction): string {
       if (opcode.name.startsWith("image_atomic") && dmask !== 1 && dmask !== 3 && dmask !== 15) {
         return "the dmask of an image atomic must be 1, 3 or 15";
       }
+      if (format === "mimg" && imageFault(instruction) !== "") return imageFault(instruction);
       if (soffset === LITERAL) return "a buffer's scalar offset cannot be a literal";
       if (offset < 0) return "the offset into a buffer is negative";
       return dst !== NONE && data !== NONE && dst !== data ? "the old value must replace the data" : "";
     default:
       return "";
   }
+}
+
+function imageFault(instruction: Instruction): string {
+  const { opcode, dst, dstDwords, data, addrDwords, nsa } = instruction;
+  if (dst !== NONE && data === NONE && dstDwords !== imageDataDwords(instruction)) {
+    return "the result does not match the dmask";
+  }
+  if (nsa === undefined) return opcode.generation.major >= 12 && addrDwords > 1 ? "gfx12 must list its addresses" : "";
+  if (opcode.generation.major < 10) return "gfx9 cannot list its addresses";
+  if (nsa.length !== addrDwords) return `it lists ${nsa.length} of its ${addrDwords} addresses`;
+  const rest = nsa.slice(-addressGroups(instruction).at(-1)!);
+  return rest.every((code, i) => code === rest[0] + i) ? "" : "the last addresses must be adjacent";
 }
 
 function vectorFault(instruction: Instruction, allowed: Allowed, waveSize: WaveSize): string {

@@ -97,11 +97,12 @@ export class Mover {
   #order(file: File): void {
     const to = this.#to, from = this.#from, readers = this.#readers, writers = this.#writers, ready: number[] = [];
     for (let i = 0; i < this.#count; i++) {
-      if (fileOf(to[i]) !== file) continue;
+      // Two moves to one place have the same value.
+      if (fileOf(to[i]) !== file || writers[to[i]] !== 0) continue;
       readers[from[i]]++;
       writers[to[i]] = i + 1;
     }
-    for (let i = 0; i < this.#count; i++) if (fileOf(to[i]) === file && readers[to[i]] === 0) ready.push(i);
+    for (let i = 0; i < this.#count; i++) if (writers[to[i]] === i + 1 && readers[to[i]] === 0) ready.push(i);
     for (const i of ready) {
       this.move(to[i], from[i], this.#literals[i]);
       writers[to[i]] = 0;

@@ -51,18 +51,20 @@ export class Rewriter {
     for (const block of blocks) {
       const body = starts[block.id] + 1 + block.head.length, tail = body + block.body.length + 2;
       block.phis = [];
-      block.head = this.#list(starts[block.id] + 1, body, block.id === 0 ? this.#enter() : []);
-      block.body = this.#list(body, tail, []);
+      block.head = this.#list(starts[block.id] + 1, body, block.id === 0 ? this.#enter(File.scalar) : []);
+      block.body = this.#list(body, tail, block.id === 0 ? this.#enter(File.vector) : []);
       block.tail = this.#list(tail, starts[block.id + 1], []);
     }
   }
 
-  #enter(): MachineInst[] {
+  /** Vector inputs are moved after the head, which may turn more lanes on. */
+  #enter(file: File): MachineInst[] {
     const mover = this.#mover, { places } = this.#assignment;
-    mover.out = this.#entry.prologue(mover.origin);
-    const { inputs } = this.#points.program;
+    mover.out = file === File.scalar ? this.#entry.prologue(mover.origin) : [];
+    const { inputs, files } = this.#points.program;
     for (const input of inputs) {
-      if (!isVirtual(input.operand) || inputs.find(({ operand }) => operand === input.operand) !== input) continue;
+      if (!isVirtual(input.operand) || files[registerOf(input.operand)] !== file) continue;
+      if (inputs.find(({ operand }) => operand === input.operand) !== input) continue;
       for (let i = 0, unit = this.#points.unitOf(input.operand); i < dwordsOf(input.operand); i++, unit++) {
         if (this.#liveness.isRead(unit)) mover.add(places[unit], this.#entry.codeOf(input) + i, 0);
       }

@@ -185,7 +185,7 @@ class Checker {
         this.#inst = list[i];
         if (next >= firsts[id] && list[i] === insts[next]) this.#survivor(list[i], next--);
         else {
-          const masked = list === body || id === 0 && next < 0 || insts[next + 1]?.kind === Kind.leave;
+          const masked = list === body || insts[next + 1]?.kind === Kind.leave;
           this.#inserted(list[i], list[i - 1], masked);
         }
       }

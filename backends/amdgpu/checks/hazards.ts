@@ -3,6 +3,7 @@
  * each cause: an instruction leaves *marks* on registers, which age or are wiped, and may not meet certain marks. It
  * reads the final instructions alone, so it can check another compiler's code too.
  */
+import { Flag } from "../../../isa/amd/instruction.ts";
 import { EXEC_LO, M0, NONE, VCC_LO, VGPR0 } from "../../../isa/amd/operand.ts";
 import { fact, flowForward, MAX_AGE } from "../finish/flow.ts";
 import { Footprint, Trait } from "../finish/footprint.ts";
@@ -17,6 +18,7 @@ const Mark = {
   scalarClauseRead: 6, scalarClauseWrite: 7, vectorClauseRead: 8, vectorClauseWrite: 9,
   compareToExec: 10, lastTranscendental: 11, earlierTranscendental: 12, result: 13, beforeExec: 14, afterExec: 15,
   mask: 16, watched: 17, unsettledByScalar: 18, unsettledByVector: 19, unsettledVcc: 20,
+  inVectorUse: 21, inMemoryUse: 22,
 } as const;
 const KINDS = Object.values(Mark);
 const [ANY, EXEC] = [[0], [EXEC_LO, EXEC_LO + 1]];
@@ -87,6 +89,7 @@ class Checker {
   readonly marks = new Marks();
   readonly #program: Program;
   readonly #footprint: Footprint;
+  readonly #loadsDirectly: boolean;
   /** The registers of the instruction at hand. */
   #reads: number[] = [];
   #writes: number[] = [];
@@ -94,6 +97,8 @@ class Checker {
   constructor(program: Program) {
     this.#program = program;
     this.#footprint = new Footprint(program);
+    this.#loadsDirectly = program.target.major >= 11 &&
+      program.blocks.some(({ body }) => body.some(({ opcode }) => opcode.format === "ldsdir"));
   }
 
   /** The hazard that an instruction meets, or "". */
@@ -110,6 +115,7 @@ class Checker {
       : major === 11
       ? [this.#permlane(traits), this.#forwarding(inst, traits), this.#maskWrite(inst, traits)]
       : [this.#permlane(traits), this.#scalarRead(inst, traits)];
+    if (this.#loadsDirectly) messages.push(this.#directLoad(inst, traits));
     return messages.find((message) => message !== "") ?? "";
   }
 
@@ -168,6 +174,22 @@ class Checker {
     );
     if (traits & Trait.floatAtomic) marks.leave(Mark.floatAtomic, ANY);
     return early ? "s_denorm_mode needs 3 wait states after a float atomic" : "";
+  }
+
+  /** Its `wait` is how many vector ALU instructions may still be running. */
+  #directLoad(inst: MachineInst, traits: number): string {
+    const { marks } = this, touched = [...this.#reads, ...this.#writes].filter((code) => code >= VGPR0);
+    const isDirect = (traits & Trait.direct) !== 0;
+    const waits = isDirect && this.#program.target.major > 11 && (inst.flags & Flag.WAIT_VM_VSRC) === 0;
+    if (waits || traits & (Trait.valu | Trait.export) || waitsFor(inst, 0x1c)) marks.wipe(Mark.inMemoryUse);
+    if (traits & (Trait.vmem | Trait.lds | Trait.export) || waitsFor(inst, 0xf000)) marks.wipe(Mark.inVectorUse);
+    if (traits & (Trait.vmem | Trait.lds)) marks.leave(Mark.inMemoryUse, touched);
+    if (traits & Trait.valu) {
+      marks.age(Mark.inVectorUse, 1, 15);
+      marks.leave(Mark.inVectorUse, touched);
+    }
+    const early = isDirect && (marks.on(Mark.inMemoryUse, touched) || marks.on(Mark.inVectorUse, touched, inst.wait));
+    return early ? "it may overwrite a register that an earlier instruction still has" : "";
   }
 
   #permlane(traits: number): string {

@@ -47,8 +47,9 @@ class StandIn {
     to.soffset = this.#code(from.soffset, 1);
     to.sampler = this.#code(from.sampler, 4);
     if (isVirtual(from.dst) && to.data !== NONE) to.data = to.dst;
+    to.dstDwords = from.dstDwords;
     to.addrDwords = from.addrDwords;
-    to.nsa = from.nsa;
+    to.nsa = from.nsa?.map((operand) => this.#code(operand, 1));
     to.simm16 = from.simm16;
     to.abs = from.abs;
     to.neg = from.neg;

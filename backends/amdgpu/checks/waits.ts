@@ -22,24 +22,26 @@ const Queue = {
   flatStore: 6,
   flatLds: 7,
   export: 8,
+  direct: 9,
 } as const;
-const IN_ORDER = 1 << Queue.load | 1 << Queue.store | 1 << Queue.sample | 1 << Queue.lds;
+const IN_ORDER = 1 << Queue.load | 1 << Queue.store | 1 << Queue.sample | 1 << Queue.lds | 1 << Queue.direct;
 /** Stands, with a bit of `Drain` added, for the memory that an access touches. */
 const MEMORY = 512;
 
 /** The count that a wait instruction allows in each queue. */
-function limitsOf({ opcode: { meaning }, simm16 }: MachineInst, major: number, limits: Int32Array): void {
+function limitsOf({ opcode: { meaning, format }, simm16, wait }: MachineInst, major: number, limits: Int32Array): void {
   const bits = simm16 & 0xffff, low = bits & 63;
   limits.fill(MAX_AGE + 1);
   const set = (count: number, none: number, ...queues: number[]): void => {
     if (count < none) { for (const queue of queues) limits[queue] = count; }
   };
+  if (format === "vinterp") return set(wait, 7, Queue.export, Queue.direct);
   if (meaning === "s_waitcnt") {
     const loads = major < 11 ? bits & 15 | bits >> 14 << 4 : bits >> 10, most = major < 10 ? 15 : 63;
     set(loads, 63, Queue.load, Queue.flatLoad);
     if (major < 10) set(loads, 63, Queue.flatStore);
     set(bits >> (major < 11 ? 8 : 4) & most, most, Queue.lds, Queue.scalar, Queue.flatLds);
-    return set(bits >> (major < 11 ? 4 : 0) & 7, 7, Queue.export);
+    return set(bits >> (major < 11 ? 4 : 0) & 7, 7, Queue.export, Queue.direct);
   }
   const paired = meaning.endsWith("cnt_dscnt"), first = paired ? bits >> 8 & 63 : low;
   if (meaning.endsWith("dscnt")) set(low, 63, Queue.lds, Queue.flatLds);
@@ -49,7 +51,7 @@ function limitsOf({ opcode: { meaning }, simm16 }: MachineInst, major: number, l
   }
   if (meaning === "s_wait_samplecnt") set(low, 63, Queue.sample);
   if (meaning === "s_wait_kmcnt") set(low, 31, Queue.scalar);
-  if (meaning === "s_wait_expcnt") set(low, 7, Queue.export);
+  if (meaning === "s_wait_expcnt") set(low, 7, Queue.export, Queue.direct);
 }
 
 class Checker {
@@ -91,6 +93,7 @@ class Checker {
     const footprint = this.#footprint, traits = footprint.take(inst), { reads, writes } = footprint;
     if (traits & Trait.unmodelled) return "its waits and hazards are not known";
     if (traits & Trait.waits) return this.#retire(inst), "";
+    if (inst.opcode.format === "vinterp") this.#retire(inst);
     let message = "";
     for (let kind = 1; kind <= drained; kind <<= 1) {
       if (drained & kind && this.#counts[MEMORY + kind] > 0) {
@@ -134,6 +137,7 @@ class Checker {
     if (traits & Trait.smem || meaning.startsWith("s_sendmsg")) return Queue.scalar;
     if (traits & Trait.lds) return Queue.lds;
     if (traits & Trait.export) return Queue.export;
+    if (traits & Trait.direct) return Queue.direct;
     if ((traits & Trait.vmem) === 0 || dst === NONE && data === NONE && !meaning.startsWith("global_wb")) return NONE;
     if (format === "flat") return dst === NONE ? Queue.flatStore : Queue.flatLoad;
     if (major >= 12 && (sampler !== NONE || meaning.includes("_msaa"))) return Queue.sample;
@@ -150,7 +154,8 @@ class Checker {
       for (const code of [...reads.subarray(0, readCount), EXEC_LO, EXEC_LO + 1, MEMORY + Drain.exports]) {
         this.#add(code, queue);
       }
-    } else if (queue === Queue.scalar) this.#add(MEMORY + Drain.scalar, queue);
+    } else if (queue === Queue.direct) this.#add(MEMORY + Drain.exports, queue);
+    else if (queue === Queue.scalar) this.#add(MEMORY + Drain.scalar, queue);
     else if (queue === Queue.lds || queue === Queue.flatLds) this.#add(MEMORY + Drain.shared, queue);
     else {
       if (dst !== NONE) this.#add(MEMORY + Drain.loads, queue);

@@ -31,8 +31,10 @@ export const Trait = {
   nop: 1 << 19,
   barrier: 1 << 20,
   swaps: 1 << 21,
+  /** It loads attributes from LDS, and counts as an export. */
+  direct: 1 << 22,
   /** Its waits or hazards are not modelled, so the checkers accept it nowhere. */
-  unmodelled: 1 << 22,
+  unmodelled: 1 << 23,
 } as const;
 
 const BY_MEANING: readonly (readonly [number, RegExp])[] = [
@@ -52,7 +54,8 @@ const BY_MEANING: readonly (readonly [number, RegExp])[] = [
   [Trait.nop, /^s_nop$/],
   [Trait.barrier, /^s_barrier$/],
   [Trait.swaps, /^v_swap_/],
-  [Trait.unmodelled, /wmma|mfma|_bvh|^ds_(gws|ordered)|^lds_|^s_(swappc|call)/],
+  [Trait.direct, /^lds_(param|direct)_load/],
+  [Trait.unmodelled, /wmma|mfma|_bvh|^ds_(gws|ordered)|^s_(swappc|call)/],
 ];
 
 function traitsOf({ meaning, format }: Opcode): number {

@@ -49,6 +49,7 @@ class Guard {
       else if (major === 10 && traits & Trait.setsDenormals) {
         this.#space(inst, 3, (_, then) => (then & Trait.floatAtomic) !== 0);
       } else if (major >= 11 && traits & Trait.permlane) this.#beforePermlane(inst);
+      if (traits & Trait.direct) this.#beforeDirectLoad(inst);
       if (major === 11 && traits & Trait.valu) this.#onGfx11(inst);
       this.#out.push(inst);
     }
@@ -152,6 +153,21 @@ class Guard {
         ? FOUND
         : 0;
     });
+  }
+
+  /**
+   * A load of attributes may overtake an instruction that still has its register. Its own fields wait for vector ALU
+   * instructions, and on gfx12 for accesses.
+   */
+  #beforeDirectLoad(inst: MachineInst): void {
+    inst.wait = inst.flags = 0;
+    const overtakes: Step = (earlier, traits) => {
+      if (traits & (Trait.valu | Trait.export)) return SAFE;
+      this.#then.take(earlier);
+      return traits & MEMORY && (this.#then.hasRead(inst.dst) || this.#then.hasWrite(inst.dst)) ? FOUND : 0;
+    };
+    if (this.#program.target.major > 11 || !this.#finds(overtakes)) return;
+    this.#out.push(dependencyWait(this.#program, Dependency.memorySources, inst.origin));
   }
 
   /** A permlane may not be the first vector instruction after a `v_cmpx`. */

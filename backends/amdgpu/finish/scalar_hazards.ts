@@ -10,7 +10,13 @@ import { fact, flowForward } from "./flow.ts";
 import { Footprint, Trait } from "./footprint.ts";
 
 /** The fields of `s_waitcnt_depctr`, each of which waits when it is zero. */
-export const Dependency = { scalarResults: 0x1, vcc: 0x2, masks: 0xe00, vectorResults: 0xf000 } as const;
+export const Dependency = {
+  scalarResults: 0x1,
+  vcc: 0x2,
+  memorySources: 0x1c,
+  masks: 0xe00,
+  vectorResults: 0xf000,
+} as const;
 const NO_DEPENDENCY = 0xff9f;
 
 /** Waits for the fields of `Dependency` in `fields`. */

@@ -84,9 +84,14 @@ class Scoreboard {
       }
       // The barrier of gfx9 cannot be backed out of when an access faults.
       if (traits & Trait.barrier && major < 10) this.#drain(EVERYTHING);
-      if (this.#needsWait) this.#wait(out, inst.origin);
+      // An interpolation has a field for the count of exports, and needs no instruction for it.
+      const interpolates = inst.opcode.format === "vinterp";
+      if (interpolates) inst.wait = this.#needed[Counter.export] & 7;
+      if (this.#needsWait) this.#wait(out, inst.origin, interpolates);
       out.push(inst);
-      if (traits & (Trait.vmem | Trait.lds | Trait.smem | Trait.export | Trait.readsM0Early)) this.#issue(inst, traits);
+      if (traits & (Trait.vmem | Trait.lds | Trait.smem | Trait.export | Trait.direct | Trait.readsM0Early)) {
+        this.#issue(inst, traits);
+      }
     }
     if (this.#needsWait) this.#wait(out, body[body.length - 1].origin);
     const after: number[] = [];
@@ -136,7 +141,8 @@ class Scoreboard {
         this.#mark(HELD + code, Counter.export, UNORDERED);
       }
       this.#count(Counter.export, Drain.exports, false);
-    } else if (traits & Trait.lds) this.#count(Counter.lds, Drain.shared, true);
+    } else if (traits & Trait.direct) this.#count(Counter.export, Drain.exports, false);
+    else if (traits & Trait.lds) this.#count(Counter.lds, Drain.shared, true);
     else if (traits & Trait.smem || meaning.startsWith("s_sendmsg")) {
       this.#count(major < 12 ? Counter.lds : Counter.scalar, Drain.scalar, false);
     } else if (traits & Trait.vmem && (dst !== NONE || data !== NONE || meaning.startsWith("global_wb"))) {
@@ -154,9 +160,11 @@ class Scoreboard {
     for (let kind = 1; kind <= kinds; kind <<= 1) if (kinds & kind) this.#mark(DRAINED + kind, counter, stamp);
   }
 
-  #wait(out: MachineInst[], origin: number): void {
-    const needed = this.#needed;
+  #wait(out: MachineInst[], origin: number, exceptExports = false): void {
+    const needed = this.#needed, exports = needed[Counter.export];
+    if (exceptExports) needed[Counter.export] = NO_WAIT;
     this.#write(out, origin);
+    needed[Counter.export] = exports;
     for (let counter = 0; counter < COUNTERS; counter++) {
       if (needed[counter] === NO_WAIT) continue;
       const places = this.#places[counter];

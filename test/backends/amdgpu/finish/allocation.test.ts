@@ -83,6 +83,15 @@ test("a shape that was legal does not excuse one that is not", () => {
   }
 });
 
+test("values survive in many small programs", () => {
+  // Among these are two phis that share a register and a source, and so ask twice for one move.
+  for (let seed = 0; seed < 10 * ROUNDS; seed++) {
+    const program = randomMachine(seed, "gfx1030", 32, 40, 8), check = valuesPreserved.watch(program);
+    allocateRegisters(program);
+    expect(check().map(({ message }) => message), `seed ${seed}`).toEqual([]);
+  }
+}, 60_000);
+
 describe("the allocation checker", () => {
   /** The share of planted faults that it finds. A fault may be harmless, as when a place holds the same value. */
   function found(size: number, pressure: number, plant: (program: Program, pick: number) => boolean) {

@@ -41,6 +41,11 @@ const CASES: [string, WaveSize, [string, string][]][] = [
       "s_waitcnt_depctr depctr_va_vdst(0)",
     ],
     [`v_rcp_f32 v0, v1; ${"v_mov_b32 v5, 0;".repeat(5)} v_add_f32 v2, v0, v0`, "s_waitcnt_depctr depctr_va_vdst(0)"],
+    [
+      "ds_store_b32 v0, v1; lds_param_load v1, attr0.x wait_vdst:15",
+      "s_waitcnt_depctr depctr_vm_vsrc(0); lds_param_load v1, attr0.x wait_vdst:0",
+    ],
+    ["v_mov_b32 v0, v1; lds_param_load v1, attr0.x wait_vdst:1", "lds_param_load v1, attr0.x wait_vdst:0"],
     [`v_rcp_f32 v0, v1; ${"v_mov_b32 v5, 0;".repeat(6)} v_add_f32 v2, v0, v0`, ""],
     [PERMLANE, "v_mov_b32_e32 v3, v3"],
   ]],

@@ -4,7 +4,7 @@ import { dwordsOf, File, part, registerOf } from "../../../../backends/amdgpu/mi
 import { Program } from "../../../../backends/amdgpu/mir/program.ts";
 import { targetFor } from "../../../../backends/amdgpu/mir/target.ts";
 import { kernel } from "../../../../ir/kernel.ts";
-import type { WaveSize } from "../../../../isa/amd/instruction.ts";
+import { Flag, type WaveSize } from "../../../../isa/amd/instruction.ts";
 import { EXEC_LO, INLINE_ZERO, LITERAL, NONE, NULL, VCC_LO } from "../../../../isa/amd/operand.ts";
 import { Random } from "../../../random.ts";
 
@@ -17,7 +17,7 @@ export function randomMachine(
   pressure: number,
 ): Program {
   const random = new Random(seed), program = new Program("random", targetFor(target), waveSize, "kernel");
-  const { maskDwords, files } = program, bits = `b${waveSize}`;
+  const { maskDwords, files, target: { major } } = program, bits = `b${waveSize}`;
   program.kernel = kernel({ waveSize });
   let depth = 0, block = start(), values = [program.register(File.scalar, 2), program.register(File.vector, 1)];
   program.inputs = [{ operand: values[0], from: "arguments" }, { operand: values[1], from: "threadId.x" }];
@@ -86,6 +86,32 @@ export function randomMachine(
     () => add("global_load_dword", { addr: v(), addrDwords: 1, base: s(2), dst: define(File.vector) }),
     () => add("flat_load_dword", { ...address(), dst: define(File.vector) }),
     () => add("global_store_dwordx4", { ...address(), data: v(4) }),
+    () => {
+      const nsa = major < 10 ? undefined : [v(), v()], addr = nsa?.[0] ?? v(2), dim = major < 10 ? 0 : 1;
+      add("image_sample", {
+        addr,
+        nsa,
+        addrDwords: 2,
+        base: s(8),
+        sampler: s(4),
+        dmask: 7,
+        dim,
+        dstDwords: 3,
+        dst: define(File.vector, 3),
+      });
+    },
+    () => add("exp", { src0: v(), src3: v(), dmask: 9 }),
+    () => {
+      const data = v(2),
+        { dwords } = program.target.opcode("buffer_atomic_cmpswap").dst,
+        returns = major < 12 ? { flags: Flag.GLC } : { hint: 1 };
+      add("buffer_atomic_cmpswap", { data, base: s(4), soffset: s(), ...returns, dst: define(File.vector, dwords) });
+    },
+    () => {
+      if (major < 11) return add("v_interp_p2_f32", { src0: v(), tied: v(), attribute: 3, dst: define(File.vector) });
+      const src1 = v(), src0 = add("lds_param_load", { attribute: 3, dst: define(File.vector) }).dst;
+      add("v_interp_inreg_p10_f32", { src0, src1, src2: src0, dst: define(File.vector) });
+    },
     () => add("ds_read_b64", { addr: v(), addrDwords: 1, dst: define(File.vector, 2) }),
     () => block.body.push(Object.assign(program.pseudo(Kind.drain, NONE, null, -1), { flags: random.below(16) })),
   ];
@@ -101,7 +127,7 @@ export function randomMachine(
   }
   const newPhis = (scalars: boolean) =>
     Array.from(
-      { length: random.below(6) },
+      { length: random.below(9) },
       () => program.register(scalars && random.chance(0.5) ? File.scalar : File.vector, 1 + random.below(2)),
     );
   function setPhis(at: MachineBlock, phis: number[], ...sources: number[][]) {
@@ -137,7 +163,7 @@ export function randomMachine(
     run(count);
     // Phis that take one another's values make cycles of moves.
     const next = arm(phis, 0).map((value, i) =>
-      random.chance(0.5)
+      random.chance(0.25)
         ? value
         : random.pick(phis.filter((phi) => fileOf(phi) === fileOf(phis[i]) && dwordsOf(phi) === dwordsOf(phis[i])))
     );

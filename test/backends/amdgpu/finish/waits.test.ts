@@ -77,6 +77,15 @@ describeWith(["llvm-mc-22"], "wait counts", () => {
     expect(unordered).toEqual(["it reads s0, whose load may not be done"]);
   });
 
+  test("for attributes go in the interpolation's own field", () => {
+    const code = "lds_param_load v0, attr0.x; lds_param_load v1, attr0.y; v_interp_p10_f32 v2, v1, v4, v1 wait_exp:1";
+    const [program] = assemblePrograms([code], "gfx1100", 32);
+    expect(loadsAwaited.check(program)).toHaveLength(1);
+    insertWaits(program);
+    expect(linesOf(program).slice(2)).toEqual(["v_interp_p10_f32 v2, v1, v4, v1 wait_exp:0", "s_endpgm"]);
+    expect(loadsAwaited.check(program)).toEqual([]);
+  });
+
   test("for a fence cover what is pending of the kinds that it names", () => {
     const [program] = assemblePrograms(
       [`${store}; ${load(0)}; s_cbranch_scc1 1f; ds_write_b32 v8, v9; 1:; s_barrier`],
