@@ -1,10 +1,12 @@
 /** What the lifter needs to know about the code and about how a kernel starts, from a code object or an environment. */
+import type { BuiltInInput } from "../../ir/graphics/stage.ts";
 import type { Kernel } from "../../ir/kernel.ts";
 import type { Generation } from "../../isa/amd/generation.ts";
 import { lastAtOrBefore, type LoadedSection, type Pointer, type Unresolved } from "../../isa/amd/image.ts";
 import type { WaveSize } from "../../isa/amd/instruction.ts";
 import type { Rsrc1, Rsrc2 } from "../../isa/amd/kernel_descriptor.ts";
 import type { Table } from "../../isa/amd/table.ts";
+import type { StageSetup } from "./graphics/stage_setup.ts";
 import { initialMode } from "./state/mode.ts";
 
 /** Code and data as they lie in memory, from address 0. */
@@ -32,7 +34,13 @@ export type UserData =
   /** One register: the dword at this offset in the argument block, perhaps with another high half. */
   | { readonly holds: "argument"; readonly offset: number; readonly highHalf?: number }
   /** Two registers: the address of this offset in the argument block. */
-  | { readonly holds: "address"; readonly offset: number };
+  | { readonly holds: "address"; readonly offset: number }
+  /** Two registers: the address of this offset in the executable. */
+  | { readonly holds: "code"; readonly offset: number }
+  /** One register: this word of the guest's user data, which a plan reads. */
+  | { readonly holds: "guest"; readonly index: number }
+  /** One register: a value that is the same for a whole draw. */
+  | { readonly holds: "builtIn"; readonly name: BuiltInInput };
 
 /** A field of the argument block that no host fills in. A kernel that reads it is refused. */
 export interface MissingField {
@@ -62,6 +70,8 @@ export interface EntryPoint extends Chip, Pick<Rsrc2, "userSgprCount" | "systemS
   /** From s0 on. The system SGPRs follow at `userSgprCount`. */
   readonly userData: readonly UserData[];
   readonly kernel: Kernel;
+  /** Set if it is a stage of a draw. */
+  readonly stage?: StageSetup;
   readonly missingFields: readonly MissingField[];
   /** The part of private memory that is a guess at how deep the stack gets; 0 if the size is known. */
   readonly guessedStackBytes: number;
@@ -74,7 +84,7 @@ export function constants(values: readonly number[]): UserData[] {
 
 /** How many registers this user data fills. */
 export function registersOf(userData: readonly UserData[]): number {
-  return userData.length + userData.filter(({ holds }) => holds === "address").length;
+  return userData.length + userData.filter(({ holds }) => holds === "address" || holds === "code").length;
 }
 
 /** What FLAT_SCRATCH is set up from: an offset and the size for each lane before gfx9, and since then an address. */

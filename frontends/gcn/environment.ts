@@ -2,8 +2,10 @@
 import * as Schema from "effect/Schema";
 import * as SchemaIssue from "effect/SchemaIssue";
 import { dispatchPacket, packetBytes } from "../../ir/formulas/dispatch_packet.ts";
+import type { Guest } from "../../ir/graphics/guest.ts";
+import { numberTypes, stage } from "../../ir/graphics/stage.ts";
 import { type ArgumentField, kernel } from "../../ir/kernel.ts";
-import { parseRsrc1, parseRsrc2 } from "../../isa/amd/kernel_descriptor.ts";
+import { parseRsrc1, parseRsrc2, type Rsrc2 } from "../../isa/amd/kernel_descriptor.ts";
 import { alignUp } from "../../isa/elf.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import {
@@ -16,12 +18,16 @@ import {
   type UserData,
   vgprCountOf,
 } from "./entry_point.ts";
+import { nggMessage } from "./graphics/exports.ts";
+import { type StageSetup, targetTypes } from "./graphics/stage_setup.ts";
 import { maxPrivateBytes, maxSharedBytes } from "./hsa.ts";
 import { scratchDescriptor } from "./memory/buffer.ts";
 
 const argumentBytes = 4096, maxUserSgprs = 32;
 /** 256 vector registers, rounding to nearest, denormals kept, and the DX10 clamp and IEEE modes: as clang sets them. */
 const defaultRsrc1 = 0xaf003f;
+/** The same as drivers set them for a stage: f32 denormals flushed, no IEEE mode, and all four of a vertex's inputs. */
+const defaultStageRsrc1 = 0x32c003f;
 
 const between = (minimum: number, maximum: number) => Schema.Int.check(Schema.isBetween({ minimum, maximum }));
 const dword = Schema.Union([between(0, 2 ** 32 - 1), Schema.String.check(Schema.isPattern(/^0x[0-9a-fA-F]{1,8}$/))]);
@@ -42,11 +48,40 @@ const userDataSchema = Schema.Union([
     flags: dword,
   }),
   Schema.Struct({ holds: Schema.Literals(["argumentsAddress", "dispatchPacket", "scratchBuffer", "flatScratch"]) }),
+  Schema.Struct({ holds: Schema.Literal("guest"), dwords: Schema.optionalKey(between(1, maxUserSgprs)) }),
+  Schema.Struct({ holds: Schema.Literal("code"), offset: between(0, 2 ** 31).check(Schema.isMultipleOf(4)) }),
+  Schema.Struct({ holds: Schema.Literals(["baseVertex", "baseInstance", "drawIndex", "viewIndex"]) }),
 ]);
+
+const address = Schema.Union([between(0, 2 ** 48 - 1), Schema.String.check(Schema.isPattern(/^0x[0-9a-fA-F]{1,12}$/))]);
+const upTo = <Item extends Schema.Top>(count: number, item: Item) =>
+  Schema.Array(item).check(Schema.isMaxLength(count));
+
+const guestSchema = Schema.Struct({
+  userData: Schema.optionalKey(upTo(maxUserSgprs, dword)),
+  memory: Schema.optionalKey(upTo(4096, Schema.Struct({ address, words: Schema.Array(dword) }))),
+});
+
+/** The keys that only one stage has. Both have `psInputCntl`. */
+const stageKeys = {
+  vertex: { vsOutCntl: Schema.optionalKey(dword), stepRates: Schema.optionalKey(upTo(2, dword)) },
+  fragment: {
+    psInputEna: Schema.optionalKey(dword),
+    psInputAddr: Schema.optionalKey(dword),
+    barycCntl: Schema.optionalKey(dword),
+    perSample: Schema.optionalKey(Schema.Boolean),
+    colFormat: Schema.optionalKey(dword),
+    cbShaderMask: Schema.optionalKey(dword),
+    zFormat: Schema.optionalKey(dword),
+    dbShaderControl: Schema.optionalKey(dword),
+    targets: Schema.optionalKey(upTo(8, Schema.Literals(numberTypes))),
+    dualSource: Schema.optionalKey(Schema.Boolean),
+  },
+};
 
 const environmentSchema = Schema.Struct({
   arch: Schema.optionalKey(Schema.String),
-  stage: Schema.optionalKey(Schema.Literal("compute")),
+  stage: Schema.optionalKey(Schema.Literals(["compute", "vertex", "fragment"])),
   kernel: Schema.optionalKey(Schema.NonEmptyString),
   entry: Schema.optionalKey(between(0, 2 ** 31).check(Schema.isMultipleOf(4))),
   waveSize: Schema.optionalKey(Schema.Literals([32, 64])),
@@ -55,7 +90,11 @@ const environmentSchema = Schema.Struct({
   localBytes: Schema.optionalKey(between(0, maxPrivateBytes)),
   rsrc1: Schema.optionalKey(dword),
   rsrc2: Schema.optionalKey(dword),
-  userData: Schema.Array(userDataSchema),
+  userData: Schema.optionalKey(Schema.Array(userDataSchema)),
+  guest: Schema.optionalKey(guestSchema),
+  psInputCntl: Schema.optionalKey(upTo(32, dword)),
+  ...stageKeys.vertex,
+  ...stageKeys.fragment,
 });
 
 /** The environment of raw AMD code, as its JSON file holds it. */
@@ -77,6 +116,69 @@ export function decodeEnvironment(value: unknown): GcnEnvironment {
   return refuse(path.map(String).join(".") || "$", message);
 }
 
+/** The guest that an environment describes, or one that knows nothing. Undefined if the code's addresses are the host's. */
+export function guestOf({ guest }: GcnEnvironment, entry: EntryPoint): Guest | undefined {
+  if (guest === undefined) return entry.stage || entry.userData.some(({ holds }) => holds === "guest") ? {} : undefined;
+  const words = new Map<number, number>();
+  for (const range of guest.memory ?? []) range.words.forEach((word, k) => words.set(+range.address + 4 * k, +word));
+  return { userData: guest.userData?.map(Number), load: (address) => words.get(address) };
+}
+
+/** Refuses the keys that belong to another kind of code. */
+function checkKeys(environment: GcnEnvironment): void {
+  const { stage: kind = "compute" } = environment;
+  const owned = { ...stageKeys, compute: { block: 0, sharedBytes: 0 } };
+  for (const [owner, keys] of Object.entries(owned)) {
+    const stray = owner === kind ? undefined : Object.keys(keys).find((key) => key in environment);
+    if (stray !== undefined) refuse(stray, `it is for the ${owner} stage, and \`stage\` is "${kind}"`);
+  }
+  if (kind === "compute" && environment.psInputCntl) refuse("psInputCntl", "a compute kernel has none");
+}
+
+/** The bits of SPI_PS_INPUT_ENA, SPI_BARYC_CNTL and DB_SHADER_CONTROL that are looked at here. */
+const lineStipple = 1 << 7, positionLocation = 3 << 16, atSample = 2 << 16, depthBeforeShader = 1 << 12;
+
+function stageSetup(environment: GcnEnvironment, major: number): StageSetup | undefined {
+  const { stage: kind = "compute", psInputEna = environment.psInputAddr } = environment;
+  if (kind === "compute") return undefined;
+  if (major > 11) refuse("stage", "the stages of gfx12 are not supported");
+  if (major === 11 && kind === "vertex") refuse("stage", `${nggMessage}: gfx11 has no other`);
+  if (kind === "fragment" && psInputEna === undefined) refuse("psInputEna", "a fragment stage needs it");
+  const optional = (value?: number | string): number | undefined => value === undefined ? undefined : Number(value);
+  const setup: StageSetup = {
+    kind,
+    lastVertexInput: Number(environment.rsrc1 ?? defaultStageRsrc1) >> 24 & 3,
+    stepRates: environment.stepRates?.map(Number) ?? [],
+    vsOutCntl: Number(environment.vsOutCntl ?? 0),
+    psInputEna: Number(psInputEna ?? 0),
+    psInputAddr: Number(environment.psInputAddr ?? psInputEna ?? 0),
+    psInputCntl: environment.psInputCntl?.map(Number),
+    barycCntl: Number(environment.barycCntl ?? 0),
+    perSample: environment.perSample ?? false,
+    colFormat: optional(environment.colFormat),
+    cbShaderMask: optional(environment.cbShaderMask),
+    zFormat: optional(environment.zFormat),
+    dbShaderControl: optional(environment.dbShaderControl),
+    targets: environment.targets ?? [],
+    dualSource: environment.dualSource ?? false,
+  };
+  if (setup.psInputEna & ~setup.psInputAddr) refuse("psInputAddr", "it lacks an input that `psInputEna` enables");
+  if (setup.psInputEna & lineStipple) refuse("psInputEna", "the stipple of a line is not supported");
+  const location = setup.barycCntl & positionLocation;
+  if (location !== 0 && location !== atSample) refuse("barycCntl", "a position at the centroid is not supported");
+  return setup;
+}
+
+/** A stage's RSRC2 has the scratch enable and the count of user SGPRs where a kernel's has, and the rest elsewhere. */
+function stageRsrc2({ kind }: StageSetup, major: number, word: number): Rsrc2 {
+  if (kind === "vertex" && word & 0x1f80) {
+    refuse("rsrc2", "it enables stream-out or tessellation, which are not supported");
+  }
+  const common = parseRsrc2(word & 0x3f), extra = major < 9 ? 0 : word >> (major === 9 ? 28 : 27) & 1;
+  const exceptions = word >> (kind === "vertex" ? 13 : 16) & 0x1ff;
+  return { ...common, userSgprCount: common.userSgprCount + 32 * extra, exceptions };
+}
+
 /** How raw code of `size` bytes starts. Its launch's arguments lie packed at the start of the argument block. */
 export function rawEntryPoint(chip: Chip, environment: GcnEnvironment, size: number): EntryPoint {
   const { entry = 0, block } = environment, privateBytes = alignUp(environment.localBytes ?? 0, 4);
@@ -88,7 +190,20 @@ export function rawEntryPoint(chip: Chip, environment: GcnEnvironment, size: num
   const threads = block?.reduce((x, y) => x * y) ?? 1024;
   if (threads > 1024) refuse("block", "a workgroup has at most 1024 threads");
 
-  const userData = environment.userData.flatMap((data): UserData[] => {
+  checkKeys(environment);
+  const setup = stageSetup(environment, generation.major), kind = setup?.kind;
+  // Without RSRC2, all three ids of both kinds arrive, and the scratch offset if there is scratch.
+  const rsrc2Word = Number(environment.rsrc2 ?? (setup ? 0 : 2 << 11 | 7 << 7) | +(privateBytes > 0));
+  const rsrc2 = setup ? stageRsrc2(setup, generation.major, rsrc2Word) : parseRsrc2(rsrc2Word);
+  if (environment.userData === undefined && environment.rsrc2 === undefined) {
+    refuse("userData", "it is required, unless `rsrc2` says how many registers the guest fills");
+  }
+  if (setup && rsrc2.systemSgprs.privateSegmentWaveOffset && privateBytes === 0) {
+    refuse("localBytes", "`rsrc2` enables scratch memory, so its size is required");
+  }
+
+  const listed = environment.userData ?? [{ holds: "guest", dwords: rsrc2.userSgprCount }];
+  const entries = listed.flatMap((data): UserData[] => {
     if (typeof data !== "object") return constants([Number(data)]);
     if (data.holds === "argument") {
       const dwords = data.dwords ?? 1;
@@ -99,23 +214,49 @@ export function rawEntryPoint(chip: Chip, environment: GcnEnvironment, size: num
       const { offset, stride = 0, records, flags } = data, rest = constants([Number(records), Number(flags)]);
       return [{ holds: "argument", offset }, { holds: "argument", offset: offset + 4, highHalf: stride }, ...rest];
     }
+    if (data.holds === "guest") return new Array(data.dwords ?? 1).fill({ holds: "guest", index: 0 });
+    if (data.holds === "code") {
+      return data.offset < size ? [data] : refuse("userData", `the code has only ${size} bytes`);
+    }
+    if (
+      data.holds === "baseVertex" || data.holds === "baseInstance" || data.holds === "drawIndex" ||
+      data.holds === "viewIndex"
+    ) {
+      if (kind !== "vertex" && !(setup && data.holds === "viewIndex")) {
+        refuse("userData", `this stage has no ${data.holds}`);
+      }
+      return [{ holds: "builtIn", name: data.holds }];
+    }
+    if (data.holds === "dispatchPacket" && setup) refuse("userData", "a stage has no dispatch packet");
     if (data.holds === "scratchBuffer") return constants(scratchDescriptor(waveSize));
     if (data.holds === "flatScratch") return flatScratchInit(generation, privateBytes);
     return [{ holds: "address", offset: data.holds === "dispatchPacket" ? argumentBytes : 0 }];
   });
-  const registers = registersOf(userData);
+  const registers = registersOf(entries);
   if (registers > maxUserSgprs) refuse("userData", `it fills ${registers} registers, and there are ${maxUserSgprs}`);
-
-  // Without RSRC2, all three ids of both kinds arrive, and the scratch offset if there is scratch.
-  const rsrc2 = parseRsrc2(Number(environment.rsrc2 ?? 2 << 11 | 7 << 7 | +(privateBytes > 0)));
+  // A register has the word of the guest's user data that has its own number.
+  const userData = entries.map((data, k): UserData =>
+    data.holds === "guest" ? { ...data, index: registersOf(entries.slice(0, k)) } : data
+  );
   const userSgprCount = environment.rsrc2 === undefined ? registers : rsrc2.userSgprCount;
   if (userSgprCount !== registers) {
     refuse("userData", `it fills ${registers} registers, and rsrc2 says ${userSgprCount}`);
   }
   if (rsrc2.exceptions !== 0) refuse("rsrc2", "it enables exceptions, which are not supported");
-  const rsrc1 = parseRsrc1(Number(environment.rsrc1 ?? defaultRsrc1));
+  const rsrc1Word = Number(environment.rsrc1 ?? (setup ? defaultStageRsrc1 : defaultRsrc1));
+  const rsrc1 = parseRsrc1(rsrc1Word);
+  const fp16Overflow = setup
+    ? generation.major > 8 && (rsrc1Word >>> (kind === "vertex" ? 31 : 29) & 1) === 1
+    : rsrc1.fp16Overflow;
 
-  const fields: ArgumentField[] = [{ offset: 0, bytes: argumentBytes, holds: "packed" }];
+  // A draw fills its block many times over, so a stage has only as much of it as user data names.
+  const packedBytes = setup === undefined ? argumentBytes : Math.max(
+    0,
+    ...userData.map((data) =>
+      data.holds === "address" ? argumentBytes : data.holds === "argument" ? data.offset + 4 : 0
+    ),
+  );
+  const fields: ArgumentField[] = packedBytes === 0 ? [] : [{ offset: 0, bytes: packedBytes, holds: "packed" }];
   const hasPacket = userData.some((data) => data.holds === "address" && data.offset > 0);
   return {
     ...chip,
@@ -124,23 +265,31 @@ export function rawEntryPoint(chip: Chip, environment: GcnEnvironment, size: num
     skipped: 0,
     size: size - entry,
     waveSize,
-    mode: modeOf(generation, rsrc1),
+    mode: modeOf(generation, { ...rsrc1, fp16Overflow }),
     vgprCount: vgprCountOf(generation, rsrc1, waveSize),
     userData,
     userSgprCount,
     systemSgprs: rsrc2.systemSgprs,
     workitemIds: rsrc2.workitemIds,
+    stage: setup,
     missingFields: [],
     guessedStackBytes: 0,
     kernel: kernel({
       waveSize,
       padding: waveSize,
-      lockstep: true,
+      lockstep: setup === undefined,
+      ...setup && {
+        stage: stage(setup.kind, {
+          types: targetTypes(setup),
+          earlyTests: ((setup.dbShaderControl ?? 0) & depthBeforeShader) !== 0,
+          dualSource: setup.dualSource,
+        }),
+      },
       sharedBytes: environment.sharedBytes ?? Math.min(rsrc2.granulatedLdsSize * 512, maxSharedBytes),
       privateBytes,
       maxThreads: threads,
       block: block === undefined ? null : [block[0], block[1] ?? 1, block[2] ?? 1],
-      argumentBytes: argumentBytes + (hasPacket ? packetBytes : 0),
+      argumentBytes: packedBytes + (hasPacket ? packetBytes : 0),
       arguments: hasPacket ? [...fields, ...dispatchPacket(argumentBytes, privateBytes)] : fields,
     }),
   };

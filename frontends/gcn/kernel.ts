@@ -2,6 +2,7 @@
 import { argumentOffset } from "../../ir/accesses.ts";
 import { uses } from "../../ir/analyses/uses.ts";
 import { Builder } from "../../ir/builder.ts";
+import { workgroupUses } from "../../ir/checks/graphics.ts";
 import type { Fn } from "../../ir/function.ts";
 import { Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
@@ -14,6 +15,7 @@ import { type Learned, Search } from "./flow/discover.ts";
 import { leakedAddresses } from "./flow/leaks.ts";
 import { destinations } from "./flow/skeleton.ts";
 import { possibleTargets } from "./flow/targets.ts";
+import type { Resources } from "./graphics/resources.ts";
 import { type Fault, type IndirectJump, Lifting } from "./lift.ts";
 import { Flow, meaningsOf } from "./meanings.ts";
 import { placeOf, wordsAt } from "./places.ts";
@@ -39,7 +41,11 @@ class Reader {
   private unproved: IndirectJump[] = [];
   private hasTableInCode = false;
 
-  constructor(private readonly executable: Executable, private readonly entry: EntryPoint) {
+  constructor(
+    private readonly executable: Executable,
+    private readonly entry: EntryPoint,
+    private readonly resources: Resources,
+  ) {
     this.meanings = meaningsOf(executable.table);
   }
 
@@ -54,9 +60,7 @@ class Reader {
       }
       const fatal = search.faults.find(({ from }) => from === null);
       if (fatal !== undefined) throw new Refusal(fatal.message);
-      const modes = new ModeFlow();
-      let lifting: Lifting;
-      do lifting = new Lifting(search, meanings, entry, modes); while (!modes.settle());
+      const lifting = this.lift(search);
       if (this.learnFrom(lifting, search)) continue;
       if (scout && lifting.jumps.some(({ exit }) => exit.blind)) {
         // What lies past such a jump may not be code, and its faults are not to be reported.
@@ -74,9 +78,23 @@ class Reader {
           place: placeOf(executable, entry, lifting.m.nullApertureRead.address),
         });
       }
+      const resources = this.resources.plan();
+      if (resources !== undefined) lifting.fn.kernel = { ...entry.kernel, resources };
       return { fn: lifting.fn, reads: this.reads(search, lifting) };
     }
     throw new Refusal(`indirect jumps and calls are nested more than ${maxRounds} deep`);
+  }
+
+  /** Lifts until the float modes have settled, and no more descriptors can be traced. */
+  private lift(search: Search): Lifting {
+    const { meanings, entry, resources } = this, modes = new ModeFlow();
+    for (let round = 0;;) {
+      const lifting = new Lifting(search, meanings, entry, modes, resources), hasLearned = resources.learn();
+      if (modes.settle() && !hasLearned) return lifting;
+      if (hasLearned && ++round === maxRounds) {
+        throw new Refusal(`descriptors are found only behind one another, more than ${maxRounds} deep`);
+      }
+    }
   }
 
   /** Notes the targets that jumps turn out to have, and says whether any is new. */
@@ -153,6 +171,14 @@ class Reader {
       if (exit.blind) faults.push({ instruction, message: "cannot tell where this jump goes" });
     }
     for (const { from, message } of search.faults) faults.push({ instruction: from!, message });
+    if (entry.stage !== undefined) {
+      const origins = new Set(workgroupUses(lifting.fn).map(({ origin }) => origin));
+      for (const instruction of origins.size === 0 ? [] : search.instructions) {
+        if (origins.has(instruction.address)) {
+          faults.push({ instruction, message: "a stage has no workgroup or shared memory" });
+        }
+      }
+    }
     const distinct = new Map(faults.reverse().map((fault) => [fault.instruction.address, fault]));
     const sorted = [...distinct.values()].sort((x, y) => x.instruction.address - y.instruction.address);
     const problems: Problem[] = sorted.slice(0, maxProblems).map(({ instruction, message }) => ({
@@ -218,9 +244,14 @@ class Reader {
 }
 
 /** Lifts a kernel, or throws a `Refusal` that lists everything in it that is not understood. */
-export function liftKernel(executable: Executable, entry: EntryPoint, context: Context): LiftedKernel {
+export function liftKernel(
+  executable: Executable,
+  entry: EntryPoint,
+  resources: Resources,
+  context: Context,
+): LiftedKernel {
   if (entry.guessedStackBytes > 0) {
     context.warn({ message: `the kernel's stack has no known bound, and is given ${entry.guessedStackBytes} bytes` });
   }
-  return new Reader(executable, entry).read(context);
+  return new Reader(executable, entry, resources).read(context);
 }

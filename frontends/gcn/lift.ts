@@ -6,11 +6,13 @@ import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
 import type { Instruction } from "../../isa/amd/instruction.ts";
-import { M0, VGPR0 } from "../../isa/amd/operand.ts";
+import { EXEC_HI, isVgpr, M0, VGPR0 } from "../../isa/amd/operand.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import type { EntryPoint } from "./entry_point.ts";
 import type { Exit, Search } from "./flow/discover.ts";
 import { buildSkeleton, type Piece } from "./flow/skeleton.ts";
+import type { Resources } from "./graphics/resources.ts";
+import { stageInputs } from "./graphics/stage_start.ts";
 import { Machine } from "./machine.ts";
 import { Flow, type Meaning } from "./meanings.ts";
 import { inEachMode } from "./mode_register.ts";
@@ -52,14 +54,15 @@ export class Lifting {
     private readonly meanings: readonly Meaning[],
     entry: EntryPoint,
     modes: ModeFlow,
+    resources: Resources,
   ) {
     const fn = this.fn = new Fn(entry.name, entry.kernel), { instructions } = search;
     const pieces = this.pieces = buildSkeleton(fn, search, meanings), forest = loops(fn);
-    let vgprCount = Math.max(entry.vgprCount, entry.workitemIds);
+    let vgprCount = Math.max(entry.vgprCount, entry.stage === undefined ? entry.workitemIds : stageInputs);
     for (const { dst, dstDwords, src0, second } of instructions) {
       vgprCount = Math.max(vgprCount, dst + dstDwords - VGPR0, src0 + 1 - VGPR0, (second?.dst ?? 0) + 1 - VGPR0);
     }
-    const m = this.m = new Machine(fn, instructions[0].opcode.generation, entry.waveSize, vgprCount),
+    const m = this.m = new Machine(fn, instructions[0].opcode.generation, entry.waveSize, vgprCount, resources),
       { exits } = m.views;
     const inLoops = new LoopRegisters(
       forest,
@@ -113,6 +116,16 @@ export class Lifting {
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.faults.push({ instruction, message: error.message });
+      if (m.resources.hasGuest) this.spoil(instruction);
+    }
+  }
+
+  /** What a refused instruction would have overwritten must not be traced as its result. */
+  private spoil({ dst, dstDwords }: Instruction): void {
+    const { m } = this;
+    for (let code = dst; code < dst + dstDwords; code++) {
+      if (isVgpr(code)) m.setVector(code, m.laneId());
+      else if (code <= EXEC_HI) m.setScalar(code, m.laneId());
     }
   }
 

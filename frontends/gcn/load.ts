@@ -1,6 +1,7 @@
 /** Lifts kernels into one module, with the data of the executables that they come from. */
 import { Builder } from "../../ir/builder.ts";
 import type { Fn } from "../../ir/function.ts";
+import type { Guest, GuestAnswers } from "../../ir/graphics/guest.ts";
 import type { Data, Module } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { IMAGE_LIMIT, sectionAt } from "../../isa/amd/image.ts";
@@ -8,6 +9,8 @@ import { alignUp } from "../../isa/elf.ts";
 import type { Context } from "../../pipeline/plugin.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import type { EntryPoint, Executable } from "./entry_point.ts";
+import { withFetchShader } from "./graphics/fetch_shader.ts";
+import { Resources } from "./graphics/resources.ts";
 import { liftKernel } from "./kernel.ts";
 import { placeOf } from "./places.ts";
 
@@ -15,6 +18,8 @@ import { placeOf } from "./places.ts";
 export interface Wanted {
   readonly executable: Executable;
   readonly entry: EntryPoint;
+  /** Set if its addresses are a guest's. */
+  readonly guest?: Guest | GuestAnswers;
 }
 
 /** The executable as module data from `base` on, each section at its own address so that distances from the code hold. */
@@ -41,9 +46,14 @@ function rebase(fn: Fn, base: number): void {
 /** A module of these kernels. */
 export function load(wanted: readonly Wanted[], context: Context): Module {
   const readers = new Map<Executable, ReturnType<typeof liftKernel>[]>();
-  const functions = wanted.map(({ executable, entry }) => {
+  const byName = new Map<string, Wanted>();
+  const functions = wanted.map((each) => {
+    const resources = new Resources(each.guest),
+      whole = withFetchShader(each, resources),
+      { executable, entry } = whole;
+    byName.set(entry.name, whole);
     const warn: Context["warn"] = (problem) => context.warn({ ...problem, kernel: entry.name });
-    const kernel = liftKernel(executable, entry, { ...context, warn });
+    const kernel = liftKernel(executable, entry, resources, { ...context, warn });
     if (kernel.reads !== "nothing") readers.get(executable)?.push(kernel) ?? readers.set(executable, [kernel]);
     return kernel.fn;
   });
@@ -54,7 +64,6 @@ export function load(wanted: readonly Wanted[], context: Context): Module {
     if (base > 0) { for (const { fn } of kernels) rebase(fn, base); }
     parts.push(dataOf(executable, kernels.some(({ reads }) => reads === "code"), base));
   }
-  const byName = new Map(wanted.map((kernel) => [kernel.entry.name, kernel]));
   return {
     functions,
     data: parts.length === 0 ? null : {

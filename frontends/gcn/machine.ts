@@ -18,6 +18,10 @@ import type { Generation } from "../../isa/amd/generation.ts";
 import type { Instruction, WaveSize } from "../../isa/amd/instruction.ts";
 import * as Code from "../../isa/amd/operand.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
+import type { ImageDescriptor } from "./graphics/image_descriptor.ts";
+import type { Attribute } from "./graphics/interpolation.ts";
+import type { Resources } from "./graphics/resources.ts";
+import type { StageSetup } from "./graphics/stage_setup.ts";
 import { directValue } from "./memory/direct.ts";
 import { Cell, Kind, Mask, placeMask } from "./state/cell.ts";
 import { ModeBit, ModeQuestion, type Modes } from "./state/mode.ts";
@@ -47,6 +51,17 @@ export class Machine {
   sramEcc = false;
   /** Before gfx10, whether the kernel has an instruction that acquires what other workgroups release. */
   acquires = false;
+  /** Whether the kernel drops its scalar cache, so that what it loads through that may change while it runs. */
+  rereads = false;
+  readonly resources: Resources;
+  /** Null in a compute kernel. */
+  stage: StageSetup | null = null;
+  /** In a stage, EXEC's first bit. */
+  startingLanes: Inst | null = null;
+  /** By their words, the image descriptors that have been met. */
+  readonly images = new Map<string, ImageDescriptor>();
+  /** By id, the values that are an attribute's parameters as the hardware holds them. */
+  readonly attributes = new Map<number, Attribute>();
   /** The first instruction that reads an aperture through a null pointer: see `memory/scalar.ts`. */
   nullApertureRead: Instruction | null = null;
   /** The state of GPR indexing: see `state/indexing.ts`. */
@@ -60,7 +75,8 @@ export class Machine {
   private readonly spills: boolean[] = [];
   private execCache: { low: Cell | null; high: Cell | null; bit: Inst | null } = { low: null, high: null, bit: null };
 
-  constructor(fn: Fn, generation: Generation, waveSize: WaveSize, vgprCount: number) {
+  constructor(fn: Fn, generation: Generation, waveSize: WaveSize, vgprCount: number, resources: Resources) {
+    this.resources = resources;
     this.b = new Builder(fn).atEnd(fn.entry);
     this.views = new Views(fn, waveSize);
     this.waveSize = waveSize;
@@ -114,7 +130,9 @@ export class Machine {
     if (code === Code.SHARED_BASE || code === Code.PRIVATE_BASE) return b.i32(0);
     if (code === Code.SHARED_LIMIT || code === Code.PRIVATE_LIMIT) return b.i32(-1);
     if (code === Code.LDS_DIRECT) return directValue(this);
-    return this.refuse("this operand has no meaning in a compute kernel");
+    return this.refuse(
+      `this operand has no meaning in a ${this.stage === null ? "compute kernel" : "stage on a host"}`,
+    );
   }
 
   /** The high word of any 64-bit operand but a vector register. */
@@ -248,9 +266,15 @@ export class Machine {
     return this.b.pack(this.vector(code), this.vector(code + 1));
   }
 
-  /** A vector register as an i32 that is right in every lane: for reading across lanes. */
-  vectorInAllLanes(code: number): Inst {
-    return this.views.wordAs(this.vectorCell(code), Type.i32);
+  /** A vector register as an i32 or f32 that is right in every lane: for reading across lanes. */
+  vectorInAllLanes(code: number, type: Type = Type.i32): Inst {
+    return this.views.wordAs(this.vectorCell(code), type);
+  }
+
+  /** What was last written to a vector register, in whichever lanes; null if that depends on the path. */
+  lastWritten(code: number): Inst | null {
+    const cell = this.vectorCell(code);
+    return cell.kind === Kind.masked ? cell.value : cell.kind === Kind.word ? cell.word : null;
   }
 
   /** Writes an i32 or f32, or an i64 or f64 to a pair, in the lanes of `guard`: by default the active ones. */
@@ -263,7 +287,7 @@ export class Machine {
     if (guard.isZero) return;
     let old = this.vectorCell(code);
     if (old.kind === Kind.masked && implies(old.guard!, guard)) old = old.old!;
-    if (guard.isAllOnes || (old === this.undefinedCell && guard.op === Op.threadLive)) {
+    if (guard.isAllOnes || (guard.op === Op.threadLive && (old === this.undefinedCell || this.stage !== null))) {
       return void (this.cells[code + toSlot] = this.wordCell(value));
     }
     const cell = this.cells[code + toSlot] = this.newCell(Kind.masked);

@@ -1,6 +1,7 @@
 /** Gathers, for each opcode of a generation, what it does, where control goes next, and what it writes unnamed. */
 import type { Opcode } from "../../isa/amd/instruction.ts";
 import type { Table } from "../../isa/amd/table.ts";
+import { graphicsSemantics, inWholeQuads } from "./graphics/mod.ts";
 import type { Semantics } from "./machine.ts";
 import { bufferSemantics } from "./memory/buffer.ts";
 import { cacheControl } from "./memory/caches.ts";
@@ -47,6 +48,8 @@ const namedRows = new Map<string, Semantics>(
     ...indexingControl,
     ...cacheControl,
     lds_direct_load: directLoad,
+    s_wqm_b32: inWholeQuads(scalarAlu.s_wqm_b32),
+    s_wqm_b64: inWholeQuads(scalarAlu.s_wqm_b64),
   }),
 );
 
@@ -55,7 +58,8 @@ function semanticsOf(opcode: Opcode): Semantics | undefined {
   if (namedRows.has(meaning)) return namedRows.get(meaning);
   if (format === "smem") return scalarMemorySemantics(opcode);
   if (format === "ds") return ldsSemantics(opcode);
-  if (format === "mubuf") return bufferSemantics(opcode);
+  if (format === "mubuf") return bufferSemantics(opcode) ?? graphicsSemantics(opcode);
+  if (/^(mtbuf|mimg|exp|vintrp|vinterp|ldsdir)$/.test(format)) return graphicsSemantics(opcode);
   if (format === "flat" || format === "global" || format === "scratch") return flatSemantics(opcode);
   return format.startsWith("vop") ? vectorSemantics(opcode) : scalarFloatSemantics(opcode);
 }

@@ -14,7 +14,7 @@ import { defineFrontend, type Frontend, type Program, type Source } from "../../
 import { Refusal } from "../../pipeline/refusal.ts";
 import { codeObjectsOf } from "./containers.ts";
 import type { Executable } from "./entry_point.ts";
-import { decodeEnvironment, rawEntryPoint } from "./environment.ts";
+import { decodeEnvironment, guestOf, rawEntryPoint } from "./environment.ts";
 import { hsaEntryPoint } from "./hsa.ts";
 import { load, type Wanted } from "./load.ts";
 
@@ -112,10 +112,9 @@ function openRawCode(source: Source): Program {
     load(kernels, context) {
       if (environment !== null) {
         const chip = { generation: table.generation, sramEcc: arch.includes(":sramecc+") };
-        return load(
-          kernels.map(() => ({ executable, entry: rawEntryPoint(chip, environment, bytes.length) })),
-          context,
-        );
+        const entry = rawEntryPoint(chip, environment, bytes.length);
+        const guest = source.guest ?? guestOf(environment, entry);
+        return load(kernels.map(() => ({ executable, entry, guest })), context);
       }
       throw new Refusal({
         message: "raw code does not say how it starts",

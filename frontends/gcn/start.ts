@@ -1,4 +1,5 @@
 /** Fills the registers that the hardware sets before a wave's first instruction. */
+import { builtIn } from "../../ir/graphics/ports.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { access, Space } from "../../ir/memory.ts";
 import { Op } from "../../ir/ops.ts";
@@ -6,6 +7,7 @@ import { Type } from "../../ir/types.ts";
 import type { Instruction } from "../../isa/amd/instruction.ts";
 import { EXEC_HI, EXEC_LO, TTMP0, VGPR0 } from "../../isa/amd/operand.ts";
 import type { EntryPoint } from "./entry_point.ts";
+import { startStage } from "./graphics/stage_start.ts";
 import type { Machine } from "./machine.ts";
 import { acquires } from "./memory/caches.ts";
 import { startInMode } from "./mode_register.ts";
@@ -53,11 +55,17 @@ export function start(m: Machine, entry: EntryPoint, instructions: readonly Inst
   startInMode(m, entry.mode);
   m.sramEcc = entry.sramEcc;
   m.acquires = entry.generation.major < 10 && instructions.some(acquires);
+  m.rereads = m.resources.hasGuest && instructions.some(({ opcode }) => opcode.meaning.startsWith("s_dcache_inv"));
+  m.stage = entry.stage ?? null;
+  const { planner } = m.resources;
 
   let next = 0;
   for (const data of entry.userData) {
     if (data.holds === "constant") m.setScalar(next, b.i32(data.value));
     else if (data.holds === "address") m.setScalar(next++, b.add(block, data.offset));
+    else if (data.holds === "code") m.setScalar(next++, b.add(m.executableAddress(), data.offset));
+    else if (data.holds === "guest") m.setScalar(next, planner.emit(b, planner.userData(data.index)));
+    else if (data.holds === "builtIn") m.setScalar(next, builtIn(b, data.name));
     else {
       const word = b.load(Type.i32, always, block, data.offset, access(Space.constant, 4));
       m.setScalar(next, data.highHalf === undefined ? word : b.or(b.and(word, 0xffff), data.highHalf << 16));
@@ -65,6 +73,7 @@ export function start(m: Machine, entry: EntryPoint, instructions: readonly Inst
     next++;
   }
 
+  if (entry.stage !== undefined) return startStage(m, entry, entry.stage);
   setWorkgroup(m, entry);
   setThread(m, entry);
   m.setScalar(EXEC_HI, b.i32(0));

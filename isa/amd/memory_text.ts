@@ -1,4 +1,5 @@
 /** Spells the operands and modifiers of memory and export instructions. Each text is empty or begins with a space. */
+import { DATA_FORMATS } from "./formats.ts";
 import { addressGroups, imageDataDwords, isRayQuery } from "./image_operands.ts";
 import { CacheScope, Flag, type Instruction } from "./instruction.ts";
 import { dataDwords, exportTargetName } from "./memory_operands.ts";
@@ -8,11 +9,6 @@ import { swizzleText } from "./swizzle_text.ts";
 
 const DIMENSIONS = ["1D", "2D", "3D", "CUBE", "1D_ARRAY", "2D_ARRAY", "2D_MSAA", "2D_MSAA_ARRAY"];
 const DEFAULT_BUFFER_FORMAT = 1;
-// deno-fmt-ignore
-const DATA_FORMATS = [
-  "INVALID", "8", "16", "8_8", "32", "16_16", "10_11_11", "11_11_10", "10_10_10_2", "2_10_10_10", "8_8_8_8", "32_32",
-  "16_16_16_16", "32_32_32", "32_32_32_32", "RESERVED_15",
-];
 const NUMBER_FORMATS = ["UNORM", "SNORM", "USCALED", "SSCALED", "UINT", "SINT", "RESERVED_6", "FLOAT"];
 const SAMPLER_DWORDS = 4;
 const SCOPES = Object.keys(CacheScope);

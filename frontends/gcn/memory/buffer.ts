@@ -9,6 +9,7 @@ import type { Inst } from "../../../ir/instruction.ts";
 import { Space } from "../../../ir/memory.ts";
 import { bitWidth, intType, Type } from "../../../ir/types.ts";
 import { Flag, type Instruction, type Opcode, type WaveSize } from "../../../isa/amd/instruction.ts";
+import { addsLane, boundBuffer, boundPointer, memoryAt, type Places } from "../graphics/bound_memory.ts";
 import type { Machine, Semantics } from "../machine.ts";
 import { isCoherent, Location, type Memory, transferOf } from "./transfer.ts";
 
@@ -78,11 +79,60 @@ class BufferAccess implements Memory {
   }
 }
 
-/** gfx7's `addr64` adds a whole vector address to the base, and checks nothing. */
-function unchecked(m: Machine, i: Instruction): Location {
-  const { b } = m, base = bufferBase(b, [m.scalar(i.base), m.scalar(i.base + 1)]);
-  const address = b.add(b.add(base, b.resize(m.scalar(i.soffset), Type.i64)), m.vector64(i.addr));
-  return new Location(m, Space.global, m.exec(), address, i.offset, isCoherent(i));
+/** What gfx7's `addr64` adds to the base: a whole vector address, which it does not check. */
+function wideOffset(m: Machine, i: Instruction): Inst {
+  return m.b.add(m.b.resize(m.scalar(i.soffset), Type.i64), m.vector64(i.addr));
+}
+
+function wideAddress(m: Machine, i: Instruction): Inst {
+  return m.b.add(bufferBase(m.b, [m.scalar(i.base), m.scalar(i.base + 1)]), wideOffset(m, i));
+}
+
+/** The descriptor's words, if it is a guest's. With `addr64` only the base counts, and one of zero says nothing. */
+function guestWords(m: Machine, i: Instruction): number[] | null {
+  const { resources } = m;
+  if (!resources.hasGuest || m.b.eq(m.scalar(i.base + 1), scratchMark).isAllOnes) return null;
+  if (i.flags & Flag.ADDR64 && m.scalar(i.base).isZero) return resources.expectHost(m, i, m.vector(i.addr));
+  return resources.addressed(m, i, i.base, i.flags & Flag.ADDR64 ? 2 : 4, "the buffer's descriptor");
+}
+
+/** The places of an access that is not to scratch memory. */
+export function placesOf(m: Machine, i: Instruction, words: number[] | null = guestWords(m, i)): Places {
+  const { b } = m, indexed = (i.flags & Flag.IDXEN) !== 0;
+  if (i.flags & Flag.ADDR64) {
+    if (words !== null) return boundPointer(m, i, words, wideOffset(m, i));
+    const address = b.add(wideAddress(m, i), i.offset);
+    return { at: (part) => ({ address: b.add(address, part), inside: b.fn.true }) };
+  }
+  if (b.eq(m.scalar(i.base + 1), scratchMark).isAllOnes || words !== null && m.stage !== null && addsLane(m, words)) {
+    m.refuse(
+      "this reaches memory that the lanes of a wave share out, and is no plain access to `localBytes` of scratch",
+    );
+  }
+  const index = indexed ? m.vector(i.addr) : null;
+  const offset = b.add(i.flags & Flag.OFFEN ? m.vector(i.addr + +indexed) : b.i32(0), i.offset);
+  if (words !== null) return boundBuffer(m, i, words, index, offset);
+  return new BufferResource(m, descriptorAt(m, i.base), m.generation.major, index, offset, m.scalar(i.soffset));
+}
+
+function memoryOf(m: Machine, i: Instruction): Memory {
+  const { b } = m, words = guestWords(m, i);
+  if (words === null) {
+    if (!(i.flags & Flag.ADDR64)) return new BufferAccess(m, i);
+    return new Location(m, Space.global, m.exec(), wideAddress(m, i), i.offset, isCoherent(i));
+  }
+  // A guest's driver makes its own descriptor for scratch memory.
+  if (b.fn.kernel!.privateBytes > 0 && !(i.flags & (Flag.IDXEN | Flag.ADDR64)) && addsLane(m, words)) {
+    const frame = b.and(b.lshr(m.scalar(i.soffset), Math.log2(m.waveSize)), ~3);
+    return new Location(
+      m,
+      Space.private,
+      m.exec(),
+      b.add(frame, i.flags & Flag.OFFEN ? m.vector(i.addr) : 0),
+      i.offset,
+    );
+  }
+  return memoryAt(m, i, placesOf(m, i, words));
 }
 
 /** The semantics of a MUBUF opcode. */
@@ -90,6 +140,6 @@ export function bufferSemantics({ meaning }: Opcode): Semantics | undefined {
   const transfer = transferOf(meaning);
   return transfer && ((m, i) => {
     if (i.flags & Flag.TFE) m.refuse("`tfe` reports on partly resident memory, which is not supported");
-    transfer(m, i, i.flags & Flag.ADDR64 ? unchecked(m, i) : new BufferAccess(m, i));
+    transfer(m, i, memoryOf(m, i));
   });
 }

@@ -5,8 +5,9 @@ import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Instruction, Opcode } from "../../../isa/amd/instruction.ts";
 import { FLAT_SCRATCH_HI, FLAT_SCRATCH_LO, M0, NONE } from "../../../isa/amd/operand.ts";
+import { boundPointer, memoryAt } from "../graphics/bound_memory.ts";
 import type { Machine, Semantics } from "../machine.ts";
-import { isCoherent, Location, transferOf } from "./transfer.ts";
+import { isCoherent, Location, type Memory, transferOf } from "./transfer.ts";
 
 /** A vector address, or a scalar one plus an unsigned vector offset. */
 function globalAddress(m: Machine, i: Instruction): Inst {
@@ -28,6 +29,8 @@ function scratchAddress(m: Machine, i: Instruction): Inst {
 export function checkScratchBase(m: Machine, word: Inst): void {
   // In a kernel with no scratch memory, LLVM may add an offset that the hardware was never asked for.
   if (word.isZero || m.b.fn.kernel!.privateBytes === 0) return;
+  // A guest's driver says where its scratch memory is, and nothing else may go there.
+  if (m.resources.hasGuest && !word.isConstant) return;
   m.refuse("flat scratch is set to something other than the wave's own scratch memory");
 }
 
@@ -51,14 +54,29 @@ function moveBlock(m: Machine, i: Instruction, space: Space, address: Inst): voi
   }
 }
 
+/** The memory at a pointer of the guest's; null if the address is the host's. */
+function guestMemory(m: Machine, i: Instruction, byLane: boolean): Memory | null {
+  const { b, resources } = m;
+  if (i.base === NONE) return resources.expectHost(m, i, m.vector(i.addr));
+  const words = resources.addressed(m, i, i.base, 2, "the address");
+  const distance = b.resize(byLane ? b.shl(m.laneId(), 2) : m.vector(i.addr), Type.i64);
+  return words && memoryAt(m, i, boundPointer(m, i, words, distance));
+}
+
 /** The semantics of an opcode of these formats. */
 export function flatSemantics({ format, meaning, generation }: Opcode): Semantics | undefined {
   const space = format === "flat" ? Space.generic : format === "global" ? Space.global : Space.private;
   const address = format === "scratch" ? scratchAddress : meaning.endsWith("_addtid") ? laneAddress : globalAddress;
-  if (meaning.endsWith("_block")) return (m, i) => moveBlock(m, i, space, address(m, i));
+  if (meaning.endsWith("_block")) {
+    return (m, i) => {
+      if (m.resources.hasGuest && space !== Space.private) m.refuse("a block of a guest's memory cannot be moved");
+      moveBlock(m, i, space, address(m, i));
+    };
+  }
   const transfer = transferOf(meaning), checks = generation.flatScratch === "registers" && format !== "global";
   return transfer && ((m, i) => {
     if (checks) checkScratchRegisters(m, generation.major);
-    transfer(m, i, new Location(m, space, m.exec(), address(m, i), i.offset, isCoherent(i)));
+    const bound = m.resources.hasGuest && space !== Space.private ? guestMemory(m, i, address === laneAddress) : null;
+    transfer(m, i, bound ?? new Location(m, space, m.exec(), address(m, i), i.offset, isCoherent(i)));
   });
 }

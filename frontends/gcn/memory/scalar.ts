@@ -9,6 +9,7 @@ import { Op } from "../../../ir/ops.ts";
 import { bitWidth, Type } from "../../../ir/types.ts";
 import type { Instruction, Opcode } from "../../../isa/amd/instruction.ts";
 import { NONE, NULL } from "../../../isa/amd/operand.ts";
+import { loadFromGuest } from "../graphics/bound_memory.ts";
 import type { Machine, Semantics } from "../machine.ts";
 import { descriptorAt } from "./buffer.ts";
 import { type Atomic, atomicOf, isCoherent } from "./transfer.ts";
@@ -79,7 +80,18 @@ function readsNullAperture(m: Machine, i: Instruction, address: Inst, offset: nu
   return true;
 }
 
+/** The words of the pointer or the descriptor, if they are the guest's. */
+function guestWords(m: Machine, i: Instruction, find: Addressing): number[] | null {
+  if (!m.resources.hasGuest) return null;
+  if (find === inScratch) m.refuse("a scalar access to scratch memory reaches other lanes' data");
+  if (find === byAddress) return m.resources.addressed(m, i, i.base, 2, "the address");
+  if (i.offset < 0) m.refuse("a scalar buffer access cannot have a negative offset");
+  return m.resources.addressed(m, i, i.base, 4, "the buffer's descriptor");
+}
+
 const load = (find: Addressing, type: Type, signed: boolean): Semantics => (m, i) => {
+  const words = guestWords(m, i, find);
+  if (words !== null) return i.dst === NULL ? undefined : loadFromGuest(m, i, words, type, signed);
   const { b } = m, bytes = bitWidth(type) / 8, { address, offset, exists } = find(m, i, bytes);
   if (i.dst === NULL || find === byAddress && readsNullAperture(m, i, address, offset)) return;
   const aux = address.op === Op.arguments ? access(Space.constant, bytes) : access(Space.global, bytes, isCoherent(i));
@@ -91,6 +103,7 @@ const load = (find: Addressing, type: Type, signed: boolean): Semantics => (m, i
 
 /** One lane writes for the wave, after the others' earlier accesses and before their later ones. */
 function writing(m: Machine, { address }: Place, write: (leader: Inst) => void): void {
+  if (m.resources.hasGuest) m.refuse("a scalar write is not supported where memory is a guest's");
   if (address.op === Op.arguments) m.refuse("the kernel's arguments cannot be written");
   m.b.nullary(Op.waveSync);
   write(m.b.eq(m.laneId(), 0));

@@ -5,6 +5,7 @@ import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
 import { EXEC_HI, EXEC_LO, M0, VCC_LO } from "../../../isa/amd/operand.ts";
+import { nggMessage } from "../graphics/exports.ts";
 import type { Machine, Semantics } from "../machine.ts";
 import { checkScratchBase } from "../memory/flat.ts";
 import { readMode, writeMode } from "../mode_register.ts";
@@ -25,6 +26,8 @@ const abortTrap = 2;
 
 /** The message that gives up the vector registers before the last stores have landed, from gfx11. */
 const deallocateMessage = 3;
+/** The message with which a shader asks for room for the primitives that it builds. */
+const allocateMessage = 9;
 
 /** The hardware registers that mean something here: their numbers, and the generations that have them there. */
 const hardwareRegisters = [
@@ -135,6 +138,7 @@ export const scalarControl: Readonly<Record<string, Semantics>> = {
   s_barrier_wait: (m, i) => void isWorkgroupBarrier(m, m.b.i32(i.simm16)),
   s_get_waveid_in_workgroup: (m, i) => m.setScalar(i.dst, waveNumber(m)),
   s_sendmsg(m, i) {
+    if (m.stage?.kind === "vertex" && (i.simm16 & 15) === allocateMessage) m.refuse(nggMessage);
     if (m.generation.major < 11 || i.simm16 !== deallocateMessage) m.refuse("this message is not supported");
   },
 

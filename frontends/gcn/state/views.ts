@@ -161,8 +161,9 @@ export class Views {
       return mask.integer = this.apply(mask, this.integer(mask.x!), this.integer(mask.y!));
     }
     const bit = this.bit(mask), b = this.at(mask);
-    // Every lane of the wave follows the scalar control flow, so all are here to vote.
-    return mask.integer = bit.isAllOnes ? b.constant(maskType(this.waveSize), -1) : b.ballot(bit, this.waveSize);
+    // Every lane of the wave follows the scalar control flow, so all are here to vote. A stage's wave may be short.
+    const isFull = bit.isAllOnes && b.fn.kernel!.stage === undefined;
+    return mask.integer = isFull ? b.constant(maskType(this.waveSize), -1) : b.ballot(bit, this.waveSize);
   }
 
   /** A mask as this lane's own bit. */
