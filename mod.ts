@@ -29,6 +29,8 @@ export {
   openLauncher,
   run,
 } from "./driver/run.ts";
+export { draw, type Drawer, type DrawOptions, openDrawer, type OpenScene } from "./driver/draw.ts";
+export { comparePictures, type Difference, type Picture } from "./executors/scene/picture.ts";
 export type { SourceLike } from "./driver/session.ts";
 export { formatBuffer } from "./executors/launch_comparison.ts";
 export { elementBytes, type ElementType } from "./executors/launch_elements.ts";

@@ -4,6 +4,7 @@ import type { Invocation } from "./arguments.ts";
 import { checkCommand } from "./commands/check.ts";
 import { compileCommand } from "./commands/compile.ts";
 import { disasmCommand } from "./commands/disasm.ts";
+import { drawCommand } from "./commands/draw.ts";
 import { pluginsCommand } from "./commands/plugins.ts";
 import { runCommand } from "./commands/run.ts";
 import type { ExitStatus } from "./exit_status.ts";
@@ -14,6 +15,7 @@ import type { Reporter } from "./reporter.ts";
 const handlers: Readonly<Record<Exclude<CommandName, "batch" | "cache">, Command>> = {
   compile: compileCommand,
   run: runCommand,
+  draw: drawCommand,
   check: checkCommand,
   disasm: disasmCommand,
   plugins: pluginsCommand,

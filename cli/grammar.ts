@@ -17,7 +17,7 @@ export const flags = {
   "output": {
     value: "OUT",
     short: "o",
-    help: "where to write; for compile, a folder if it ends in /, else one module",
+    help: "where to write: a folder if it ends in /, else one module or picture",
   },
   "target": { value: "PROCESSOR", help: "the processor that the AMDGPU back end compiles for, such as gfx1200" },
   "on": { value: "EXECUTOR", help: "where to run: interpreter, vulkan, msl-cpu or amdgpu" },
@@ -47,6 +47,9 @@ export const flags = {
   "cache-dir": { value: "DIR", help: "the cache's folder (default: CROSSLANE_CACHE_DIR, else the platform's)" },
   "cache-limit": { value: "SIZE", help: "evict the least recently used entries beyond this (default: 1G)" },
   "no-cache": { help: "neither read nor write the cache" },
+  "shaders": { value: "A,B,C", repeatable: true, help: "only these of a scene's sets of shaders" },
+  "expect": { value: "PNG", help: "compare with this picture (default: with the first set of shaders)" },
+  "tolerance": { value: "N", help: "how far a channel may differ, out of 255 (default: 2)" },
   "json": { help: "print JSON Lines on stdout, and nothing else there" },
   "help": { short: "h", help: "show this help" },
 } as const satisfies Record<string, FlagInfo>;
@@ -102,6 +105,14 @@ export const commands = {
     required: ["on"],
     flags: ["on", "validate", ...reading, ...compiling],
     example: "blur.hsaco small.json large.json --on vulkan",
+  },
+  draw: {
+    synopsis: "SCENE... [-o OUT] [--expect PNG]",
+    summary: "Draw scenes on Vulkan with each set of shaders, and write or compare them.",
+    operands: ["SCENE..."],
+    required: [],
+    flags: ["output", "shaders", "expect", "tolerance", "from", "plugin", ...compiling],
+    example: "cube.json --shaders sm_86 -o cube.png",
   },
   check: {
     synopsis: "INPUT",

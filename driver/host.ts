@@ -17,6 +17,7 @@ export { type CacheStats, cacheStats, clearCache, type UpkeepOptions, verifyCach
 // Inputs and outputs, as the command line reads and writes them.
 export { kindOfPath, type Output, readBytes, readText, writeTogether } from "./files/access.ts";
 export { fileStems } from "./files/names.ts";
+export { readPng, writePng } from "./files/pictures.ts";
 export { loadPlugins } from "./files/plugins.ts";
 export { reflectionText } from "./files/reflection.ts";
 export { readSource, type SourceHints } from "./files/source.ts";

@@ -45,7 +45,7 @@ export interface Launch {
 /** What an executor gives back: the final bytes of each buffer, by argument index. */
 export type Buffers = ReadonlyMap<number, Uint8Array>;
 
-/** A launch that is malformed, or does not fit its kernel. */
+/** A launch or a scene that is malformed, or does not fit its code. */
 export class LaunchError extends Error {
   override readonly name = "LaunchError";
   /** A JSON path such as `args[2].data[7]`, `$` for the whole launch, or `line:column`. The message starts with it. */
@@ -90,23 +90,31 @@ type WrittenArgument = typeof argumentSchema.Type;
 
 /** Reads the text of a launch file. Throws a {@link LaunchError}. */
 export function parseLaunch(text: string): Launch {
+  return decodeLaunch(parseJson(text));
+}
+
+/** What a JSON file holds. Throws a {@link LaunchError} at its first mistake. */
+export function parseJson(text: string): unknown {
   const json = text.replace(/^\uFEFF/, "");
-  let value: unknown;
   try {
-    value = JSON.parse(json);
+    return JSON.parse(json);
   } catch {
     const { line, column, expected } = findSyntaxError(json);
     throw new LaunchError(`${line}:${column}`, `not valid JSON: expected ${expected}`);
   }
-  return decodeLaunch(value);
+}
+
+/** A value that fits a schema, and has no other keys. Throws a {@link LaunchError} at the first key that does not. */
+export function decodeBy<Value>(schema: Schema.Codec<Value, unknown>, value: unknown): Value {
+  const decoded = Schema.decodeUnknownResult(schema)(value, { onExcessProperty: "error" });
+  if (decoded._tag === "Failure") throw schemaError(decoded.failure.issue);
+  return decoded.success;
 }
 
 /** Reads a launch from the object that its file would hold. Throws a {@link LaunchError}. */
 export function decodeLaunch(value: unknown): Launch {
-  const decoded = Schema.decodeUnknownResult(launchSchema)(value, { onExcessProperty: "error" });
-  if (decoded._tag === "Failure") throw schemaError(decoded.failure.issue);
-  const { kernel, sharedBytes = 0, args } = decoded.success;
-  const grid = padded(decoded.success.grid), block = padded(decoded.success.block);
+  const decoded = decodeBy(launchSchema, value), { kernel, sharedBytes = 0, args } = decoded;
+  const grid = padded(decoded.grid), block = padded(decoded.block);
   const crowded = grid.findIndex((groups, axis) => groups * block[axis] > launchLimits.threads);
   if (crowded >= 0) {
     throw new LaunchError(`grid[${crowded}]`, `more than ${launchLimits.threads} threads along one axis`);
@@ -132,7 +140,8 @@ function schemaError(issue: SchemaIssue.Issue): LaunchError {
   return new LaunchError(steps.join("").replace(/^\./, "") || "$", message[0].toLowerCase() + message.slice(1));
 }
 
-function padded([x = 1, y = 1, z = 1]: readonly number[]): Dimensions {
+/** Sizes in x, y and z, from those that were given. */
+export function padded([x = 1, y = 1, z = 1]: readonly number[]): Dimensions {
   return [x, y, z];
 }
 

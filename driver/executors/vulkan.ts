@@ -1,24 +1,29 @@
 /** `run` on a Vulkan device. */
 import * as Effect from "effect/Effect";
+import type * as Scope from "effect/Scope";
 import { spirv, type SpirvArtifact } from "../../backends/spirv/mod.ts";
-import { openVulkan, VulkanError } from "../../executors/vulkan/mod.ts";
+import { openVulkan, type VulkanDevice, VulkanError, type VulkanOptions } from "../../executors/vulkan/mod.ts";
 import { CompileError } from "../../pipeline/diagnostic.ts";
 import type { RunOptions } from "../options.ts";
 import type { Device, Executor } from "./executor.ts";
 import { explainLaunchThrow } from "./launch_error.ts";
 
-function explain(thrown: unknown, launch?: string): CompileError {
+/** Reports a failure of the device, or of the launch or scene in this file. */
+export function explainVulkanThrow(thrown: unknown, launch?: string): CompileError {
   if (!(thrown instanceof VulkanError)) return explainLaunchThrow(thrown, launch ?? "the Vulkan device", "vulkan");
   const { message, help } = thrown;
   const findings = launch === undefined ? [] : [{ message, input: launch }];
   return new CompileError("host", { title: message, findings, help: help === undefined ? [] : [help] });
 }
 
-/** Compiles to SPIR-V for what the device says about itself. */
-export function onVulkan({ subgroupSize, onWarning }: RunOptions): Executor<SpirvArtifact> {
-  const open = Effect.gen(function* () {
+/** Opens the device for as long as the scope lasts. `environment` is for its driver alone. */
+export function openDevice(
+  { subgroupSize, onWarning }: Pick<RunOptions, "subgroupSize" | "onWarning">,
+  environment?: VulkanOptions["environment"],
+): Effect.Effect<VulkanDevice, CompileError, Scope.Scope> {
+  return Effect.gen(function* () {
     const device = yield* Effect.acquireRelease(
-      Effect.tryPromise({ try: (signal) => openVulkan({ signal }), catch: explain }),
+      Effect.tryPromise({ try: (signal) => openVulkan({ signal, environment }), catch: explainVulkanThrow }),
       (opened) => Effect.promise(() => opened.close()),
       { interruptible: true },
     );
@@ -31,14 +36,19 @@ export function onVulkan({ subgroupSize, onWarning }: RunOptions): Executor<Spir
       });
     }
     for (const title of warnings) onWarning?.({ title, findings: [], help: [] });
-    return {
-      host,
-      run: ({ code, reflection }, launch, site) =>
-        Effect.tryPromise({
-          try: () => device.run(code, reflection[0], launch),
-          catch: (thrown) => explain(thrown, site.launch),
-        }),
-    } satisfies Device<SpirvArtifact>;
+    return device;
   });
+}
+
+/** Compiles to SPIR-V for what the device says about itself. */
+export function onVulkan(options: RunOptions): Executor<SpirvArtifact> {
+  const open = Effect.map(openDevice(options), (device): Device<SpirvArtifact> => ({
+    host: device.host,
+    run: ({ code, reflection }, launch, site) =>
+      Effect.tryPromise({
+        try: () => device.run(code, reflection[0], launch),
+        catch: (thrown) => explainVulkanThrow(thrown, site.launch),
+      }),
+  }));
   return { fitted: true, consumer: spirv(), open };
 }

@@ -2,23 +2,27 @@
 import process from "node:process";
 import { frame, unframe } from "../framing.ts";
 import type { Arena } from "./driver/arena.ts";
+import type { PhysicalDevice } from "./driver/physical_device.ts";
 import type { Queue } from "./driver/queue.ts";
 import { VulkanError } from "./error.ts";
 import type { Reply, Request } from "./protocol.ts";
 
-let queue: Queue | undefined, arena: Arena | undefined;
+let physical: PhysicalDevice | undefined, arena: Arena | undefined;
+/** Draws need robust access, which is a property of a logical device, so they have one of their own. */
+const queues: { dispatch?: Queue; draw?: Queue } = {};
 
 async function serve({ name, input }: Request): Promise<unknown> {
   // Imported here, so that a missing native module or loader is an answer rather than a crash.
   const driver = await import("./driver/mod.ts");
   if (name === "open") {
-    const physical = driver.chooseDevice(input);
-    queue = new driver.Queue(physical);
+    physical = driver.chooseDevice(input);
+    queues.dispatch = new driver.Queue(physical);
     return physical.facts;
   }
-  if (name === "dispatch") return driver.dispatch(queue!, arena!, input);
+  if (name === "dispatch") return driver.dispatch(queues.dispatch!, arena!, input);
+  if (name === "draw") return driver.draw(queues.draw!, arena!, input);
   arena?.destroy();
-  arena = new driver.Arena(queue!, input);
+  arena = new driver.Arena(queues[input.use] ??= new driver.Queue(physical!, true), input.bytes);
   return String(arena.address);
 }
 

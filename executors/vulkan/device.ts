@@ -1,14 +1,18 @@
-/** An open Vulkan device: what to compile for, and a place to run launches. */
+/** An open Vulkan device: what to compile for, and a place to run launches and draw scenes. */
 import process from "node:process";
 import type { SpirvReflection } from "../../backends/spirv/reflection.ts";
 import type { Host } from "../../pipeline/host.ts";
 import type { Buffers, Launch } from "../launch.ts";
+import type { Picture } from "../scene/picture.ts";
+import type { Scene } from "../scene/scene.ts";
+import { planDrawing } from "./drawing_plan.ts";
 import { DriverProcess } from "./driver_process.ts";
 import { VulkanError } from "./error.ts";
 import { type FloatBehaviour, probeBytes, probeDispatch, probeNeeds, probeResult, type Width } from "./float_probe.ts";
 import { planLaunch } from "./launch_plan.ts";
 import { checkDevice, faultsOf } from "./limits.ts";
-import type { DeviceFacts, Dispatch } from "./protocol.ts";
+import type { DeviceFacts, Service } from "./protocol.ts";
+import type { Shader } from "./shader.ts";
 
 /** How to open a device. */
 export interface VulkanOptions {
@@ -34,6 +38,8 @@ export interface VulkanDevice {
    * `LaunchError` or a `VulkanError`, and stays usable even if the driver crashed or hung.
    */
   run(code: Uint8Array, reflection: SpirvReflection, launch: Launch): Promise<Buffers>;
+  /** Draws a scene with its vertex and fragment shader, in that order, or with its kernel. It fails as `run` does. */
+  draw(scene: Scene, shaders: readonly Shader[]): Promise<Picture>;
   /** Ends the driver's process. That also ends by itself with this one. */
   close(): Promise<void>;
 }
@@ -69,11 +75,16 @@ class Session {
     return this.driver.call("open", choice, setUpSeconds);
   }
 
-  /** Runs a dispatch on a new arena of this size, and gives the arena's final contents. */
-  async execute(bytes: number, dispatchAt: (address: bigint) => Dispatch, seconds: number): Promise<Uint8Array> {
+  /** Does some work on a new arena of this size, and gives the arena's final contents. */
+  async execute<Use extends "dispatch" | "draw">(
+    use: Use,
+    bytes: number,
+    workAt: (address: bigint) => Parameters<Service[Use]>[0],
+    seconds: number,
+  ): Promise<Uint8Array> {
     if (!this.driver!.running) await this.connect();
-    const address = await this.driver!.call("allocate", bytes, setUpSeconds);
-    return this.driver!.call("dispatch", dispatchAt(BigInt(address)), seconds);
+    const address = await this.driver!.call("allocate", { bytes, use }, setUpSeconds);
+    return this.driver!.call(use, workAt(BigInt(address)), seconds);
   }
 
   async close(reason: unknown = new VulkanError("the Vulkan device has been closed")): Promise<void> {
@@ -91,7 +102,7 @@ async function hostOf(session: Session, facts: DeviceFacts): Promise<Host> {
     if (!probeNeeds(bits).every((need) => offers.includes(need))) return { fused: true, denormals: "unknown" };
     return probeResult(
       bits,
-      await session.execute(probeBytes, (address) => probeDispatch(bits, address), setUpSeconds),
+      await session.execute("dispatch", probeBytes, (address) => probeDispatch(bits, address), setUpSeconds),
     );
   };
   const f32 = await probe(32), f64 = await probe(64);
@@ -121,15 +132,22 @@ export async function openVulkan(options: VulkanOptions = {}): Promise<VulkanDev
   try {
     const facts = await session.connect(), warnings = checkDevice(facts), host = await hostOf(session, facts);
     let previous: Promise<unknown> = Promise.resolve();
-    const run: VulkanDevice["run"] = (code, reflection, launch) => {
-      const result = previous.then(async () => {
-        const plan = planLaunch(facts, code, reflection, launch);
-        return plan.buffers(await session.execute(plan.bytes, plan.dispatch, timeLimit));
-      });
+    const inTurn = <Result>(work: () => Promise<Result>): Promise<Result> => {
+      const result = previous.then(work);
       previous = result.catch(() => {});
       return result;
     };
-    return { name: facts.name, host, warnings, run, close: () => session.close() };
+    const run: VulkanDevice["run"] = (code, reflection, launch) =>
+      inTurn(async () => {
+        const plan = planLaunch(facts, code, reflection, launch);
+        return plan.buffers(await session.execute("dispatch", plan.bytes, plan.dispatch, timeLimit));
+      });
+    const draw: VulkanDevice["draw"] = (scene, shaders) =>
+      inTurn(async () => {
+        const plan = planDrawing(facts, scene, shaders);
+        return plan.picture(await session.execute("draw", plan.bytes, plan.at, timeLimit));
+      });
+    return { name: facts.name, host, warnings, run, draw, close: () => session.close() };
   } catch (error) {
     await session.close();
     throw error;

@@ -12,9 +12,8 @@ import {
   dataImage,
   threadsInGroup,
 } from "../launch_binding.ts";
-import { VulkanError } from "./error.ts";
-import { checkFit } from "./limits.ts";
-import type { DeviceFacts, Dispatch } from "./protocol.ts";
+import { checkFit, checkNeeds } from "./limits.ts";
+import type { Compute, DeviceFacts, Dispatch } from "./protocol.ts";
 
 /** Each thing in the arena starts at a multiple of this, and is followed by at least this many unused bytes. */
 const spacing = 256;
@@ -29,21 +28,16 @@ export interface LaunchPlan {
   buffers(memory: Uint8Array): Buffers;
 }
 
-/** Checks a launch and lays out its memory. Throws a `LaunchError` or a `VulkanError`. */
-export function planLaunch(
+/** How to build and run a kernel's pipeline. Throws a `VulkanError` if the device has no room for this shape. */
+export function planCompute(
   facts: DeviceFacts,
   code: Uint8Array,
   reflection: SpirvReflection,
-  launch: Launch,
-): LaunchPlan {
-  if (reflection.format !== "crosslane-spirv" || reflection.version !== 1) {
-    throw new VulkanError("the reflection is not version 1 of crosslane's for SPIR-V", "compile the kernel again");
-  }
-  checkUnbound(reflection);
-  checkLaunch(reflection, launch);
+  launch: Omit<Launch, "args">,
+): Compute {
   const invocations = laneCount(reflection, threadsInGroup(launch)), [x, y, z] = launch.block;
   const sharedBytes = reflection.sharedBytes + launch.sharedBytes;
-  checkFit(facts, reflection, { invocations, sharedBytes, grid: launch.grid });
+  checkFit(facts, reflection.subgroupSize, { invocations, sharedBytes, grid: launch.grid });
   const values: Record<Specialized, number> = {
     invocations,
     sharedBytes,
@@ -51,6 +45,29 @@ export function planLaunch(
     "groupSize.y": y,
     "groupSize.z": z,
   };
+  return {
+    code,
+    entryPoint: reflection.entryPoint,
+    specialization: reflection.specializationConstants.map(({ id, holds }) => ({ id, value: values[holds] })),
+    subgroupSize: facts.subgroupChoice === null ? null : reflection.subgroupSize,
+    // Vulkan allows the flag only on a workgroup of whole subgroups.
+    fullSubgroups: reflection.fullSubgroups && invocations % reflection.subgroupSize! === 0 &&
+      facts.offers.includes("computeFullSubgroups"),
+    groups: launch.grid,
+  };
+}
+
+/** Checks a launch and lays out its memory. Throws a `LaunchError` or a `VulkanError`. */
+export function planLaunch(
+  facts: DeviceFacts,
+  code: Uint8Array,
+  reflection: SpirvReflection,
+  launch: Launch,
+): LaunchPlan {
+  checkNeeds(facts, reflection);
+  checkUnbound(reflection);
+  checkLaunch(reflection, launch);
+  const compute = planCompute(facts, code, reflection, launch);
 
   let bytes = 0;
   const place = (size: number): number => {
@@ -78,18 +95,7 @@ export function planLaunch(
       Math.max(...reflection.pushConstants.map((field) => field.offset + field.bytes)),
     );
     for (const { offset, holds } of reflection.pushConstants) pushConstants.writeBigUInt64LE(addresses[holds], offset);
-    return {
-      code,
-      entryPoint: reflection.entryPoint,
-      specialization: reflection.specializationConstants.map(({ id, holds }) => ({ id, value: values[holds] })),
-      pushConstants,
-      subgroupSize: facts.subgroupChoice === null ? null : reflection.subgroupSize,
-      // Vulkan allows the flag only on a workgroup of whole subgroups.
-      fullSubgroups: reflection.fullSubgroups && invocations % reflection.subgroupSize! === 0 &&
-        facts.offers.includes("computeFullSubgroups"),
-      groups: launch.grid,
-      memory,
-    };
+    return { ...compute, pushConstants, memory };
   }
 
   return {

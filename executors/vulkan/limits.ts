@@ -56,23 +56,30 @@ function checkSubgroups(facts: DeviceFacts, size: number, invocations: number): 
   }
 }
 
-/** Throws a `VulkanError` unless the device has all that a kernel needs, and room for a launch of this shape. */
+function atMost({ name }: DeviceFacts, needed: number, limit: number, what: string): void {
+  if (needed > limit) throw new VulkanError(`the launch needs ${needed} ${what}, and ${name} allows ${limit}`);
+}
+
+/** Throws a `VulkanError` unless the device has all that a kernel or a stage needs. */
+export function checkNeeds(facts: DeviceFacts, reflection: SpirvReflection): void {
+  if (reflection.format !== "crosslane-spirv" || reflection.version !== 1) {
+    throw new VulkanError("the reflection is not version 1 of crosslane's for SPIR-V", "compile the kernel again");
+  }
+  const missing = Object.values(reflection.requires).flat().filter((need) => !facts.offers.includes(need));
+  if (missing.length > 0) throw new VulkanError(`the code needs ${missing.join(", ")}, which ${facts.name} lacks`);
+  if (facts.driverId === lavapipe.driverId) {
+    atMost(facts, reflection.nesting, lavapipe.deepestNest, "levels of nested control flow");
+  }
+}
+
+/** Throws a `VulkanError` unless the device has room for a launch of this shape. */
 export function checkFit(
   facts: DeviceFacts,
-  reflection: SpirvReflection,
+  subgroupSize: number | null,
   { invocations, sharedBytes, grid }: { invocations: number; sharedBytes: number; grid: readonly number[] },
 ): void {
-  const { name } = facts;
-  const missing = Object.values(reflection.requires).flat().filter((need) => !facts.offers.includes(need));
-  if (missing.length > 0) throw new VulkanError(`the code needs ${missing.join(", ")}, which ${name} lacks`);
-  if (reflection.subgroupSize !== null) checkSubgroups(facts, reflection.subgroupSize, invocations);
-  const atMost = (needed: number, limit: number, what: string): void => {
-    if (needed > limit) throw new VulkanError(`the launch needs ${needed} ${what}, and ${name} allows ${limit}`);
-  };
-  atMost(invocations, facts.maxInvocations, "invocations in a workgroup");
-  atMost(sharedBytes, facts.maxSharedBytes, "bytes of shared memory");
-  grid.forEach((groups, axis) => atMost(groups, facts.maxGroups[axis], `workgroups along ${"xyz"[axis]}`));
-  if (facts.driverId === lavapipe.driverId) {
-    atMost(reflection.nesting, lavapipe.deepestNest, "levels of nested control flow");
-  }
+  if (subgroupSize !== null) checkSubgroups(facts, subgroupSize, invocations);
+  atMost(facts, invocations, facts.maxInvocations, "invocations in a workgroup");
+  atMost(facts, sharedBytes, facts.maxSharedBytes, "bytes of shared memory");
+  grid.forEach((groups, axis) => atMost(facts, groups, facts.maxGroups[axis], `workgroups along ${"xyz"[axis]}`));
 }

@@ -79,7 +79,7 @@ test("no plugin imports another", () => {
 test("packages are the declared ones, and effect's barrel is never loaded", () => {
   expect(
     those(({ target, local }) =>
-      !local && !/^(effect\/\w+|msgpackr(\/.*)?|koffi|fzstd|fflate\/browser|node:.*)$/.test(target)
+      !local && !/^(effect\/\w+|msgpackr(\/.*)?|koffi|fast-png|fzstd|fflate\/browser|node:.*)$/.test(target)
     ),
   ).toEqual(
     [],

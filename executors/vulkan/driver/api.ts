@@ -66,13 +66,46 @@ const signatures = {
   vkCmdBindPipeline: "huh",
   vkCmdPushConstants: "hhuuup",
   vkCmdDispatch: "huuu",
+  vkGetPhysicalDeviceFormatProperties: "hup",
+  vkGetPhysicalDeviceImageFormatProperties: "huuuuup",
+  vkCreateImage: "hppp",
+  vkDestroyImage: "hhp",
+  vkGetImageMemoryRequirements: "hhp",
+  vkBindImageMemory: "hhhh",
+  vkCreateImageView: "hppp",
+  vkDestroyImageView: "hhp",
+  vkCreateBufferView: "hppp",
+  vkDestroyBufferView: "hhp",
+  vkCreateSampler: "hppp",
+  vkDestroySampler: "hhp",
+  vkCreateDescriptorSetLayout: "hppp",
+  vkDestroyDescriptorSetLayout: "hhp",
+  vkCreateDescriptorPool: "hppp",
+  vkDestroyDescriptorPool: "hhp",
+  vkAllocateDescriptorSets: "hpp",
+  vkUpdateDescriptorSets: "hupup",
+  vkCreateRenderPass: "hppp",
+  vkDestroyRenderPass: "hhp",
+  vkCreateFramebuffer: "hppp",
+  vkDestroyFramebuffer: "hhp",
+  vkCreateGraphicsPipelines: "hhuppp",
+  vkCmdCopyBufferToImage: "hhhuup",
+  vkCmdCopyImageToBuffer: "hhuhup",
+  vkCmdBindDescriptorSets: "huhuupup",
+  vkCmdBindVertexBuffers: "huupp",
+  vkCmdBindIndexBuffer: "hhhu",
+  vkCmdBeginRenderPass: "hpu",
+  vkCmdEndRenderPass: "h",
+  vkCmdDraw: "huuuu",
+  vkCmdDrawIndexed: "huuuuu",
   vkCreateQueryPool: "hppp",
   vkCmdResetQueryPool: "hhuu",
   vkCmdWriteTimestamp: "huhu",
   vkGetQueryPoolResults: "hhuuhphu",
 } as const;
 
-type Command = keyof typeof signatures;
+/** The name of a command. */
+export type Command = keyof typeof signatures;
 type Native = ReturnType<typeof loader.func>;
 
 const parameterTypes: Record<string, string> = { h: "uint64_t", u: "uint32_t", p: "void *" };

@@ -4,7 +4,8 @@ import { call, check, create, type Handle, mapped } from "./api.ts";
 import { type Queue, recordBarrier } from "./queue.ts";
 import { Vk } from "./structures.ts";
 
-const Usage = { transfer: 0x1 | 0x2, storage: 0x20, deviceAddress: 0x20000 };
+/** `bound` is every use through a descriptor, and as vertices and indices. */
+const Usage = { transfer: 0x1 | 0x2, bound: 0xfc, deviceAddress: 0x20000 };
 const Memory = { deviceLocal: 0x1, hostCoherent: 0x2 | 0x4, hostCached: 0x8 };
 const allocateDeviceAddress = 0x2, alignment = 256;
 
@@ -41,6 +42,21 @@ function allocate({ physical, device }: Queue, size: number, usage: number, wish
   return { buffer, memory };
 }
 
+/** Gives an image memory of its own, which the caller frees. */
+export function backImage({ physical, device }: Queue, image: Handle): Handle {
+  const needs = new BigUint64Array(3);
+  call("vkGetImageMemoryRequirements", device, image, needs);
+  const memoryTypeIndex = memoryType(physical, Number(needs[2] & 0xffffffffn), [Memory.deviceLocal, 0]);
+  const memory = create(
+    "vkAllocateMemory",
+    device,
+    Vk.MemoryAllocateInfo({ allocationSize: needs[0], memoryTypeIndex }),
+    null,
+  );
+  check("vkBindImageMemory", device, image, memory, 0);
+  return memory;
+}
+
 /** A stretch of device memory. */
 export class Arena {
   /** Where shaders find it: a multiple of 256. */
@@ -55,7 +71,7 @@ export class Arena {
 
   constructor(queue: Queue, bytes: number) {
     const device = this.device = queue.device;
-    this.local = allocate(queue, bytes + alignment, Usage.transfer | Usage.storage | Usage.deviceAddress, [
+    this.local = allocate(queue, bytes + alignment, Usage.transfer | Usage.bound | Usage.deviceAddress, [
       Memory.deviceLocal,
     ]);
     this.staging = allocate(queue, bytes, Usage.transfer, [
@@ -68,6 +84,11 @@ export class Arena {
     this.offset = -start & BigInt(alignment - 1);
     this.address = start + this.offset;
     this.contents = mapped(create("vkMapMemory", device, this.staging.memory, 0, bytes, 0), bytes);
+  }
+
+  /** The buffer that holds it, and where in that a byte of `contents` is. */
+  locate(at: number): [buffer: Handle, offset: bigint] {
+    return [this.local.buffer, this.offset + BigInt(at)];
   }
 
   /** Records a copy of `contents` to the device, for the commands that follow. */

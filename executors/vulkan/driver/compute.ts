@@ -1,5 +1,5 @@
 /** Builds a compute pipeline, and runs it once. */
-import type { Dispatch } from "../protocol.ts";
+import type { Compute, Dispatch } from "../protocol.ts";
 import { call, checkSlow, create, type Handle } from "./api.ts";
 import type { Arena } from "./arena.ts";
 import type { Queue } from "./queue.ts";
@@ -7,11 +7,16 @@ import { computeStage, shaderStageType, Vk } from "./structures.ts";
 
 const requireFullSubgroups = 0x2, computeBindPoint = 1;
 
-async function createPipeline(device: Handle, layout: Handle, work: Dispatch): Promise<Handle> {
-  const { specialization, subgroupSize } = work;
+/** Makes a shader module, which the caller destroys. */
+export function createModule(device: Handle, code: Uint8Array): Handle {
   // Copied, because the words must be aligned.
-  const code = Vk.ShaderModuleCreateInfo({ codeSize: work.code.length, pCode: new Uint8Array(work.code) });
-  const module = create("vkCreateShaderModule", device, code, null);
+  const info = Vk.ShaderModuleCreateInfo({ codeSize: code.length, pCode: new Uint8Array(code) });
+  return create("vkCreateShaderModule", device, info, null);
+}
+
+/** Makes a compute pipeline, which the caller destroys. */
+export async function createPipeline(device: Handle, layout: Handle, work: Compute): Promise<Handle> {
+  const { specialization, subgroupSize } = work, module = createModule(device, work.code);
   // A VkSpecializationMapEntry is an id, an offset and a 64-bit size.
   const pMapEntries = Uint32Array.from(specialization.flatMap(({ id }, index) => [id, index * 4, 4, 0]));
   const pData = Uint32Array.from(specialization, ({ value }) => value);

@@ -8,12 +8,12 @@ import { computeStage, Vk } from "./structures.ts";
 export interface PhysicalDevice {
   readonly handle: Handle;
   readonly facts: DeviceFacts;
-  /** A queue family that can compute. */
+  /** A queue family that can compute, and draw too if any can. */
   readonly family: number;
   /** The extensions to enable. */
   readonly extensions: readonly string[];
-  /** A `VkPhysicalDeviceFeatures2` chain with the features to enable: those of `facts.offers`. */
-  readonly features: bigint;
+  /** A `VkPhysicalDeviceFeatures2` chain with the features to enable: those of `facts.offers`, robustness on request. */
+  features(robust: boolean): bigint;
 }
 
 /** A structure of a `pNext` chain. `flags` has the booleans that matter here, by their index after `pNext`. */
@@ -29,17 +29,47 @@ const sizeControl = "VK_EXT_subgroup_size_control", atomicFloat = "VK_EXT_shader
 const linkHeader = 16, linkBytes = 1024;
 
 const featureLinks = {
-  core: { sType: 1000059000, flags: { shaderFloat64: 39, shaderInt64: 40 } },
-  vulkan11: { sType: 49, flags: { storageBuffer16BitAccess: 0 } },
+  core: {
+    sType: 1000059000,
+    flags: {
+      robustBufferAccess: 0,
+      fullDrawIndexUint32: 1,
+      imageCubeArray: 2,
+      independentBlend: 3,
+      geometryShader: 4,
+      sampleRateShading: 6,
+      dualSrcBlend: 7,
+      largePoints: 16,
+      vertexPipelineStoresAndAtomics: 25,
+      fragmentStoresAndAtomics: 26,
+      shaderImageGatherExtended: 28,
+      shaderStorageImageExtendedFormats: 29,
+      shaderStorageImageMultisample: 30,
+      shaderStorageImageReadWithoutFormat: 31,
+      shaderStorageImageWriteWithoutFormat: 32,
+      shaderClipDistance: 37,
+      shaderCullDistance: 38,
+      shaderFloat64: 39,
+      shaderInt64: 40,
+      shaderInt16: 41,
+      shaderResourceMinLod: 43,
+    },
+  },
+  vulkan11: { sType: 49, flags: { storageBuffer16BitAccess: 0, multiview: 4, shaderDrawParameters: 11 } },
   vulkan12: {
     sType: 51,
     flags: {
       storageBuffer8BitAccess: 2,
       shaderBufferInt64Atomics: 5,
       shaderSharedInt64Atomics: 6,
+      shaderFloat16: 7,
       shaderInt8: 8,
+      scalarBlockLayout: 31,
       bufferDeviceAddress: 38,
       vulkanMemoryModel: 41,
+      vulkanMemoryModelDeviceScope: 42,
+      shaderOutputViewportIndex: 44,
+      shaderOutputLayer: 45,
     },
   },
   sizeControl: {
@@ -48,7 +78,23 @@ const featureLinks = {
     flags: { subgroupSizeControl: 0, computeFullSubgroups: 1 },
   },
   atomicFloat: { sType: 1000260000, extension: atomicFloat, flags: { shaderBufferFloat32AtomicAdd: 1 } },
+  demote: {
+    sType: 1000276000,
+    extension: "VK_EXT_shader_demote_to_helper_invocation",
+    flags: { shaderDemoteToHelperInvocation: 0 },
+  },
+  robustImages: { sType: 1000335000, extension: "VK_EXT_image_robustness", flags: { robustImageAccess: 0 } },
+  barycentrics: {
+    sType: 1000203000,
+    extension: "VK_KHR_fragment_shader_barycentric",
+    flags: { fragmentShaderBarycentric: 0 },
+  },
 } satisfies Record<string, Link>;
+
+const knownExtensions = [
+  "VK_EXT_shader_stencil_export",
+  ...Object.values<Link>(featureLinks).map((link) => link.extension),
+];
 
 const propertyLinks = {
   core: { sType: 1000059001 },
@@ -77,7 +123,17 @@ const at = {
   groupSize: 532,
 };
 /** The bits of `VkSubgroupFeatureFlags`, from the lowest. */
-const subgroupOperations = ["BASIC", "VOTE", "ARITHMETIC", "BALLOT", "SHUFFLE"];
+const subgroupOperations = [
+  "BASIC",
+  "VOTE",
+  "ARITHMETIC",
+  "BALLOT",
+  "SHUFFLE",
+  "SHUFFLE_RELATIVE",
+  "CLUSTERED",
+  "QUAD",
+];
+const graphicsQueue = 0x1, computeQueue = 0x2;
 /** By `VkPhysicalDeviceType` (other, integrated, discrete, virtual, CPU), how good a choice it is. */
 const ranks = [1, 3, 4, 2, 0];
 
@@ -135,20 +191,16 @@ function listDevices(): Handle[] {
   }
 }
 
-function describe(handle: Handle, name: string, family: number): PhysicalDevice {
+function describe(handle: Handle, name: string, family: number, draws: boolean): PhysicalDevice {
   const listed = enumerate(
     260,
     (count, items) => check("vkEnumerateDeviceExtensionProperties", handle, null, count, items),
   );
-  const extensions = listed.map((item) => textAt(item, 0)).filter((known) =>
-    known === sizeControl || known === atomicFloat
-  );
+  const extensions = listed.map((item) => textAt(item, 0)).filter((known) => knownExtensions.includes(known));
   const supported = chain(featureLinks, extensions), properties = chain(propertyLinks, extensions);
   call("vkGetPhysicalDeviceFeatures2", handle, supported.head);
   call("vkGetPhysicalDeviceProperties2", handle, properties.head);
-  // Enabling all that is supported would cost speed: robust buffer access is among it.
-  const features = supported.trueFlags(), enabled = chain(featureLinks, extensions);
-  enabled.setFlags(features);
+  const features = supported.trueFlags();
   if (!features.includes("bufferDeviceAddress")) {
     throw new VulkanError(`${name} lacks bufferDeviceAddress`, installHelp);
   }
@@ -166,6 +218,7 @@ function describe(handle: Handle, name: string, family: number): PhysicalDevice 
       ...properties.trueFlags(),
       ...operations.map((bit) => `VK_SUBGROUP_FEATURE_${bit}_BIT`),
       ...extensions,
+      ...draws ? ["VK_QUEUE_GRAPHICS_BIT"] : [],
     ],
     subgroupSize: wordAt(subgroup, 0),
     subgroupChoice: choosable ? { least, most, perGroup } : null,
@@ -173,12 +226,16 @@ function describe(handle: Handle, name: string, family: number): PhysicalDevice 
     maxInvocations: Math.min(wordAt(core, at.invocations), wordAt(core, at.groupSize)),
     maxGroups: [0, 4, 8].map((offset) => wordAt(core, at.groupCount + offset)),
   };
-  return { handle, facts, family, extensions, features: enabled.head };
+  function enabling(robust: boolean): bigint {
+    const enabled = chain(featureLinks, extensions);
+    enabled.setFlags(features.filter((feature) => robust || !feature.startsWith("robust")));
+    return enabled.head;
+  }
+  return { handle, facts, family, extensions, features: enabling };
 }
 
 /** The best device that has Vulkan 1.2 and can compute, among all or those whose index or part of whose name is given. */
 export function chooseDevice(choice: string | null): PhysicalDevice {
-  const computeQueue = 0x2;
   const devices = listDevices().map((handle, index) => {
     const { address, view } = pinned(linkBytes);
     call("vkGetPhysicalDeviceProperties", handle, address);
@@ -186,12 +243,15 @@ export function chooseDevice(choice: string | null): PhysicalDevice {
       24,
       (count, items) => call("vkGetPhysicalDeviceQueueFamilyProperties", handle, count, items),
     );
-    const family = families.findIndex((item) => wordAt(item, 0) & computeQueue);
+    const having = (bits: number): number => families.findIndex((item) => (wordAt(item, 0) & bits) === bits);
+    const draws = having(graphicsQueue | computeQueue) >= 0,
+      family = having(computeQueue | (draws ? graphicsQueue : 0));
     const usable = family >= 0 && wordAt(view, at.apiVersion) >= vulkan12;
     return {
       handle,
       index,
       family,
+      draws,
       usable,
       name: textAt(view, at.deviceName),
       rank: ranks[wordAt(view, at.deviceType)] ?? 0,
@@ -202,7 +262,7 @@ export function chooseDevice(choice: string | null): PhysicalDevice {
     (/^\d+$/.test(choice) ? index === Number(choice) : name.toLowerCase().includes(choice.toLowerCase()))
   );
   const [best] = chosen.filter(({ usable }) => usable).sort((a, b) => b.rank - a.rank);
-  if (best !== undefined) return describe(best.handle, best.name, best.family);
+  if (best !== undefined) return describe(best.handle, best.name, best.family, best.draws);
   const list = (chosen.length > 0 ? chosen : devices).map(({ index, name }) => `${index}: ${name}`).join(", ");
   if (chosen.length > 0) throw new VulkanError(`no device has Vulkan 1.2 and a compute queue (${list})`, installHelp);
   throw new VulkanError(`there is no Vulkan device ${JSON.stringify(choice)}`, `the devices are ${list}`);

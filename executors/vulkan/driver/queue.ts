@@ -3,11 +3,15 @@ import { call, check, checkSlow, create, type Handle } from "./api.ts";
 import type { PhysicalDevice } from "./physical_device.ts";
 import { Vk } from "./structures.ts";
 
-const allCommands = 0x10000, host = 0x4000, memoryRead = 0x8000, memoryWrite = 0x10000, hostRead = 0x2000;
+const host = 0x4000, memoryRead = 0x8000, memoryWrite = 0x10000, hostRead = 0x2000;
+/** `VK_PIPELINE_STAGE_ALL_COMMANDS_BIT`. */
+export const allCommands = 0x10000;
+/** Every read and write by the device, as `VkAccessFlags`. */
+export const memoryAccess: number = memoryRead | memoryWrite;
 
 /** Makes every write of the commands so far visible to those that follow, and to the host. */
 export function recordBarrier(commands: Handle): void {
-  const barrier = Vk.MemoryBarrier({ srcAccessMask: memoryWrite, dstAccessMask: memoryRead | memoryWrite | hostRead });
+  const barrier = Vk.MemoryBarrier({ srcAccessMask: memoryWrite, dstAccessMask: memoryAccess | hostRead });
   call("vkCmdPipelineBarrier", commands, allCommands, allCommands | host, 0, 1, barrier, 0, null, 0, null);
 }
 
@@ -20,14 +24,15 @@ export class Queue {
   /** The one command buffer, as a list. */
   private readonly commands: BigUint64Array;
 
-  constructor({ handle, family, extensions, features }: PhysicalDevice) {
+  /** @param robust Whether accesses through descriptors are to be checked, which would slow a launch. */
+  constructor({ handle, family, extensions, features }: PhysicalDevice, robust = false) {
     const queues = Vk.DeviceQueueCreateInfo({
       queueFamilyIndex: family,
       queueCount: 1,
       pQueuePriorities: Float32Array.of(1),
     });
     const info = Vk.DeviceCreateInfo({
-      pNext: features,
+      pNext: features(robust),
       queueCreateInfoCount: 1,
       pQueueCreateInfos: queues,
       enabledExtensionCount: extensions.length,
