@@ -18,7 +18,7 @@ import { emptyProgram } from "./launch.ts";
 import type { Program } from "./mir/program.ts";
 import { machineSsa } from "./mir/ssa.ts";
 import type { Stage } from "./mir/stage.ts";
-import { targetFor, targetNames } from "./mir/target.ts";
+import { type Target, targetFor, targetNames } from "./mir/target.ts";
 import { prepare } from "./prepare/mod.ts";
 import { type AmdgpuReflection, reflect } from "./reflection.ts";
 import { schedule } from "./schedule/mod.ts";
@@ -41,16 +41,28 @@ export function stagesFor(fn: Fn): readonly Stage[] {
   return [{ name: "select", establishes: [machineSsa, legalForTarget], run }, schedule, ...finishingStages];
 }
 
-const withBodies = ({ functions }: Module): Fn[] => functions.filter(({ blocks }) => blocks.length > 0);
+/** The functions that have a body, an empty program for each, and the way to finish one. */
+interface Job {
+  readonly functions: readonly Fn[];
+  readonly target: Target;
+  readonly programs: Program[];
+  finish(program: Program, index: number): void;
+}
+
+function begin(module: Module, context: ModuleContext): Job {
+  refuseGraphics(module, "amdgpu");
+  const functions = module.functions.filter(({ blocks }) => blocks.length > 0), target = targetFor(context.target!);
+  function finish(program: Program, index: number): void {
+    runStages(program, stagesFor(functions[index]), functions[index], context, [legalForTarget]);
+  }
+  return { functions, target, programs: functions.map((fn) => emptyProgram(fn, target)), finish };
+}
 
 /** The finished program of each function that has a body. */
 export function compilePrograms(module: Module, context: ModuleContext): Program[] {
-  refuseGraphics(module, "amdgpu");
-  return withBodies(module).map((fn) => {
-    const program = emptyProgram(fn, targetFor(context.target!));
-    runStages(program, stagesFor(fn), fn, context, [legalForTarget]);
-    return program;
-  });
+  const { programs, finish } = begin(module, context);
+  programs.forEach(finish);
+  return programs;
 }
 
 const requires = [
@@ -83,9 +95,9 @@ export function amdgpu(): Backend<typeof requires[number]["name"], AmdgpuArtifac
       directedRounding: true,
     }),
     emit(module, context): AmdgpuArtifact {
-      const programs = compilePrograms(module, context);
-      const code = printModule(programs, module.data, targetFor(context.target!));
-      return { code, reflection: reflect(programs, withBodies(module)) };
+      const { functions, target, programs, finish } = begin(module, context);
+      const code = printModule(programs, module.data, target, finish);
+      return { code, reflection: reflect(programs, functions) };
     },
   });
 }

@@ -30,7 +30,11 @@ function elementwise(operation: Operation): Operation {
 }
 
 function integer(name: "add" | "mul" | "udiv" | "sdiv" | "urem" | "srem" | "and" | "or" | "xor"): Operation {
-  return elementwise((cx, _type, [x, y]) => cx.ints[name](cx.int(x), cx.int(y)).pieces);
+  const general = elementwise((cx, _type, [x, y]) => cx.ints[name](cx.int(x), cx.int(y)).pieces), op = Op[name];
+  return (cx, type, operands, detail) =>
+    type === Type.i32 || type === Type.i64
+      ? [cx.b.binary(op, operands[0].pieces[0], operands[1].pieces[0])]
+      : general(cx, type, operands, detail);
 }
 
 function shift(name: "shl" | "lshr" | "ashr"): Operation {

@@ -39,18 +39,20 @@ function functionText(program: Program, symbol: string, index: number): string {
     const destination = body.at(-1)?.destination;
     if (destination) labelled[destination.id] = 1;
   }
-  let text =
-    `\t.text\n\t.protected ${symbol}\n\t.globl ${symbol}\n\t.p2align 8\n\t.type ${symbol},@function\n${symbol}:\n`;
+  const lines = [
+    `\t.text\n\t.protected ${symbol}\n\t.globl ${symbol}\n\t.p2align 8\n\t.type ${symbol},@function\n${symbol}:`,
+  ];
   for (const { id, body } of blocks) {
-    if (labelled[id] === 1) text += `${prefix}${id}:\n`;
+    if (labelled[id] === 1) lines.push(`${prefix}${id}:`);
     for (const inst of body) {
-      text += `\t${instructionText(inst, program, prefix)}\n`;
+      lines.push(`\t${instructionText(inst, program, prefix)}`);
       if (inst.opcode.meaning === "s_getpc_b64" && body.at(-1)!.opcode.meaning === "s_setpc_b64") {
-        text += `${prefix}pc${inst.address}:\n`;
+        lines.push(`${prefix}pc${inst.address}:`);
       }
     }
   }
-  text += `${prefix}end:\n\t.size ${symbol}, ${prefix}end-${symbol}\n`;
+  lines.push(`${prefix}end:\n\t.size ${symbol}, ${prefix}end-${symbol}\n`);
+  const text = lines.join("\n");
   if (convention !== "kernel") return text;
   const directives = descriptorDirectives(target.generation, settingsOf(program)).join("\n\t\t");
   return `${text}\t.rodata\n\t.p2align 6\n\t.amdhsa_kernel ${symbol}\n\t\t${directives}\n\t.end_amdhsa_kernel\n`;
@@ -78,9 +80,14 @@ function dataText(data: Data): string {
 
 /** A value in YAML's flow style. A string is tagged and escaped unless it could be nothing but a string. */
 function flowText(value: Metadata): string {
+  if (typeof value === "number") return `${value}`;
   if (Array.isArray(value)) return `[${value.map(flowText).join(", ")}]`;
   if (typeof value === "object") {
-    return `{ ${Object.entries(value).map(([key, item]) => `${key}: ${flowText(item)}`).join(", ")} }`;
+    let text = "";
+    for (const key in value) {
+      text += `${text === "" ? "{" : ","} ${key}: ${flowText((value as Record<string, Metadata>)[key])}`;
+    }
+    return `${text || "{"} }`;
   }
   if (typeof value !== "string" || /^[A-Za-z_][\w.-]{8,}$/.test(value)) return String(value);
   return `!str "${value.replace(/[^\w.$-]/gu, (char) => `\\U${char.codePointAt(0)!.toString(16).padStart(8, "0")}`)}"`;
@@ -100,8 +107,18 @@ function waveFeatures(programs: readonly Program[]): string {
   return programs.some(({ waveSize }) => waveSize === 32) ? "+wavefrontsize32,+wavefrontsize64" : "+wavefrontsize64";
 }
 
-/** The assembly of a module. One with no kernel has no directive that needs the HSA triple. */
-export function printModule(programs: readonly Program[], data: Data | null, target: Target): string {
+/**
+ * The assembly of a module. One with no kernel has no directive that needs the HSA triple.
+ *
+ * @param finish Given for programs that are still empty. Each is finished just before it is printed, and its code is then
+ * dropped, so that only one is in memory at a time.
+ */
+export function printModule(
+  programs: readonly Program[],
+  data: Data | null,
+  target: Target,
+  finish?: (program: Program, index: number) => void,
+): string {
   const symbols = symbolsOf(programs), padding = textPadding(target);
   const hasKernels = programs.some(({ convention }) => convention === "kernel");
   return [
@@ -109,7 +126,12 @@ export function printModule(programs: readonly Program[], data: Data | null, tar
     programs.some(({ waveSize }) => waveSize !== target.generation.waveSizes[0])
       ? `; Waves of 64: assemble with -mattr=${waveFeatures(programs)}\n`
       : "",
-    ...programs.map((program, index) => functionText(program, symbols[index], index)),
+    ...programs.map((program, index) => {
+      finish?.(program, index);
+      const text = functionText(program, symbols[index], index);
+      if (finish !== undefined) program.blocks = [];
+      return text;
+    }),
     padding !== null && hasKernels
       ? `\t.text\n\t.p2alignl ${Math.log2(padding.line)}, ${hex(padding.word)}\n\t.fill ${3 * padding.line / 4}, 4, ${
         hex(padding.word)

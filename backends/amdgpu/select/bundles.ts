@@ -128,7 +128,7 @@ function close(s: Selector, run: Member[], bundles: (Bundle | undefined)[]): voi
 
 /** Whether the accesses of a run may still be done together with later ones, once this one has come between. */
 function survives(run: readonly Member[], member: Member): boolean {
-  const { op, aux } = member.access, [first] = run;
+  const { op, aux } = member.access, first = run[0];
   if (spaceOf(aux) !== spaceOf(first.access.aux)) return true;
   if (first.access.op === Op.load) return op === Op.load;
   return areNeighbours(first, member) && !run.some((store) => overlap(store, member));
@@ -137,20 +137,22 @@ function survives(run: readonly Member[], member: Member): boolean {
 /** Puts each load and store of a block in a bundle, by its id. Those that the entry serves have none. */
 export function bundleAccesses(s: Selector, block: Block, bundles: (Bundle | undefined)[]): void {
   const runs: Member[][] = [];
-  const closeIf = (ends: (run: readonly Member[], index: number) => boolean): void => {
-    for (let i = runs.length - 1; i >= 0; i--) if (ends(runs[i], i)) close(s, runs.splice(i, 1)[0], bundles);
-  };
   for (let inst = block.first, order = 0; inst !== null; inst = inst.next) {
     const { op } = inst, isTransfer = op.attribute === "access";
     if (!(op.reads || op.effect || op.terminator) || (isTransfer && s.entry.holds(inst))) continue;
     if (!isTransfer || isVolatile(inst.aux)) {
-      if (runs.length > 0) closeIf(() => true);
+      while (runs.length > 0) close(s, runs.pop()!, bundles);
       if (isTransfer) close(s, [takeApart(s, inst, order++)], bundles);
       continue;
     }
     const member = takeApart(s, inst, order++), isCrowded = runs.length === mostRuns;
-    closeIf((run, index) => run.length === longestRun || (isCrowded && index === 0) || !survives(run, member));
-    const run = runs.find(([first]) => first.access.op === op && areNeighbours(first, member));
+    let run: Member[] | undefined;
+    for (let i = runs.length - 1; i >= 0; i--) {
+      const each = runs[i];
+      if (each.length === longestRun || (isCrowded && i === 0) || !survives(each, member)) {
+        close(s, runs.splice(i, 1)[0], bundles);
+      } else if (each[0].access.op === op && areNeighbours(each[0], member)) run = each;
+    }
     if (run === undefined) runs.push([member]);
     else run.push(member);
   }

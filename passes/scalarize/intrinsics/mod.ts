@@ -64,16 +64,20 @@ const typeSuffix = /\.(v\d+)?(i\d+|b?f\d+|ppcf128|p\d+\w*|a\d+\w+|sl_\w+)$/;
 const structSuffix = /\.(v\d+)?(p\d+|a\d+)*s_.*$/s;
 
 function rowOf(name: string): Row | undefined {
-  const rows = tableFor(name)!, exact = rows.get(name);
-  if (exact !== undefined) return exact;
+  const rows = tableFor(name)!;
   for (let stem = name.replace(structSuffix, "");; stem = stem.replace(typeSuffix, "")) {
     if (rows.has(stem) || !typeSuffix.test(stem)) return rows.get(stem);
   }
 }
 
+/** Rows by their overloaded names. Each name is a copy, since one cut from a source would keep all of that alive. */
+const recentRows = new Map<string, Row>(), mostRecentRows = 512;
+
 /** The pieces of a call's result. It refuses an intrinsic that it does not know. */
 export function lowerIntrinsic(cx: Lowering, name: string, call: Inst): Pieces {
-  const row = rowOf(name) ?? cx.refuse(`the intrinsic \`${name}\` is not supported`);
+  const row = recentRows.get(name) ?? rowOf(name) ?? cx.refuse(`the intrinsic \`${name}\` is not supported`);
+  if (recentRows.size === mostRecentRows) recentRows.clear();
+  if (!recentRows.has(name)) recentRows.set(name.split("").join(""), row);
   const c = new Call(cx, name, call), pieces = row(c), types = cx.piecesOf(call.type);
   const fits = pieces.length === types.length && pieces.every(({ type }, place) => type === types[place]);
   return fits ? pieces : c.refuse("the call's types are not the intrinsic's");

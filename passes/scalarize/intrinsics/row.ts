@@ -4,7 +4,7 @@ import { Round } from "../../../ir/evaluate/float.ts";
 import type { Wave } from "../../../ir/formulas/amd_lanes.ts";
 import { bitsOf } from "../../../ir/formulas/float_format.ts";
 import type { FloatMode } from "../../../ir/formulas/float_mode.ts";
-import { Detail, type ModuleDetail } from "../../../ir/general/detail.ts";
+import { Detail } from "../../../ir/general/detail.ts";
 import { General } from "../../../ir/general/ops.ts";
 import { shapeOf } from "../../../ir/general/types.ts";
 import type { Inst } from "../../../ir/instruction.ts";
@@ -16,8 +16,6 @@ import type { Int, Integers } from "../integers.ts";
 import type { Lowering } from "../lowering.ts";
 import { operations } from "../operations.ts";
 import { elementOf, type Pieces, type Value } from "../pieces.ts";
-
-const moduleFlags = new WeakMap<ModuleDetail, Map<string, number>>();
 
 /** One call of an intrinsic. Formulas take it as their float mode and their wave. */
 export class Call implements FloatMode, Wave {
@@ -82,15 +80,7 @@ export class Call implements FloatMode, Wave {
 
   /** The number that the module's flag of this name has. */
   moduleFlag(name: string): number | undefined {
-    const { module } = this.cx;
-    if (!moduleFlags.has(module)) {
-      const matches = module.trailer.map((line) => /^!\d+ = !\{i32 \d, !"([\w-]+)", i32 (\d+)\}/.exec(line));
-      moduleFlags.set(
-        module,
-        new Map(matches.flatMap((match) => match === null ? [] : [[match[1], Number(match[2])]])),
-      );
-    }
-    return moduleFlags.get(module)!.get(name);
+    return this.cx.module.flags?.get(name);
   }
 
   refuse(reason: string): never {
@@ -122,7 +112,10 @@ export class Call implements FloatMode, Wave {
 
   /** The first `count` arguments, for each element of the first. A scalar serves every element. */
   columns(count: number): Value[][] {
-    const all = Array.from({ length: count }, (_, index) => this.cx.elements(this.value(index)));
+    const values: Value[] = [];
+    for (let index = 0; index < count; index++) values.push(this.value(index));
+    if (values.every(({ type }) => shapeOf(type).kind !== "vector")) return [values];
+    const all = values.map((value) => this.cx.elements(value));
     if (all.some(({ length }) => length !== 1 && length !== all[0].length)) this.refuse("its vectors differ in length");
     return all[0].map((_, place) => all.map((elements) => elements[place] ?? elements[0]));
   }
@@ -156,7 +149,8 @@ export const effect = (op: OpInfo, imm = 0): Row => (c) => (c.b.nullary(op, imm)
 
 /** An intrinsic on scalars. */
 export function scalar(formula: Formula): Row {
-  return (c) => [formula(c, ...Array.from({ length: formula.length - 1 }, (_, index) => c.scalar(index)))];
+  const indices = Array.from({ length: formula.length - 1 }, (_, index) => index);
+  return (c) => [formula(c, ...indices.map((index) => c.scalar(index)))];
 }
 
 /** An intrinsic on integers of any width, or on vectors of them. */
