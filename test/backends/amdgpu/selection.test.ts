@@ -243,3 +243,43 @@ test("independent loads share a wait", () => {
   );
   expect(check(`${steps}\nstore global %out, %s4`).count(/vmcnt\(0\)/)).toBe(1);
 });
+
+describe.each(["gfx900", "gfx1030"])("fused patterns on %s", (target) => {
+  const inputs = `%y: i32 = load constant %in + 4
+    %z: i32 = load constant %in + 8
+    %p: i64 = load constant %in + 16
+    %q: i64 = load constant %in + 24`;
+
+  test.each([
+    ["v_lshl_add_u32", "%a = shl %x, 3\n%r = add %y, %a"],
+    ["v_add_lshl_u32", "%a = add %x, %y\n%r = shl %a, %z"],
+    ["v_add3_u32", "%a = add %x, %n\n%r = add %a, %z"],
+    ["v_xad_u32", "%a = xor %x, %y\n%r = add %a, %z"],
+    ["v_mad_i32_i24", "%a = ashr %x, 8\n%m = mul %a, -77\n%r = add %m, %z"],
+    ["v_subb?rev_co", "%c = ult %x, %y\n%a: i32 = sext %c\n%r = add %z, %a"],
+    ["v_and_or_b32", "%a = and %x, %y\n%r = or %z, %a"],
+    ["v_bfi_b32", "%m = not %z\n%a = and %x, %z\n%b = and %m, %y\n%r = or %b, %a"],
+    ["v_bfi_b32", "%a = not %x\n%r = or %y, %a"],
+    ["v_bfi_b32", "%a = not %p\n%r = and %q, %a"],
+    ["v_bfe_i32", "%a = shl %x, 5\n%r = ashr %a, 21"],
+    ["v_alignbit_b32", "%a = shl %x, 7\n%b = lshr %y, 25\n%r = or %a, %b"],
+    ["v_alignbit_b32", "%a = shl %p, 7\n%b = lshr %q, 57\n%r = or %a, %b"],
+    ["v_alignbit_b32", "%a = shl %p, 44\n%b = lshr %q, 20\n%r = or %a, %b"],
+    ["v_xor3?_b32", "%w = pack %x, %y\n%a = xor %p, %q\n%r = xor %w, %a"],
+    ["v_med3_i32", "%s = ashr %x, 22\n%a = smax %s, -100\n%r = smin %a, 200"],
+    ["v_min3_u32", "%a = umin %x, %y\n%r = umin %z, %a"],
+    ["v_mad_i64_i32", "%w: i64 = sext %x\n%a = shl %w, 9\n%r = add %p, %a"],
+    ["v_max_f32.* clamp", "%i: f32 = stof %x\n%f = fmul %i, 1e-9\n%a = fmax %f, 0.0\n%r = fmin %a, 1.0"],
+  ])("%s for case %#", (instruction, body) => {
+    expect(check(`${inputs}\n${body}\nstore global %out, %r`, { target }).count(new RegExp(instruction)))
+      .toBeGreaterThan(0);
+  });
+});
+
+test("addresses are made again for stores that come long after the loads", () => {
+  const loads = times(24, (i) =>
+    `%i${i} = add %x0, ${i}\n%w${i}: i64 = zext %i${i}\n%o${i} = shl %w${i}, 2
+    %at${i} = add %output, %o${i}\n%v${i}: i32 = load global %at${i}`);
+  const stores = times(24, (i) => `%s${i} = add %v${23 - i}, %i${i}\nstore global %at${i}, %s${i}`);
+  expect(check(`%row = mul %t, %n\n%x0 = mul %row, %n\n${loads}\n${stores}`).vgprs).toBeLessThan(72);
+});
