@@ -71,7 +71,7 @@ export function checkUnbound(
 ): void {
   if (stage === undefined && bindings.length === 0) return;
   const what = stage === undefined ? "has images to bind" : `is a ${stage.kind} stage`;
-  throw new LaunchError("kernel", `the kernel ${what}, so a launch cannot run it`);
+  throw new LaunchError("kernel", `the kernel ${what}, so a launch cannot run it; a scene for \`draw\` can`);
 }
 
 /** Throws a `LaunchError` unless the launch's workgroup size and arguments are what the kernel takes. */

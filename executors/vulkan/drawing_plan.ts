@@ -6,9 +6,8 @@ import { compose, extentOf, type Panel, type Picture, pixelLimit } from "../scen
 import type { Scene } from "../scene/scene.ts";
 import { bindDeclared, bindPlanned, pushBytes } from "./binding.ts";
 import { type Declarations, declarationsOf } from "./declarations.ts";
-import { VulkanError } from "./error.ts";
 import { planCompute } from "./launch_plan.ts";
-import { checkFit, checkNeeds } from "./limits.ts";
+import { checkDraws, checkFit, checkNeeds } from "./limits.ts";
 import { Placement } from "./placement.ts";
 import type { Compute, DeviceFacts, Drawing, Raster } from "./protocol.ts";
 import { type Outline, outlineOf, type Shader } from "./shader.ts";
@@ -106,9 +105,7 @@ function shownResources(placement: Placement, { resources, size: [width] }: Scen
 
 /** Checks a scene against its shaders, and lays out its memory. Throws a `LaunchError` or a `VulkanError`. */
 export function planDrawing(facts: DeviceFacts, scene: Scene, shaders: readonly Shader[]): DrawingPlan {
-  if (!scene.grid && !facts.offers.includes("VK_QUEUE_GRAPHICS_BIT")) {
-    throw new VulkanError(`${facts.name} cannot draw`);
-  }
+  if (!scene.grid) checkDraws(facts);
   for (const { reflection } of shaders) if (reflection) checkNeeds(facts, reflection);
   const outlines = shaders.map((shader): Outline | Declarations =>
     shader.reflection ? outlineOf(shader, shader.reflection) : declarationsOf(shader)

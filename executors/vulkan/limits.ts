@@ -4,7 +4,7 @@ import type { HostFault } from "../../pipeline/host.ts";
 import { VulkanError } from "./error.ts";
 import type { DeviceFacts } from "./protocol.ts";
 
-const lavapipe = { driverId: 13, widestSubgroup: 16, deepestNest: 79, loopBudget: 65535 };
+const lavapipe = { driverId: 13, widestSubgroup: 16, widestInDraws: 8, deepestNest: 79, loopBudget: 65535 };
 
 /** Mesa 22.3 has faults that 26.2 does not. The releases between are not known to be free of them. */
 function isOld({ driverInfo }: DeviceFacts): boolean {
@@ -58,6 +58,14 @@ function checkSubgroups(facts: DeviceFacts, size: number, invocations: number): 
 
 function atMost({ name }: DeviceFacts, needed: number, limit: number, what: string): void {
   if (needed > limit) throw new VulkanError(`the launch needs ${needed} ${what}, and ${name} allows ${limit}`);
+}
+
+/** Throws a `VulkanError` unless the device can draw. */
+export function checkDraws({ name, offers, driverId, subgroupSize }: DeviceFacts): void {
+  if (!offers.includes("VK_QUEUE_GRAPHICS_BIT")) throw new VulkanError(`${name} has no queue that can draw`);
+  if (driverId === lavapipe.driverId && subgroupSize > lavapipe.widestInDraws) {
+    throw new VulkanError(`${name} crashes on a draw at this vector width`, "set LP_NATIVE_VECTOR_WIDTH to 128 or 256");
+  }
 }
 
 /** Throws a `VulkanError` unless the device has all that a kernel or a stage needs. */

@@ -1,3 +1,4 @@
 /** The Vulkan runner. The native module and the driver are loaded only in a process of their own. */
 export { openVulkan, type VulkanDevice, type VulkanOptions } from "./device.ts";
 export { VulkanError } from "./error.ts";
+export type { Shader } from "./shader.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkDevice, faultsOf } from "../../../executors/vulkan/limits.ts";
+import { checkDevice, checkDraws, faultsOf } from "../../../executors/vulkan/limits.ts";
 import type { DeviceFacts } from "../../../executors/vulkan/protocol.ts";
 
 const device = (driverId: number, driverInfo: string, subgroupSize: number): DeviceFacts => ({
@@ -26,4 +26,11 @@ test("an old lavapipe gets a warning about its loop cap, and more cures", () => 
 test("a GPU of the same Mesa release pays for none of lavapipe's faults", () => {
   const gpu = device(radv, "Mesa 22.3.6", 64);
   expect([checkDevice(gpu), faultsOf(gpu)]).toEqual([[], []]);
+});
+
+test("a draw needs a graphics queue, and on lavapipe no more than 8 lanes", () => {
+  const offers = ["VK_QUEUE_GRAPHICS_BIT"];
+  expect(() => checkDraws(device(radv, "", 64))).toThrow("no queue that can draw");
+  expect(() => checkDraws({ ...device(radv, "", 64), offers })).not.toThrow();
+  expect(() => checkDraws({ ...device(lavapipe, "", 16), offers })).toThrow("crashes on a draw at this vector width");
 });
