@@ -1,100 +1,22 @@
 /**
- * Times code object to SPIR-V, warm, against `llvm-objdump -d` on the same files in the same run.
+ * Prints every table of compile time, in a few minutes. Each can also be had from its own script.
  *
- *     deno run -A bench/compile_time.ts [--passes] [more code objects...]
- *
- * `--passes` adds each step's share of the time. Each workload runs in a process of its own, so that its peak memory is
- * its own.
+ *     deno run -A bench/compile_time.ts
  */
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
 import process from "node:process";
-import { fileURLToPath } from "node:url";
-import { compile, type CompileOptions, disassemble } from "../mod.ts";
-import { writeLargeKernel } from "./large_kernel.ts";
+import { root } from "./inputs.ts";
 
-/** What a measuring process reports. Times are in milliseconds, and each is the least of several. */
-interface Figures {
-  readonly instructions: number;
-  readonly objdump: number;
-  readonly ends: number;
-  readonly each: number;
-  readonly megabytes: number;
-  readonly steps: Record<string, number>;
+const tables = {
+  "AMD machine code to SPIR-V, warm": "gcn_time",
+  "LLVM IR to AMDGPU, warm": "amdgpu_time",
+  "SASS to SPIR-V, warm": "sass_time",
+  "MSL against SPIR-V, warm": "msl_time",
+  "Whole processes": "process_time",
+};
+
+execFileSync("npm", ["run", "build"], { cwd: root, stdio: "ignore" });
+for (const [title, script] of Object.entries(tables)) {
+  console.log(`\n## ${title}\n`);
+  execFileSync(process.execPath, ["run", "-A", `bench/${script}.ts`], { cwd: root, stdio: "inherit" });
 }
-
-/** The least time of at least three runs, and of as many as fit in `seconds`. */
-function best(seconds: number, work: () => void): number {
-  let least = Infinity;
-  for (let runs = 0, stop = performance.now() + seconds * 1000; runs < 3 || performance.now() < stop; runs++) {
-    const start = performance.now();
-    work();
-    least = Math.min(least, performance.now() - start);
-  }
-  return least;
-}
-
-function measure(paths: readonly string[]): Figures {
-  const files = paths.map((path) => new Uint8Array(readFileSync(path)));
-  const compileAll = (options: CompileOptions): void => {
-    for (const result of files.flatMap((bytes) => compile(bytes, { to: "spirv", ...options }))) {
-      if (!result.ok) throw result.error;
-    }
-  };
-  compileAll({ verify: "ends" });
-  const megabytes = process.resourceUsage().maxRSS / 1024;
-  const ends = best(6, () => compileAll({ verify: "ends" })), each = best(3, () => compileAll({ verify: "each" }));
-  const steps: Record<string, number> = {};
-  compileAll({ verify: "ends", onTime: (step, time) => void (steps[step] = (steps[step] ?? 0) + time) });
-
-  // Small files are given to one objdump several times over, so that its start-up does not count in our favour.
-  const listing = files.map((bytes) => disassemble(bytes)).join("");
-  const instructions = listing.match(/^\t(?!s_nop|s_code_end)/gm)!.length, copies = Math.ceil(200_000 / instructions);
-  const repeated = Array.from({ length: copies }, () => paths).flat();
-  const objdump = best(1, () => execFileSync("llvm-objdump-22", ["-d", ...repeated], { stdio: "ignore" })) / copies;
-  return { instructions, objdump, ends, each, megabytes, steps };
-}
-
-function report(name: string, paths: readonly string[], showSteps: boolean): void {
-  const command = ["run", "-A", fileURLToPath(import.meta.url), "--measure", ...paths];
-  const { instructions, objdump, ends, each, megabytes, steps }: Figures = JSON.parse(
-    execFileSync(process.execPath, command, { encoding: "utf8" }),
-  );
-  const cells = [name, instructions, objdump.toFixed(0), ends.toFixed(0), (ends / objdump).toFixed(2)];
-  const rest = [(ends * 1000 / instructions).toFixed(1), (each / ends).toFixed(2), megabytes.toFixed(0)];
-  console.log(`| ${[...cells, ...rest].join(" | ")} |`);
-  if (!showSteps) return;
-  const total = Object.values(steps).reduce((x, y) => x + y),
-    ranked = Object.entries(steps).sort((x, y) => y[1] - x[1]);
-  console.log(`  ${ranked.map(([step, time]) => `${step} ${(time / total * 100).toFixed(0)}%`).join(", ")}`);
-}
-
-function main(flags: readonly string[], paths: readonly string[]): void {
-  const corpus = fileURLToPath(new URL("../test/corpus", import.meta.url)), showSteps = flags.includes("--passes");
-  const families = readdirSync(corpus, { withFileTypes: true }).filter((entry) => entry.isDirectory());
-  const builds = (file: string): string[] => families.map(({ name }) => join(corpus, name, file));
-  console.log(
-    "| code | instructions | objdump, ms | ours, ms | ratio | µs an instruction | `each` / `ends` | peak MB |",
-  );
-  console.log("| --- | --- | --- | --- | --- | --- | --- | --- |");
-  for (const path of paths) report(basename(path), [path], showSteps);
-  report("corpus, wave 32", builds("gfx1030.hsaco"), showSteps);
-  report("corpus, wave 64", builds("gfx1030-w64.hsaco"), showSteps);
-  const folder = mkdtempSync(join(tmpdir(), "crosslane-bench-"));
-  try {
-    for (const instructions of [12_500, 25_000, 50_000, 100_000]) {
-      const path = join(folder, "large.o"), branches = instructions / 50;
-      writeLargeKernel(path, instructions, branches);
-      report(`one kernel, ${branches} branches`, [path], showSteps);
-    }
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
-}
-
-const words = process.argv.slice(2), flags = words.filter((word) => word.startsWith("--"));
-const paths = words.filter((word) => !flags.includes(word));
-if (flags.includes("--measure")) console.log(JSON.stringify(measure(paths)));
-else main(flags, paths);
