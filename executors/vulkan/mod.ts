@@ -1,4 +1,5 @@
 /** The Vulkan runner. The native module and the driver are loaded only in a process of their own. */
+export { type Buffers, decodeLaunch, type Launch, parseLaunch } from "../launch.ts";
 export { openVulkan, type VulkanDevice, type VulkanOptions } from "./device.ts";
 export { VulkanError } from "./error.ts";
 export type { Shader } from "./shader.ts";
