@@ -3,7 +3,7 @@ import * as Schema from "effect/Schema";
 import * as SchemaIssue from "effect/SchemaIssue";
 import { dispatchPacket, packetBytes } from "../../ir/formulas/dispatch_packet.ts";
 import type { Guest } from "../../ir/graphics/guest.ts";
-import { numberTypes, stage } from "../../ir/graphics/stage.ts";
+import { locationCount, numberTypes, stage } from "../../ir/graphics/stage.ts";
 import { type ArgumentField, kernel } from "../../ir/kernel.ts";
 import { parseRsrc1, parseRsrc2, type Rsrc2 } from "../../isa/amd/kernel_descriptor.ts";
 import { alignUp } from "../../isa/elf.ts";
@@ -19,7 +19,7 @@ import {
   vgprCountOf,
 } from "./entry_point.ts";
 import { nggMessage } from "./graphics/exports.ts";
-import { type StageSetup, targetTypes } from "./graphics/stage_setup.ts";
+import { copiesOf, type StageSetup, targetTypes } from "./graphics/stage_setup.ts";
 import { maxPrivateBytes, maxSharedBytes } from "./hsa.ts";
 import { scratchDescriptor } from "./memory/buffer.ts";
 
@@ -62,11 +62,15 @@ const guestSchema = Schema.Struct({
   memory: Schema.optionalKey(upTo(4096, Schema.Struct({ address, words: Schema.Array(dword) }))),
 });
 
-/** The keys that only one stage has. Both have `psInputCntl`. */
+/** The keys that only stages have. */
 const stageKeys = {
+  both: {
+    psInputEna: Schema.optionalKey(dword),
+    psInputCntl: Schema.optionalKey(upTo(32, dword)),
+    locations: Schema.optionalKey(between(1, locationCount)),
+  },
   vertex: { vsOutCntl: Schema.optionalKey(dword), stepRates: Schema.optionalKey(upTo(2, dword)) },
   fragment: {
-    psInputEna: Schema.optionalKey(dword),
     psInputAddr: Schema.optionalKey(dword),
     barycCntl: Schema.optionalKey(dword),
     perSample: Schema.optionalKey(Schema.Boolean),
@@ -92,7 +96,7 @@ const environmentSchema = Schema.Struct({
   rsrc2: Schema.optionalKey(dword),
   userData: Schema.optionalKey(Schema.Array(userDataSchema)),
   guest: Schema.optionalKey(guestSchema),
-  psInputCntl: Schema.optionalKey(upTo(32, dword)),
+  ...stageKeys.both,
   ...stageKeys.vertex,
   ...stageKeys.fragment,
 });
@@ -127,16 +131,17 @@ export function guestOf({ guest }: GcnEnvironment, entry: EntryPoint): Guest | u
 /** Refuses the keys that belong to another kind of code. */
 function checkKeys(environment: GcnEnvironment): void {
   const { stage: kind = "compute" } = environment;
-  const owned = { ...stageKeys, compute: { block: 0, sharedBytes: 0 } };
+  const { both, ...each } = stageKeys, owned = { ...each, compute: { block: 0, sharedBytes: 0 } };
   for (const [owner, keys] of Object.entries(owned)) {
     const stray = owner === kind ? undefined : Object.keys(keys).find((key) => key in environment);
     if (stray !== undefined) refuse(stray, `it is for the ${owner} stage, and \`stage\` is "${kind}"`);
   }
-  if (kind === "compute" && environment.psInputCntl) refuse("psInputCntl", "a compute kernel has none");
+  const stray = kind === "compute" ? Object.keys(both).find((key) => key in environment) : undefined;
+  if (stray !== undefined) refuse(stray, 'it is for the stages of a draw, and `stage` is "compute"');
 }
 
-/** The bits of SPI_PS_INPUT_ENA, SPI_BARYC_CNTL and DB_SHADER_CONTROL that are looked at here. */
-const lineStipple = 1 << 7, positionLocation = 3 << 16, atSample = 2 << 16, depthBeforeShader = 1 << 12;
+/** The bits of SPI_BARYC_CNTL and DB_SHADER_CONTROL that are looked at here. */
+const positionLocation = 3 << 16, atSample = 2 << 16, depthBeforeShader = 1 << 12;
 
 function stageSetup(environment: GcnEnvironment, major: number): StageSetup | undefined {
   const { stage: kind = "compute", psInputEna = environment.psInputAddr } = environment;
@@ -145,6 +150,8 @@ function stageSetup(environment: GcnEnvironment, major: number): StageSetup | un
   if (major === 11 && kind === "vertex") refuse("stage", `${nggMessage}: gfx11 has no other`);
   if (kind === "fragment" && psInputEna === undefined) refuse("psInputEna", "a fragment stage needs it");
   const optional = (value?: number | string): number | undefined => value === undefined ? undefined : Number(value);
+  const { locations } = environment, psInputCntl = environment.psInputCntl?.map(Number);
+  if (locations !== undefined && psInputCntl === undefined) refuse("locations", "it needs `psInputCntl`");
   const setup: StageSetup = {
     kind,
     lastVertexInput: Number(environment.rsrc1 ?? defaultStageRsrc1) >> 24 & 3,
@@ -152,7 +159,8 @@ function stageSetup(environment: GcnEnvironment, major: number): StageSetup | un
     vsOutCntl: Number(environment.vsOutCntl ?? 0),
     psInputEna: Number(psInputEna ?? 0),
     psInputAddr: Number(environment.psInputAddr ?? psInputEna ?? 0),
-    psInputCntl: environment.psInputCntl?.map(Number),
+    psInputCntl,
+    copies: locations === undefined ? null : copiesOf(psInputCntl!, locations, Number(psInputEna ?? -1)),
     barycCntl: Number(environment.barycCntl ?? 0),
     perSample: environment.perSample ?? false,
     colFormat: optional(environment.colFormat),
@@ -163,7 +171,6 @@ function stageSetup(environment: GcnEnvironment, major: number): StageSetup | un
     dualSource: environment.dualSource ?? false,
   };
   if (setup.psInputEna & ~setup.psInputAddr) refuse("psInputAddr", "it lacks an input that `psInputEna` enables");
-  if (setup.psInputEna & lineStipple) refuse("psInputEna", "the stipple of a line is not supported");
   const location = setup.barycCntl & positionLocation;
   if (location !== 0 && location !== atSample) refuse("barycCntl", "a position at the centroid is not supported");
   return setup;

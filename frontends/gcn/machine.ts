@@ -18,6 +18,7 @@ import type { Generation } from "../../isa/amd/generation.ts";
 import type { Instruction, WaveSize } from "../../isa/amd/instruction.ts";
 import * as Code from "../../isa/amd/operand.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
+import type { CubePart } from "./graphics/cubes.ts";
 import type { ImageDescriptor } from "./graphics/image_descriptor.ts";
 import type { Attribute } from "./graphics/interpolation.ts";
 import type { Resources } from "./graphics/resources.ts";
@@ -62,6 +63,10 @@ export class Machine {
   readonly images = new Map<string, ImageDescriptor>();
   /** By id, the values that are an attribute's parameters as the hardware holds them. */
   readonly attributes = new Map<number, Attribute>();
+  /** In a fragment stage, the first lane of each quad in a register, if that holds such parameters. */
+  provokingValue: ((m: Machine, code: number) => Inst | undefined) | null = null;
+  /** By id, the results of the `v_cube` instructions. */
+  readonly cubeParts = new Map<number, CubePart>();
   /** The first instruction that reads an aperture through a null pointer: see `memory/scalar.ts`. */
   nullApertureRead: Instruction | null = null;
   /** The state of GPR indexing: see `state/indexing.ts`. */

@@ -1,6 +1,7 @@
 /** Gathers, for each opcode of a generation, what it does, where control goes next, and what it writes unnamed. */
 import type { Opcode } from "../../isa/amd/instruction.ts";
 import type { Table } from "../../isa/amd/table.ts";
+import { notingDirection } from "./graphics/cubes.ts";
 import { graphicsSemantics, inWholeQuads } from "./graphics/mod.ts";
 import type { Semantics } from "./machine.ts";
 import { bufferSemantics } from "./memory/buffer.ts";
@@ -61,6 +62,7 @@ function semanticsOf(opcode: Opcode): Semantics | undefined {
   if (format === "mubuf") return bufferSemantics(opcode) ?? graphicsSemantics(opcode);
   if (/^(mtbuf|mimg|exp|vintrp|vinterp|ldsdir)$/.test(format)) return graphicsSemantics(opcode);
   if (format === "flat" || format === "global" || format === "scratch") return flatSemantics(opcode);
+  if (meaning.startsWith("v_cube")) return notingDirection(opcode, vectorSemantics(opcode)!);
   return format.startsWith("vop") ? vectorSemantics(opcode) : scalarFloatSemantics(opcode);
 }
 

@@ -9,7 +9,7 @@ import { Type } from "../../../ir/types.ts";
 import { Flag, type Instruction } from "../../../isa/amd/instruction.ts";
 import { NONE } from "../../../isa/amd/operand.ts";
 import type { Machine, Semantics } from "../machine.ts";
-import { ExportFormat, highLocationOf, InputControl, interpolatesHalves } from "./stage_setup.ts";
+import { ExportFormat, InputControl, interpolatesHalves } from "./stage_setup.ts";
 import { type StageSetup, targetOf } from "./stage_setup.ts";
 
 const { i32, f32 } = Type;
@@ -56,15 +56,18 @@ function exportPosition(m: Machine, i: Instruction, { vsOutCntl }: StageSetup): 
   if (vsOutCntl & Out.viewport) set("viewport", isPacked ? z && field(b, z, 16, 4) : w);
 }
 
-function exportParameter(m: Machine, i: Instruction, { psInputCntl }: StageSetup): void {
-  const { b } = m, location = i.target - Target.parameter;
-  const readers = psInputCntl?.filter((control) => (control & (InputControl.useDefault | 31)) === location);
+function exportParameter(m: Machine, i: Instruction, { psInputCntl, copies }: StageSetup): void {
+  const { b } = m, own = i.target - Target.parameter;
+  const readers = psInputCntl?.filter((control) => (control & (InputControl.useDefault | 31)) === own);
   if (readers?.length === 0) return;
-  const halves = readers?.some(interpolatesHalves), high = halves ? highLocationOf(psInputCntl!, location) : undefined;
+  const halves = readers?.some(interpolatesHalves), high = copies?.high[own];
   if (halves && !readers!.every(interpolatesHalves)) m.refuse("this parameter is read both as halves and whole");
   registers(m, i, halves ? i32 : f32).forEach((value, channel) => {
     if (value === undefined) return;
-    output(b, m.exec(), 4 * location + channel, halves ? halfToFloat(b, value) : value);
+    const sent = halves ? halfToFloat(b, value) : value;
+    for (const location of [own, copies?.flat[own], copies?.linear[own]]) {
+      if (location !== undefined) output(b, m.exec(), 4 * location + channel, sent);
+    }
     if (high !== undefined) output(b, m.exec(), 4 * high + channel, halfToFloat(b, b.lshr(value, 16)));
   });
 }

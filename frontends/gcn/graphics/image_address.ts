@@ -13,6 +13,11 @@ export class ImageAddress {
 
   constructor(private readonly m: Machine, private readonly i: Instruction) {}
 
+  /** Another reader that goes on from here. */
+  copy(): ImageAddress {
+    return Object.assign(new ImageAddress(this.m, this.i), { next: this.next });
+  }
+
   private word(type: Type, inAllLanes: boolean): Inst {
     const { m, i } = this, code = i.nsa === undefined ? i.addr + this.next++ : i.nsa[this.next++];
     if (!(code < VGPR0 + VGPR_COUNT)) m.refuse("the image's address runs past the registers that it may have");

@@ -3,7 +3,7 @@ import { halfTowardZero } from "../../../ir/formulas/amd_float.ts";
 import { interpolateFirstInQuad, interpolateSecondInQuad } from "../../../ir/formulas/amd_interpolation.ts";
 import { joinHalves } from "../../../ir/formulas/fields.ts";
 import { floatToHalf, halfToFloat } from "../../../ir/formulas/texel_formats.ts";
-import { builtIn, parameter, quadAny } from "../../../ir/graphics/ports.ts";
+import { builtIn, interpolationOf, parameter, quadAny } from "../../../ir/graphics/ports.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
@@ -12,7 +12,7 @@ import { isVgpr } from "../../../isa/amd/operand.ts";
 import type { Machine, Semantics } from "../machine.ts";
 import { modifyFloat, writeResult } from "../vector/results.ts";
 import { source, sourceAt } from "../vector/sources.ts";
-import { highLocationOf, InputControl, interpolatesHalves } from "./stage_setup.ts";
+import { InputControl, interpolatesHalves } from "./stage_setup.ts";
 
 const { i16, i32, f16, f32 } = Type;
 
@@ -24,6 +24,8 @@ export interface Attribute {
 
 /** Which float of a channel is meant. */
 type Part = "whole" | "low" | "high";
+/** Which of a parameter's copies is read, if it has them. */
+type Way = "flat" | "linear" | undefined;
 type Parameter = "p0" | "p10" | "p20";
 
 /** The slot that the host interpolates, or a value that is the same all over the primitive. */
@@ -35,7 +37,7 @@ function controlOf(m: Machine, attribute: number): number {
   return control ?? m.refuse(`the environment's \`psInputCntl\` has no attribute ${attribute}`);
 }
 
-function varyingOf(m: Machine, { attribute, channel }: Attribute, part: Part): Varying {
+function varyingOf(m: Machine, { attribute, channel }: Attribute, part: Part, way?: Way): Varying {
   const { b } = m, control = controlOf(m, attribute), high = part === "high", slot = 4 * (control & 31) + channel;
   if (control & (high ? InputControl.spriteHigh : InputControl.sprite)) {
     return channel < 2 ? builtIn(b, channel === 0 ? "pointCoord.x" : "pointCoord.y") : b.constant(f32, channel - 2);
@@ -53,10 +55,20 @@ function varyingOf(m: Machine, { attribute, channel }: Attribute, part: Part): V
   if (interpolatesHalves(control) === (part === "whole")) {
     m.refuse(`FP16_INTERP_MODE in the \`psInputCntl\` of attribute ${attribute} does not suit this instruction`);
   }
-  if (!high) return slot;
-  const location = highLocationOf(m.stage!.psInputCntl!, control & 31);
-  return 4 * (location ?? m.refuse(`attribute ${attribute} has no high halves, or no location is free for them`)) +
-    channel;
+  const { copies } = m.stage!;
+  if (part === "whole") return 4 * ((way && copies?.[way][control & 31]) ?? control & 31) + channel;
+  if (copies === null) m.refuse("halves are interpolated only if the environments of both stages give `locations`");
+  const location = high ? copies.high[control & 31] : control & 31;
+  return 4 * (location ?? m.refuse(`attribute ${attribute} has no high halves, or no location is free`)) + channel;
+}
+
+/** The copy that a weight calls for. */
+function wayOf(weight: Inst): Way {
+  // A weight that has been moved is a sum that starts from the one that the hardware gave.
+  for (let depth = 0; depth < 8 && weight.op !== Op.barycentric && weight.operandCount > 0; depth++) {
+    weight = weight.op === Op.fma ? weight.c : weight.op === Op.select ? weight.b : weight.a;
+  }
+  return weight.op === Op.barycentric && interpolationOf(weight).startsWith("linear") ? "linear" : undefined;
 }
 
 function valueOf({ b }: Machine, varying: Varying, which: Parameter): Inst {
@@ -69,9 +81,11 @@ function step(m: Machine, varying: Varying, which: Parameter, weight: Inst, base
 }
 
 /** A parameter as it lies in the hardware's memory. */
-function storedAs(m: Machine, i: Instruction, which: Parameter): Inst {
+function storedAs(m: Machine, i: Attribute, which: Parameter): Inst {
   const control = controlOf(m, i.attribute), { b } = m;
-  if (!interpolatesHalves(control)) return valueOf(m, varyingOf(m, i, "whole"), which);
+  if (!interpolatesHalves(control)) {
+    return valueOf(m, varyingOf(m, i, "whole", which === "p0" ? "flat" : undefined), which);
+  }
   const halfOf = (part: Part): Inst => floatToHalf(b, valueOf(m, varyingOf(m, i, part), which));
   return joinHalves(b, halfOf("low"), control & InputControl.hasHigh ? halfOf("high") : b.i32(0));
 }
@@ -83,10 +97,10 @@ function hold(m: Machine, i: Instruction, value: Inst, lanes: Inst): void {
 }
 
 /** The attribute that was put in a source's register, if it is read with no modifier. */
-function heldIn(m: Machine, i: Instruction, index: number, code: number, part: Part): Varying | undefined {
+function heldIn(m: Machine, i: Instruction, index: number, code: number, part: Part, way?: Way): Varying | undefined {
   const isPlain = isVgpr(code) && !((i.abs | i.neg) >> index & 1);
   const held = isPlain ? m.attributes.get(m.lastWritten(code)?.id ?? -1) : undefined;
-  return held && varyingOf(m, held, part);
+  return held && varyingOf(m, held, part, way);
 }
 
 const float = (m: Machine, i: Instruction, index: number): Inst => source(m, i, sourceAt(index, "f32"));
@@ -106,7 +120,7 @@ const inQuad = (second: boolean, halves: boolean, towardZero = false): Semantics
     const value = halves ? halfToFloat(b, b.lshr(word, 16 * (i.opSel >> index & 1))) : b.bitcast(word, f32);
     return i.neg >> index & 1 ? b.unary(Op.fneg, value) : value;
   };
-  const varying = heldIn(m, i, 0, i.src0, partOf(0)), weight = float(m, i, 1);
+  const weight = float(m, i, 1), way = wayOf(weight), varying = heldIn(m, i, 0, i.src0, partOf(0), way);
   let value: Inst;
   if (second) {
     const first = float(m, i, 2);
@@ -114,7 +128,7 @@ const inQuad = (second: boolean, halves: boolean, towardZero = false): Semantics
       ? interpolateSecondInQuad(b, spread(0, i.src0), weight, first)
       : step(m, varying, "p20", weight, first);
   } else {
-    const base = heldIn(m, i, 2, i.src2, partOf(2));
+    const base = heldIn(m, i, 2, i.src2, partOf(2), way);
     value = varying === undefined || base === undefined
       ? interpolateFirstInQuad(b, spread(0, i.src0), weight, spread(2, i.src2))
       : step(m, varying, "p10", weight, valueOf(m, base, "p0"));
@@ -125,11 +139,21 @@ const inQuad = (second: boolean, halves: boolean, towardZero = false): Semantics
 
 const inOrder: readonly Parameter[] = ["p10", "p20", "p0"];
 
+/** Lane 0 of each quad in a register that `lds_param_load` wrote: how gfx11 reads the provoking vertex's value. */
+export function provokingValue(m: Machine, code: number): Inst | undefined {
+  const held = m.generation.major < 11 ? undefined : m.attributes.get(m.lastWritten(code)?.id ?? -1);
+  return held && m.b.bitcast(storedAs(m, held, "p0"), i32);
+}
+
 /** The semantics, by meaning. */
 export const interpolationRows: Readonly<Record<string, Semantics>> = {
-  v_interp_p1_f32: (m, i) => writeResult(m, i, step(m, varyingOf(m, i, "whole"), "p10", float(m, i, 0))),
+  v_interp_p1_f32(m, i) {
+    const weight = float(m, i, 0);
+    writeResult(m, i, step(m, varyingOf(m, i, "whole", wayOf(weight)), "p10", weight));
+  },
   v_interp_p2_f32(m, i) {
-    writeResult(m, i, step(m, varyingOf(m, i, "whole"), "p20", float(m, i, 0), m.vector(i.dst, f32)));
+    const weight = float(m, i, 0);
+    writeResult(m, i, step(m, varyingOf(m, i, "whole", wayOf(weight)), "p20", weight, m.vector(i.dst, f32)));
   },
   v_interp_mov_f32(m, i) {
     const which = inOrder[i.target] ?? m.refuse("this parameter is reserved"), value = storedAs(m, i, which);

@@ -73,10 +73,11 @@ export class Resources {
   }
 
   private newTracer(): Tracer {
-    const tracer: Tracer = new Tracer(this.planner, ({ op, imm, a }) => {
+    const tracer: Tracer = new Tracer(this.planner, (inst) => {
+      const { op, imm } = inst;
       if (op === Op.bufferAddress) return this.ranges[imm][0];
       if (op === Op.bufferBytes) return this.ranges[imm][1] ?? undefined;
-      return op === Op.shuffle ? tracer.trace(a) : undefined;
+      return op === Op.shuffle ? tracer.trace(inst.a) : undefined;
     });
     return tracer;
   }

@@ -9,6 +9,7 @@ import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import { Flag, type Instruction } from "../../../isa/amd/instruction.ts";
 import type { Machine, Semantics } from "../machine.ts";
+import { directionOf } from "./cubes.ts";
 import { ImageAddress } from "./image_address.ts";
 import { type ImageDescriptor, imageOf, samplerOf } from "./image_descriptor.ts";
 import { deliverTexel, onlyChannel } from "./texels.ts";
@@ -35,6 +36,8 @@ class Sampling {
   private readonly sampler: number;
   private at: Inst[];
   private readonly slice?: Inst;
+  /** What a cube's coordinates were projected from, if that is known. */
+  private readonly direction?: readonly Inst[];
   private offset?: Inst[];
   private readonly bias?: Inst;
   private readonly compare?: Inst;
@@ -73,6 +76,9 @@ class Sampling {
       this.gradients = [address.take(axes, f32, narrow), address.take(axes, f32, narrow)];
     }
     const hasSlice = cube || layers, hasLast = form.clamp || form.level === "address";
+    if (cube && !a16 && !unnormalized && !form.offset && form.level !== "gradients") {
+      this.direction = directionOf(m, address.copy().take(3, f32, false));
+    }
     const body = address.take(axes + +hasSlice + +hasLast, f32, a16, inQuads && form.level === "quad");
     this.at = body.slice(0, axes);
     if (hasSlice) this.slice = body[axes];
@@ -98,8 +104,10 @@ class Sampling {
   private place(at: Inst[]): Partial<ImageAccess> {
     const { shape, slice, gradients } = this;
     if (!isCube({ shape })) return { at, layer: slice, dx: gradients?.[0], dy: gradients?.[1] };
+    const direction = at === this.at ? this.direction : undefined;
+    if (direction !== undefined && shape === "cube") return { at: direction };
     const place = unprojectCube(this.m.b, [...at, slice!], gradients);
-    return shape === "cube" ? { ...place, layer: undefined } : place;
+    return { ...place, at: direction ?? place.at, layer: shape === "cube" ? undefined : place.layer };
   }
 
   /** Moves the coordinates by the offset, in texels of the level that is nearest. */

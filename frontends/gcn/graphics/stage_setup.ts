@@ -11,6 +11,8 @@ export interface StageSetup {
   readonly psInputEna: number;
   readonly psInputAddr: number;
   readonly psInputCntl?: readonly number[];
+  /** Null unless the environment says how many locations the host has. */
+  readonly copies: Copies | null;
   readonly barycCntl: number;
   readonly perSample: boolean;
   readonly colFormat?: number;
@@ -69,13 +71,32 @@ export function interpolatesHalves(control: number): boolean {
   return (control & (InputControl.halves | InputControl.flat | InputControl.useDefault)) === InputControl.halves;
 }
 
+/** By a vertex stage's parameter, the other locations that it is sent to. */
+export interface Copies {
+  /** Its high halves, widened. Its low ones are in its own location. */
+  readonly high: readonly (number | undefined)[];
+  /** The same again, for the channels that are read from the provoking vertex, and with no perspective. */
+  readonly flat: readonly (number | undefined)[];
+  readonly linear: readonly (number | undefined)[];
+}
+
+/** The bits of SPI_PS_INPUT_ENA for each kind of weights. */
+const perspectiveInputs = 0x0f, linearInputs = 0x70;
+
 /**
- * A host interpolates floats, so such a parameter's low halves travel widened in its own location, and its high halves in
- * a location that no input uses. Undefined if it has no high halves, or no location is left.
+ * AMD's code may read each channel of a parameter in its own way, but a host has one way for a location. So parameters are
+ * sent again in the locations that no input uses, for as long as those last. Both stages work this out alike.
  */
-export function highLocationOf(controls: readonly number[], parameter: number): number | undefined {
+export function copiesOf(controls: readonly number[], locations: number, psInputEna: number): Copies {
   const used = controls.filter((control) => !(control & InputControl.useDefault));
-  const split = used.filter((control) => interpolatesHalves(control) && control & InputControl.hasHigh);
-  const free = Array.from({ length: 32 }, (_, k) => k).filter((k) => used.every((control) => (control & 31) !== k));
-  return free[split.findIndex((control) => (control & 31) === parameter)];
+  const free = Array.from({ length: locations }, (_, k) => k).filter((k) => used.every((each) => (each & 31) !== k));
+  const copy = (wanted: (control: number) => boolean): (number | undefined)[] => {
+    const places: (number | undefined)[] = [];
+    for (const control of used.filter(wanted)) places[control & 31] ??= free.shift();
+    return places;
+  };
+  const isSmooth = (control: number): boolean => !(control & (InputControl.flat | InputControl.halves));
+  const high = copy((control) => interpolatesHalves(control) && (control & InputControl.hasHigh) !== 0);
+  const flat = copy(isSmooth), mixes = psInputEna & perspectiveInputs && psInputEna & linearInputs;
+  return { high, flat, linear: mixes ? copy(isSmooth) : [] };
 }

@@ -8,6 +8,7 @@ import { Type } from "../../../ir/types.ts";
 import { EXEC_HI, EXEC_LO, VGPR0 } from "../../../isa/amd/operand.ts";
 import type { EntryPoint } from "../entry_point.ts";
 import type { Machine } from "../machine.ts";
+import { provokingValue } from "./interpolation.ts";
 import type { StageSetup } from "./stage_setup.ts";
 
 const { i32, f32 } = Type;
@@ -43,7 +44,7 @@ const position = (name: BuiltInInput): PixelInput => (b, { barycCntl }) => {
   return [barycCntl & upperLeft ? b.binary(Op.fsub, centre, 0.5) : centre];
 };
 
-/** The inputs that SPI_PS_INPUT_ADDR gives registers to, in order. The stipple of a line is refused earlier. */
+/** The inputs that SPI_PS_INPUT_ADDR gives registers to, in order. */
 const pixelInputs: readonly (readonly [registers: number, values: PixelInput])[] = [
   [2, weights("perspective.sample")],
   [2, weights("perspective")],
@@ -55,7 +56,8 @@ const pixelInputs: readonly (readonly [registers: number, values: PixelInput])[]
   [2, weights("linear.sample")],
   [2, weights("linear")],
   [2, weights("linear.centroid")],
-  [1, () => []],
+  // A host does not stipple lines. Drivers enable this in a shader that interpolates nothing, as some input must be.
+  [1, (b) => [b.i32(0)]],
   [1, position("fragCoord.x")],
   [1, position("fragCoord.y")],
   [1, (b) => [builtIn(b, "fragCoord.z")]],
@@ -89,6 +91,7 @@ export function startStage(m: Machine, entry: EntryPoint, setup: StageSetup): vo
   let next = entry.userSgprCount;
   // The mask of the wave's primitives goes to M0, for the hardware's own use.
   if (!isVertex) m.setScalar(next++, b.i32(0));
+  if (!isVertex) m.provokingValue = provokingValue;
   if (entry.systemSgprs.privateSegmentWaveOffset && m.generation.flatScratch !== "architected") {
     m.setScalar(next, b.i32(0));
   }
