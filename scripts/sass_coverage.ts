@@ -7,6 +7,7 @@ import { writeFileSync } from "node:fs";
 import type { Dialect } from "../frontends/sass/dialect.ts";
 import { dialects } from "../frontends/sass/dialects.ts";
 import type { Row } from "../isa/sass/row.ts";
+import { assemblers } from "../isa/sass/sm70/forms.ts";
 
 const introduction = `# SASS coverage
 
@@ -15,14 +16,29 @@ const introduction = `# SASS coverage
 Every instruction that the decoder knows. One that is _lifted_ compiles, but for the forms that [sass.md](sass.md)
 lists as refused. One that is _named_ is printed by \`disasm\`, and refused by name.
 
-The references are open code: Mesa's compilers NAK and nouveau, and the emulators Ryujinx and Eden. **One** marks an
-instruction that rests on a single reference. **None** marks one that no reference has, whose encoding and meaning are
-therefore unconfirmed. A count in parentheses is of the forms that are weaker than the rest; from sm_75 on, those are
-mostly the forms with a uniform register, which only NAK has.
+The references are open code: Mesa's compilers NAK and nouveau, the emulators Ryujinx and Eden, and the assemblers
+NBAssembler and TuringAs. **One** marks an instruction that rests on a single reference. **None** marks one that no
+reference has, whose encoding and meaning are therefore unconfirmed. A count in parentheses is of the forms that are weaker
+than the rest; from sm_75 on, those are mostly the forms with a uniform register, which only NAK has.
+
+An assembler gives an encoding and no meaning. So the results of what rests on those two alone follow Maxwell's instruction
+or PTX's operation of the same name, and are unconfirmed. These forms of better documented instructions are weak too:
+
+<!-- deno-fmt-ignore -->
+| form | rests on |
+| --- | --- |
+| \`IMAD.HI\` | NBAssembler (encoding only) |
+| \`LEA.HI.SX32\` | NBAssembler, TuringAs (encoding only) |
+| \`CALL\` through a register; \`P2R\` and \`R2P\` with a mask that is not an immediate; \`HFMA2.MMA\` | **none** |
 `;
 
 /** The instructions whose references give the encoding alone. Their results follow PTX's operation of the same name. */
 const encodingOnly = ["IMADSP", "VADD", "VABSDIFF", "VABSDIFF4", "VSET", "VSHL", "VSHR", "LEPC", "BPT", "CCTLT"];
+
+function isFromAssemblers(rows: readonly Row[]): boolean {
+  const references = rows.flatMap((row) => row.references);
+  return references.length > 0 && references.every((name) => assemblers.includes(name));
+}
 
 /** How many references the best documented form has. */
 function strength(rows: readonly Row[]): number {
@@ -46,7 +62,7 @@ function section({ architectures, encoding, meanings }: Dialect): string {
   const lines = all.map(([name, rows]) => {
     const since = Math.min(...rows.map((row) => row.since ?? architectures[0]));
     const references = [...new Set(rows.flatMap((row) => row.references))].join(", ") +
-      (encodingOnly.includes(name) ? " (encoding only)" : "");
+      (encodingOnly.includes(name) || isFromAssemblers(rows) ? " (encoding only)" : "");
     return `| \`${name}\` | sm_${since} | ${rows.length} | ${isLifted(rows) ? "lifted" : "named"} | ${
       basis(rows)
     } | ${references} |`;

@@ -9,8 +9,11 @@ import { decodePng } from "../../executors/scene/png.ts";
 import { decodeScene, type Scene } from "../../executors/scene/scene.ts";
 import { isSpirv } from "../../executors/vulkan/declarations.ts";
 import type { VulkanDevice } from "../../executors/vulkan/mod.ts";
-import type { Shader } from "../../executors/vulkan/shader.ts";
+import type { Outline, Shader } from "../../executors/vulkan/shader.ts";
+import { type DrawState, withDrawState } from "../../frontends/sass/draw_state.ts";
+import type { NumberType } from "../../ir/graphics/stage.ts";
 import { CompileError, inputError, type UsageError } from "../../pipeline/diagnostic.ts";
+import type { Source } from "../../pipeline/plugin.ts";
 import { attemptEffect } from "../../pipeline/work.ts";
 import { compileEffect } from "../compile.ts";
 import type { Drawer, DrawOptions, OpenScene } from "../draw.ts";
@@ -19,6 +22,7 @@ import { withEnvironment } from "../files/source.ts";
 import type { PluginSet } from "../plugin_set.ts";
 import { explainVulkanThrow, openDevice } from "./vulkan.ts";
 
+type Kind = Outline["kind"];
 type ShaderFiles = NonNullable<Scene["shaders"][string]["vertex"]>;
 
 /** Decodes a JSON file, and blames it for what is wrong. */
@@ -42,6 +46,22 @@ function asReflection(value: unknown): SpirvReflection | undefined {
   return first?.format === "crosslane-spirv" ? first : undefined;
 }
 
+/** What NVIDIA's code leaves to the state of a draw, as one of a scene's shaders sees it. */
+function stateOf({ vertices, targets, samples, resources }: Scene, kind: Kind): DrawState {
+  const types: NumberType[] = kind === "fragment" ? targets.map(({ format }) => format.type) : [];
+  for (const { location, format } of kind === "vertex" ? vertices.flatMap(({ attributes }) => attributes) : []) {
+    types[location] = format.type;
+  }
+  return {
+    types,
+    samples,
+    imageAt(set, binding) {
+      const image = resources.find(({ slot }) => slot?.[0] === set && slot[1] === binding)?.image;
+      return image && { shape: image.shape, texel: image.format.type };
+    },
+  };
+}
+
 function openScene(path: string, device: VulkanDevice, plugins: PluginSet, options: DrawOptions): OpenScene {
   const files = [path];
   function resolve(file: string): string {
@@ -54,7 +74,7 @@ function openScene(path: string, device: VulkanDevice, plugins: PluginSet, optio
       return access("read", png, () => decodePng(readBytes(png)));
     }));
 
-  function read(written: ShaderFiles) {
+  function read(written: ShaderFiles, kind: Kind): { shader: Shader; source?: Source; kernel?: string } {
     const { code, env, guest, arch, kernel }: Exclude<ShaderFiles, string> = typeof written === "string"
       ? { code: written }
       : written;
@@ -63,24 +83,31 @@ function openScene(path: string, device: VulkanDevice, plugins: PluginSet, optio
     const described = guestFile === undefined ? undefined : readJson(guestFile, (value) => decodeGuest(value, scene));
     const shader: Shader = { name, code: bytes, guest: described };
     if (!isSpirv(bytes)) {
-      return { shader, kernel, source: withEnvironment({ name, bytes, guest: described }, hints, plugins) };
+      const source = withEnvironment({ name, bytes, guest: described }, hints, plugins);
+      return {
+        shader,
+        kernel,
+        source: { ...source, environment: withDrawState(source.environment, stateOf(scene, kind)) },
+      };
     }
     const reflectionFile = hints.env ?? beside(name, `${parse(name).ext}.json`) ?? beside(name, ".json");
     return { shader: { ...shader, reflection: reflectionFile ? readJson(reflectionFile, asReflection) : undefined } };
   }
 
-  const load = Effect.fnUntraced(function* (written: ShaderFiles): Effect.fn.Return<Shader, CompileError | UsageError> {
-    const { shader, source, kernel } = yield* attemptEffect(() => read(written));
-    if (source === undefined) return shader;
-    const kernels = kernel === undefined ? undefined : [kernel];
-    const [result, another] = yield* compileEffect(source, { ...options, to: "spirv", host: device.host, kernels });
-    if (another) {
-      return yield* inputError(shader.name, "the file has several kernels", "name one by `kernel` in the scene");
-    }
-    if (!result.ok) return yield* result.error;
-    if (!result.reflection) return yield* inputError(shader.name, "the file has no shader");
-    return { ...shader, code: result.code as Uint8Array, reflection: result.reflection as SpirvReflection };
-  });
+  const load = Effect.fnUntraced(
+    function* (set: string, kind: Kind): Effect.fn.Return<Shader, CompileError | UsageError> {
+      const { shader, source, kernel } = yield* attemptEffect(() => read(scene.shaders[set][kind]!, kind));
+      if (source === undefined) return shader;
+      const kernels = kernel === undefined ? undefined : [kernel];
+      const [result, another] = yield* compileEffect(source, { ...options, to: "spirv", host: device.host, kernels });
+      if (another) {
+        return yield* inputError(shader.name, "the file has several kernels", "name one by `kernel` in the scene");
+      }
+      if (!result.ok) return yield* result.error;
+      if (!result.reflection) return yield* inputError(shader.name, "the file has no shader");
+      return { ...shader, code: result.code as Uint8Array, reflection: result.reflection as SpirvReflection };
+    },
+  );
 
   const shaders = Object.keys(scene.shaders);
   const draw = Effect.fnUntraced(function* (set: string = shaders[0]) {
@@ -91,8 +118,8 @@ function openScene(path: string, device: VulkanDevice, plugins: PluginSet, optio
         `it has ${shaders.join(", ")}`,
       );
     }
-    const { vertex, fragment, compute } = scene.shaders[set];
-    const loaded = yield* Effect.forEach(compute ? [compute] : [vertex!, fragment!], load);
+    const kinds: Kind[] = scene.grid ? ["compute"] : ["vertex", "fragment"];
+    const loaded = yield* Effect.forEach(kinds, (kind) => load(set, kind));
     return yield* Effect.tryPromise({
       try: () => device.draw(scene, loaded),
       catch: (thrown) => explainVulkanThrow(thrown, path),

@@ -1,6 +1,8 @@
 /** Raw code says nothing about itself. Its environment gives what an emulator knows from the command stream. */
 import * as Schema from "effect/Schema";
 import * as SchemaIssue from "effect/SchemaIssue";
+import { type ImageShape, imageShapes } from "../../ir/graphics/plan.ts";
+import { locationCount, numberTypes } from "../../ir/graphics/stage.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 
 /** The size of a constant bank. */
@@ -15,6 +17,9 @@ const binding = {
   set: Schema.optionalKey(between(0, 2 ** 31)),
   binding: Schema.optionalKey(between(0, 2 ** 31)),
   index: Schema.optionalKey(between(0, 2 ** 31)),
+  shape: Schema.optionalKey(Schema.Literals(Object.keys(imageShapes) as ImageShape[])),
+  texel: Schema.optionalKey(Schema.Literals(numberTypes)),
+  normalized: Schema.optionalKey(Schema.Boolean),
 };
 const resources = ["uniforms", "texture", "buffer", "bankHandle"] as const;
 
@@ -33,6 +38,28 @@ const factBytes = {
   sampleLocations: 8,
   sampleMasks: 16,
 } as const;
+
+/** The least that a resource's descriptor takes. */
+const descriptorBytes: Readonly<Record<string, number | undefined>> = {
+  texture: 4,
+  buffer: 8,
+  bankHandle: 8,
+  table: 8,
+};
+
+/** The keys that only some stages have. */
+const stageKeys = {
+  block: ["compute"],
+  sharedBytes: ["compute"],
+  header: ["vertex", "fragment"],
+  types: ["vertex", "fragment"],
+  yDirection: ["vertex", "fragment"],
+  clipDistances: ["vertex"],
+  earlyTests: ["fragment"],
+  dualSource: ["fragment"],
+  samples: ["fragment"],
+  sampleShading: ["fragment"],
+};
 
 const slotSchema = Schema.Struct({
   bank,
@@ -60,14 +87,26 @@ const environmentSchema = Schema.Struct({
     Schema.Struct({ bank, offset: offset.check(Schema.isMultipleOf(4)), bytes: Schema.optionalKey(bytes) }),
   ),
   constants: Schema.optionalKey(Schema.Array(slotSchema)),
+  textureBank: Schema.optionalKey(bank),
+  types: Schema.optionalKey(Schema.Array(Schema.Literals(numberTypes)).check(Schema.isMaxLength(locationCount))),
+  yDirection: Schema.optionalKey(Schema.Literals([1, -1])),
+  clipDistances: Schema.optionalKey(between(0, 8)),
+  earlyTests: Schema.optionalKey(Schema.Boolean),
+  dualSource: Schema.optionalKey(Schema.Boolean),
+  samples: Schema.optionalKey(Schema.Literals([1, 2, 4, 8])),
+  sampleShading: Schema.optionalKey(Schema.Boolean),
 });
 
 /** The environment of raw NVIDIA code, as its JSON file holds it. */
 export type SassEnvironment = typeof environmentSchema.Type;
 
-/** A stretch of a constant bank: one of the environment's `constants`, or the arguments. */
+/** A stretch of a constant bank or a table: one of the environment's `constants`, or the arguments. */
 export interface ConstantSlot extends Omit<typeof slotSchema.Type, "holds"> {
   readonly holds: typeof slotSchema.Type["holds"] | "arguments";
+  /** The table that it lies in, from whose start its offset counts. */
+  readonly table?: ConstantSlot;
+  /** A table's slots, in order of offset. */
+  readonly entries?: readonly ConstantSlot[];
 }
 
 /** Throws the `Refusal` for a key of the environment. */
@@ -82,7 +121,19 @@ export function refuseKey(where: string, message: string): never {
 function checkSlot(slot: ConstantSlot, where: string): void {
   const { holds, hex } = slot, size = factBytes[holds as keyof typeof factBytes] ?? slot.bytes;
   if (slot.bytes !== size) refuseKey(`${where}.bytes`, `\`${holds}\` takes ${size} bytes`);
-  if (slot.offset + size > bankBytes) refuseKey(`${where}.bytes`, `a bank ends at byte ${bankBytes}`);
+  if (size < (descriptorBytes[holds] ?? 0)) {
+    refuseKey(`${where}.bytes`, `\`${holds}\` takes ${descriptorBytes[holds]} or more`);
+  }
+  if (slot.table === undefined && slot.offset + size > bankBytes) {
+    refuseKey(`${where}.bytes`, `a bank ends at byte ${bankBytes}`);
+  }
+  for (const key of holds === "texture" ? [] : ["shape", "texel", "normalized"]) {
+    if (key in slot) refuseKey(`${where}.${key}`, "only a `texture` has it");
+  }
+  if (holds !== "table" && slot.slots !== undefined) refuseKey(`${where}.slots`, "only a `table` has them");
+  if (holds === "uniforms" && slot.table !== undefined) {
+    refuseKey(`${where}.holds`, "a table holds descriptors, not `uniforms`");
+  }
   if (slot.offset % 4 !== 0) refuseKey(`${where}.offset`, "it must be a multiple of 4");
   if (holds === "data" ? hex?.length !== 2 * size : hex !== undefined) {
     refuseKey(`${where}.hex`, holds === "data" ? `it must have ${2 * size} digits` : "only `data` has it");
@@ -99,6 +150,21 @@ export function slotsOf({ args, constants = [] }: SassEnvironment): ConstantSlot
     );
     named.push([{ ...args, bytes: args.bytes ?? end - args.offset, holds: "arguments" }, "args"]);
   }
+  return arranged(named);
+}
+
+function withEntries(slot: ConstantSlot, where: string): ConstantSlot {
+  const entries: ConstantSlot[] = [], table = { ...slot, entries };
+  const named = (slot.slots ?? []).map((
+    entry,
+    n,
+  ): [ConstantSlot, string] => [{ ...entry, bank: slot.bank, table }, `${where}.slots.${n}`]);
+  for (const entry of arranged(named)) entries.push(entry);
+  return table;
+}
+
+/** Sorts and checks slots, each of which comes with its place in the environment. */
+function arranged(named: [ConstantSlot, string][]): ConstantSlot[] {
   named.sort(([x], [y]) => x.bank - y.bank || x.offset - y.offset);
   return named.map(([slot, where], n) => {
     checkSlot(slot, where);
@@ -106,7 +172,7 @@ export function slotsOf({ args, constants = [] }: SassEnvironment): ConstantSlot
     if (before?.bank === slot.bank && before.offset + before.bytes > slot.offset) {
       refuseKey(where, `it overlaps \`${name}\``);
     }
-    return slot;
+    return slot.holds === "table" ? withEntries(slot, where) : slot;
   });
 }
 
@@ -119,9 +185,10 @@ export function decodeEnvironment(value: unknown): SassEnvironment {
   }
   const environment = decoded.success, { stage = "compute", block = [] } = environment;
   if (block.reduce((x, y) => x * y, 1) > 1024) refuseKey("block", "a workgroup has at most 1024 threads");
-  for (const key of stage === "compute" ? ["header"] : ["block", "sharedBytes"]) {
-    if (key in environment) refuseKey(key, `a ${stage} shader has none`);
+  for (const [key, stages] of Object.entries(stageKeys)) {
+    if (key in environment && !stages.includes(stage)) refuseKey(key, `a ${stage} shader has none`);
   }
+  if (stage === "fragment" && (environment.types?.length ?? 0) > 8) refuseKey("types", "there are at most 8 targets");
   slotsOf(environment);
   return environment;
 }

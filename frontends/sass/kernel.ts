@@ -1,10 +1,12 @@
-/** Turns code and its environment into a module: searches, lifts, and does both again if a jump has more targets. */
+/** Turns code and its environment into a module: searches, lifts, and does so again with what that has shown. */
+import { LiveValues } from "../../ir/analyses/live_values.ts";
 import { Fn } from "../../ir/function.ts";
+import { stage } from "../../ir/graphics/stage.ts";
 import { type Kernel, kernel } from "../../ir/kernel.ts";
 import type { Module, Place } from "../../ir/module.ts";
 import type { Instruction } from "../../isa/sass/instruction.ts";
 import { encodingAt, hex, printInstruction } from "../../isa/sass/printer.ts";
-import type { Context } from "../../pipeline/plugin.ts";
+import type { Context, Source } from "../../pipeline/plugin.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import { Banks } from "./constants.ts";
 import { refuseKey, type SassEnvironment } from "./environment.ts";
@@ -12,8 +14,11 @@ import { Graph } from "./flow/graph.ts";
 import { addLatches, loopsToLatch } from "./flow/reconverge.ts";
 import { type Code, type Fault, faultOf, isInCode, Search } from "./flow/search.ts";
 import { possibleValues, type Values } from "./flow/targets.ts";
+import { Header } from "./graphics/header.ts";
+import { Resources } from "./graphics/resources.ts";
 import { Lifting, liftInstruction } from "./lift.ts";
 import { Machine, type Setting, warpSize } from "./machine.ts";
+import { Survey } from "./survey.ts";
 
 /** Each round finds the jumps that only the last one's new targets lead to. */
 const maxRounds = 32;
@@ -37,9 +42,12 @@ function refuse(code: Code, faults: readonly Fault[]): never {
   throw new Refusal(rest === 0 ? problems : [...problems, { message: `there are ${rest} more faults`, help }]);
 }
 
-function kernelOf({ environment, banks }: Setting, sharedBase: number): Kernel {
-  const { block, sharedBytes = 0, localBytes = 0 } = environment, { argumentBytes } = banks;
+function kernelOf({ environment, banks, header, resources }: Setting, sharedBase: number): Kernel {
+  const { block, sharedBytes = 0, localBytes = header?.localBytes ?? 0 } = environment, { argumentBytes } = banks;
+  const { stage: kind = "compute", types = [], earlyTests = false, dualSource = false } = environment;
   return kernel({
+    ...kind !== "compute" && { stage: stage(kind, { types, earlyTests, dualSource }) },
+    ...resources.isUsed && { resources: resources.planner.finish() },
     waveSize: warpSize,
     lockstep: true,
     sharedBytes: sharedBase + sharedBytes,
@@ -61,7 +69,7 @@ function addressesIn(code: Code, { numbers, open }: Values): readonly number[] {
 function guess(code: Code, setting: Setting, run: readonly Instruction[]): readonly number[] {
   const fn = new Fn("guess");
   fn.addBlock();
-  const m = new Machine(fn, setting);
+  const m = new Machine(fn, { ...setting, resources: new Resources() }, new Survey(run));
   for (const instruction of run) {
     try {
       // What a guarded write leaves alone is not known here.
@@ -102,17 +110,37 @@ function warnOfOpenTables(code: Code, { m, jumps }: Lifting, context: Context): 
   }
 }
 
+/** Where the address of a table is read and then used for anything but a load that was understood; null if nowhere. */
+function strayTable({ m }: Lifting): number | null {
+  const { tables } = m.constants.descriptors;
+  if (tables.size > 0) LiveValues.sweep(m.b.fn);
+  return [...tables.values()].find(({ mark }) => mark.block !== null)?.mark.origin ?? null;
+}
+
+function settingOf(code: Code, environment: SassEnvironment, guest: Source["guest"]): Setting {
+  const { stage = "compute", header } = environment;
+  if (stage === "fragment" && header === undefined) refuseKey("header", "a fragment shader needs one");
+  return {
+    sm: code.decoder.sm,
+    environment,
+    banks: new Banks(environment),
+    header: header === undefined ? null : new Header(header, stage),
+    resources: new Resources(guest),
+  };
+}
+
 /** A module of the one kernel. */
-export function liftKernel(code: Code, environment: SassEnvironment, name: string, context: Context): Module {
-  const { entry = 0, stage = "compute" } = environment, learned = new Map<number, Set<number>>();
-  if (stage !== "compute") refuseKey("stage", `${stage} shaders are not supported`);
+export function liftKernel(code: Code, environment: SassEnvironment, guest: Source["guest"], context: Context): Module {
+  const { entry = 0, kernel: name = "main" } = environment, learned = new Map<number, Set<number>>();
   if (!isInCode(code, entry)) refuseKey("entry", `no instruction starts at ${hex(entry)}`);
-  const setting: Setting = { sm: code.decoder.sm, environment, banks: new Banks(environment) };
+  const setting = settingOf(code, environment, guest), { resources } = setting;
   const targetsOf = (
     run: readonly Instruction[],
   ): number[] => [...guess(code, setting, run), ...learned.get(run.at(-1)!.address) ?? []];
-  const lift = (search: Search, graph: Graph): Lifting => {
-    const lifting = new Lifting(graph, code, setting, search);
+  const lift = (search: Search, latched: ReadonlySet<number>, earlier?: Lifting): Lifting => {
+    const graph = new Graph(new Fn(name), search);
+    addLatches(graph, latched);
+    const lifting = new Lifting(graph, code, setting, search, earlier?.m.registers.unchanged);
     if (search.faults.length + lifting.faults.length > 0) refuse(code, [...search.faults, ...lifting.faults]);
     graph.fn.kernel = kernelOf(setting, lifting.m.sharedBase);
     return lifting;
@@ -120,18 +148,27 @@ export function liftKernel(code: Code, environment: SassEnvironment, name: strin
   for (let round = 1;; round++) {
     const search = new Search(code, entry, targetsOf);
     if (search.gaveUp) refuse(code, search.faults);
-    let graph = new Graph(new Fn(name), search), lifting = lift(search, graph);
+    let lifting = lift(search, new Set());
     const address = learnTargets(code, lifting, learned);
     if (address !== null) {
       if (round < maxRounds) continue;
       refuse(code, [{ address, message: `jumps still have new targets after ${maxRounds} rounds` }]);
     }
     warnOfOpenTables(code, lifting, context);
-    const headers = loopsToLatch(graph);
-    if (headers.size > 0) {
-      addLatches(graph = new Graph(new Fn(name), search), headers);
-      lifting = lift(search, graph);
+    const headers = loopsToLatch(lifting.graph);
+    if (headers.size > 0) lifting = lift(search, headers);
+    for (;; lifting = lift(search, headers, lifting)) {
+      const address = strayTable(lifting);
+      if (address !== null && !resources.waitFor("values")) {
+        refuse(code, [{ address, message: "this table's address is used for more than loading its slots" }]);
+      }
+      if (!resources.settle()) break;
     }
-    return { functions: [graph.fn], data: lifting.m.constants.data, origins: (origin) => placeOf(code, origin) };
+    for (const [address, message] of resources.guesses) context.warn({ message, place: placeOf(code, address)! });
+    return {
+      functions: [lifting.graph.fn],
+      data: lifting.m.constants.data,
+      origins: (origin) => placeOf(code, origin),
+    };
   }
 }

@@ -4,12 +4,14 @@ import type { Block } from "../../ir/block.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
-import { absent, type Instruction, Kind, RZ } from "../../isa/sass/instruction.ts";
+import { absent, type Instruction } from "../../isa/sass/instruction.ts";
 import type { Graph, Piece } from "./flow/graph.ts";
 import { type Code, type Fault, faultOf, meaningOf, type Search } from "./flow/search.ts";
+import { fragmentRegisters, writeFragment } from "./graphics/attributes.ts";
 import { Machine, type Setting } from "./machine.ts";
-import { Cell } from "./registers.ts";
+import { Cell, type Unchanged } from "./registers.ts";
 import { reductionBytes } from "./shared/barrier.ts";
+import { Survey } from "./survey.ts";
 
 /** An indirect jump as it was lifted. */
 export interface IndirectJump {
@@ -30,26 +32,23 @@ export function liftInstruction(m: Machine, code: Code, instruction: Instruction
   else if (!m.guard.isZero) meaning(m, instruction);
 }
 
-/** One more than the highest register that the instructions can reach. Fewer make every block cheaper. */
-function registerCount(instructions: readonly Instruction[]): number {
-  let highest = 0;
-  const see = ({ index, kind }: Instruction["d"]): void => {
-    if (index > highest && index !== RZ && kind !== Kind.special) highest = index;
-  };
-  for (const { d, a, b, c, e } of instructions) see(d), see(a), see(b), see(c), see(e);
-  return Math.min(highest + 8, RZ);
-}
-
 /** One lifting of a kernel. The function is of use only if there are no faults and each jump's targets are all there. */
 export class Lifting {
   readonly m: Machine;
   readonly faults: Fault[] = [];
   readonly jumps: IndirectJump[] = [];
 
-  constructor(graph: Graph, private readonly code: Code, setting: Setting, private readonly search: Search) {
+  constructor(
+    readonly graph: Graph,
+    private readonly code: Code,
+    setting: Setting,
+    private readonly search: Search,
+    unchanged?: Unchanged,
+  ) {
     const { fn, pieces, instructions } = graph;
-    const m = this.m = new Machine(fn, setting, registerCount(instructions)), { b, registers } = m;
-    if (instructions.some((i) => i.row?.name === "BAR" && i.has("RED"))) m.sharedBase = reductionBytes;
+    const survey = new Survey(instructions, setting.environment.stage === "fragment" ? fragmentRegisters : 0);
+    const m = this.m = new Machine(fn, setting, survey, unchanged), { b, registers } = m;
+    if (survey.hasReduction) m.sharedBase = reductionBytes;
     b.origin = instructions[0].address;
     for (const block of loops(fn).order) {
       const piece = pieces[block.id];
@@ -92,10 +91,13 @@ export class Lifting {
 
   private end(block: Block, { tests, pivot }: Piece): void {
     const { m, search } = this, { b } = m;
-    if (block.successors.length === 0) return b.return();
+    m.begin(absent);
+    if (block.successors.length === 0) {
+      if (m.environment.stage === "fragment") writeFragment(m);
+      return b.return();
+    }
     if (block.successors.length === 1) return void b.create(Op.jump, Type.void);
     let condition = b.fn.false;
-    m.begin(absent);
     if (pivot >= 0) condition = b.ult(m.get(Cell.route, Type.i32), pivot);
     else {
       const instruction = search.instructions[tests], second = search.endings.get(tests)!.transfer!.condition;

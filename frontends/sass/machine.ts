@@ -2,15 +2,21 @@
 import { Builder } from "../../ir/builder.ts";
 import { asWord, half } from "../../ir/formulas/fields.ts";
 import type { Fn } from "../../ir/function.ts";
+import { builtIn } from "../../ir/graphics/ports.ts";
+import type { BuiltInInput, Stage } from "../../ir/graphics/stage.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import type { OpInfo } from "../../ir/op_info.ts";
 import { Op } from "../../ir/ops.ts";
 import { bitWidth, Type } from "../../ir/types.ts";
-import { Kind, type Operand, PT, RZ, URZ } from "../../isa/sass/instruction.ts";
+import { type Instruction, Kind, type Operand, PT, RZ, URZ } from "../../isa/sass/instruction.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import { type Banks, Constants } from "./constants.ts";
 import type { SassEnvironment } from "./environment.ts";
-import { Cell, Registers } from "./registers.ts";
+import { bankWordIn, Descriptors } from "./graphics/descriptors.ts";
+import { Attribute, type Header } from "./graphics/header.ts";
+import type { Resources } from "./graphics/resources.ts";
+import { Cell, Registers, type Unchanged } from "./registers.ts";
+import type { Survey } from "./survey.ts";
 
 /** The lanes in a warp. */
 export const warpSize = 32;
@@ -21,6 +27,8 @@ export interface Setting {
   readonly sm: number;
   readonly environment: SassEnvironment;
   readonly banks: Banks;
+  readonly header: Header | null;
+  readonly resources: Resources;
 }
 
 /**
@@ -31,6 +39,8 @@ export class Machine {
   readonly b: Builder;
   readonly sm: number;
   readonly environment: SassEnvironment;
+  readonly header: Header | null;
+  readonly resources: Resources;
   readonly constants: Constants;
   readonly registers: Registers;
   /** Whether this thread runs the instruction. Writes obey it by themselves; an effect must be given it. */
@@ -43,17 +53,32 @@ export class Machine {
   sharedBase = 0;
   private readonly early: Builder;
   private readonly facts: (Inst | undefined)[] = [];
+  private readonly builtIns: { [Name in BuiltInInput]?: Inst } = {};
+  private readonly registerCount: number;
   /** The guard without its `!`. */
   private chooser: Inst | null = null;
   private chosenIf = true;
 
-  constructor(fn: Fn, { sm, environment, banks }: Setting, private readonly registerCount: number = RZ) {
+  constructor(
+    fn: Fn,
+    { sm, environment, banks, header, resources }: Setting,
+    readonly survey: Survey,
+    unchanged?: Unchanged,
+  ) {
     this.b = new Builder(fn).atEnd(fn.entry);
     this.early = new Builder(fn);
     this.sm = sm;
     this.environment = environment;
-    this.constants = new Constants(banks, this.b, this.early);
-    this.registers = new Registers(fn, registerCount);
+    this.header = header;
+    this.resources = resources;
+    this.constants = new Constants(
+      banks,
+      new Descriptors(resources, this.early, survey.writesMemory),
+      this.b,
+      this.early,
+    );
+    this.registerCount = survey.registerCount;
+    this.registers = new Registers(fn, this.registerCount + (survey.readsOutputs ? Attribute.end / 4 : 0), unchanged);
     this.guard = fn.true;
     this.written = this.target = this.b.i32(0);
   }
@@ -61,6 +86,17 @@ export class Machine {
   /** Reports what is not understood about the instruction. */
   refuse(message: string): never {
     throw new Refusal(message);
+  }
+
+  /** Refuses an instruction that only another kind of shader has. */
+  requireStage(stage: Stage["kind"] | "compute", { row }: Instruction): void {
+    if ((this.environment.stage ?? "compute") !== stage) this.refuse(`only a ${stage} shader has \`${row!.name}\``);
+  }
+
+  /** Says that no thread that runs the instruction has this true. The interpreter stops if one has. */
+  trap(condition: Inst): void {
+    const guard = this.b.and(this.guard, condition);
+    if (!guard.isZero) this.b.create(Op.trap, Type.void, guard);
   }
 
   /** Starts an instruction with this guard. */
@@ -74,8 +110,22 @@ export class Machine {
 
   /** A fact about the launch, such as `laneId` or `threadId`, made once. */
   fact(op: OpInfo, axis = 0): Inst {
+    const { stage = "compute" } = this.environment;
+    if (stage !== "compute" && op !== Op.laneId) this.refuse(`a ${stage} shader has no workgroup`);
     this.early.atEnd(this.b.fn.entry).origin = this.b.origin;
     return this.facts[op.id * 3 + axis] ??= this.early.nullary(op, axis);
+  }
+
+  /** The same for a stage's built-in. */
+  builtIn(name: BuiltInInput): Inst {
+    this.early.atEnd(this.b.fn.entry).origin = this.b.origin;
+    return this.builtIns[name] ??= builtIn(this.early, name);
+  }
+
+  /** The cell that keeps an output, in a shader that reads its own. */
+  outputCell(address: number): number {
+    if (address >>> 0 >= Attribute.end) this.refuse("there is no such attribute");
+    return Cell.register + this.registerCount + address / 4;
   }
 
   /** A cell as the threads that run the instruction see it. */
@@ -111,9 +161,16 @@ export class Machine {
     const { b } = this, { kind, index, value } = operand;
     if (kind === Kind.immediate || kind === Kind.target) return b.fn.constant(type, n === 0 ? value : value >> 31);
     if (kind !== Kind.constant) return this.register(index, n, kind === Kind.uniform, type);
-    if (operand.bank < 0) this.refuse("a constant bank that is given by a handle is not supported");
-    if (index === RZ) return b.bitcast(this.constants.word(operand.bank, value + 4 * n), type);
-    return b.bitcast(this.constants.indexed(operand.bank, b.add(this.register(index), value + 4 * n)), type);
+    if (index === RZ && operand.bank >= 0) return b.bitcast(this.constants.word(operand.bank, value + 4 * n), type);
+    return b.bitcast(this.constantAt(operand, b.add(this.register(index), value + 4 * n)), type);
+  }
+
+  /** A word of the bank that an operand names, by number or by a handle in two uniform registers. */
+  constantAt({ bank, uniform }: Operand, offset: Inst): Inst {
+    const { b, constants } = this;
+    if (bank >= 0) return constants.indexed(bank, offset, this.guard);
+    const buffer = constants.descriptors.bankAt(b, this.register(uniform, 0, true), this.register(uniform, 1, true));
+    return bankWordIn(b, this.guard, buffer, b.and(offset, ~3));
   }
 
   /** A register as every thread has it, those that the guard leaves out too. */

@@ -13,6 +13,7 @@ import { decodeEnvironment, refuseKey } from "./environment.ts";
 import type { Code } from "./flow/search.ts";
 import { liftKernel } from "./kernel.ts";
 
+export { type DrawState, withDrawState } from "./draw_state.ts";
 export type { SassEnvironment } from "./environment.ts";
 
 const maxCodeBytes = 64 << 20;
@@ -53,7 +54,7 @@ function open(source: Source): Program {
     kernels: [name],
     load(_kernels, context) {
       if (environment === null) throw new Refusal({ message: "raw code does not say how it starts", help });
-      return liftKernel(code, environment, name, context);
+      return liftKernel(code, environment, source.guest, context);
     },
     disassemble: () => listCode(code.decoder, code.words),
   };

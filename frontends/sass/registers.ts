@@ -24,19 +24,28 @@ export const Cell = {
 
 type Contents = Inst | Block;
 
+/** By the id of a loop's header, cells that the loop leaves as they are. */
+export type Unchanged = readonly (readonly number[] | undefined)[];
+
 /** The cells of one function. */
 export class Registers {
+  /** What `finish` has found, with what was known before. */
+  readonly unchanged: (number[] | undefined)[];
   private cells: Contents[];
   /** By block id, the cells at its end. */
   private readonly exits: (Contents[] | undefined)[] = [];
   /** By block id and cell. */
   private readonly phis = new Map<number, Inst>();
-  private readonly made: { phi: Inst; cell: number }[] = [];
+  private readonly made: { phi: Inst; cell: number; block: Block }[] = [];
   private readonly origins: number[] = [];
   private readonly b: Builder;
 
-  /** @param count How many ordinary registers there may be. They start undefined, and predicates start false. */
-  constructor(fn: Fn, count: number) {
+  /**
+   * @param count How many ordinary registers there may be. They start undefined, and predicates start false.
+   * @param known What an earlier lift of the same graph found. Those cells keep their values, and need no phi.
+   */
+  constructor(fn: Fn, count: number, known: Unchanged = []) {
+    this.unchanged = known.map((cells) => cells?.slice());
     this.b = new Builder(fn);
     this.cells = new Array<Contents>(Cell.register + count).fill(fn.undef(Type.i32)).fill(fn.false, 0, Cell.uniform);
   }
@@ -47,6 +56,10 @@ export class Registers {
     this.origins[block.id] = origin;
     if (predecessors.some(({ id }) => exits[id] === undefined)) {
       this.cells = this.cells.slice().fill(block);
+      for (const cell of this.unchanged[block.id] ?? []) {
+        const [first, ...others] = predecessors.flatMap(({ id }) => exits[id]?.[cell] ?? []);
+        if (others.every((other) => other === first)) this.cells[cell] = first;
+      }
       return;
     }
     const cells = this.cells = exits[predecessors[0].id]!.slice();
@@ -72,12 +85,12 @@ export class Registers {
   }
 
   private phiOf(block: Block, cell: number, type: Type): Inst {
-    const key = block.id * 512 + cell;
+    const key = block.id * 1024 + cell;
     let phi = this.phis.get(key);
     if (phi === undefined) {
       this.b.origin = this.origins[block.id];
       this.phis.set(key, phi = this.b.phi(block, type));
-      this.made.push({ phi, cell });
+      this.made.push({ phi, cell, block });
     }
     return phi;
   }
@@ -101,7 +114,8 @@ export class Registers {
       b.fn.replace(phi, b.bitcast(only, phi.type));
       for (const user of users.get(phi.id) ?? []) merged.push(user);
     }
-    for (const { phi } of made) {
+    for (const { phi, cell, block } of made) {
+      if (phi.block === null) (this.unchanged[block.id] ??= []).push(cell);
       phi.block?.predecessors.forEach((from, n) => {
         const value = phi.operand(n);
         if (value.type !== phi.type) phi.setOperand(n, b.before(from.last!).bitcast(value, phi.type));

@@ -22,7 +22,7 @@ const crossesLanes = 1, writes = 2, isAtomic = 4;
 function traitsOf({ row }: Instruction): number {
   const name = row?.meaning ?? row?.name ?? "";
   if (/^(VOTE|SHFL|MATCH|REDUX|R2UR|FSWZADD)$/.test(name)) return crossesLanes;
-  return name.startsWith("ATOM") ? writes | isAtomic : /^(ST[GS]?|RED)$/.test(name) ? writes : 0;
+  return /^(SU)?ATOM/.test(name) ? writes | isAtomic : /^(ST[GS]?|RED|SUST|SURED)$/.test(name) ? writes : 0;
 }
 
 /** Finds the ways out of a graph's loops. */

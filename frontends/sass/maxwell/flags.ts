@@ -93,7 +93,9 @@ export function testFlags(m: Machine, name: string): Inst {
     case "RLE":
       return b.or(sign(), zero());
     default:
-      return m.refuse(`the test \`${name}\` is about clipping, which a compute shader does not have`);
+      // A vertex shader may skip its work if its primitives are trivially rejected. It is never wrong to go on.
+      if (name.endsWith("CSM_TR") && m.environment.stage === "vertex") return b.fn.false;
+      return m.refuse(`the test \`${name}\` is about clipping, which is not known here`);
   }
 }
 

@@ -1,11 +1,10 @@
 /** What Maxwell's float instructions have beyond the shared meanings. */
-import { field } from "../../../ir/formulas/fields.ts";
-import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Semantics } from "../dialect.ts";
+import { swizzledSum } from "../graphics/quads.ts";
 import { compareFloats } from "../shared/compare.ts";
 import { convertMeanings } from "../shared/convert.ts";
-import { floatMeanings, flushOf, specialFunction, sum } from "../shared/float.ts";
+import { floatMeanings, flushOf, specialFunction } from "../shared/float.ts";
 import { flagged, floatFlagged } from "./flags.ts";
 
 /** The meanings of this family. */
@@ -37,11 +36,5 @@ export const floatingMeanings = {
   /** Only `MUFU` can read the fixed-point number that the hardware makes here, so the float is handed on as it is. */
   RRO: (m, i) => m.write(i.d, m.float(i.b)),
   MUFU: specialFunction(1 / (2 * Math.PI)),
-  /** Two bits of `e` for each lane of a quad, the first lane's lowest: `a + b`, `a - b`, `b - a` or `b`. */
-  FSWZADD: floatFlagged((m, i) => {
-    const { b } = m, x = m.float(i.a), y = m.float(i.b);
-    const how = field(b, b.lshr(b.i32(i.e.value), b.shl(b.and(m.fact(Op.laneId), 3), 1)), 0, 2);
-    const left = b.select(b.eq(how, 2), b.unary(Op.fneg, x), b.select(b.eq(how, 3), b.constant(Type.f32, 0), x));
-    m.write(i.d, sum(b, i, left, b.select(b.eq(how, 1), b.unary(Op.fneg, y), y)));
-  }),
+  FSWZADD: floatFlagged((m, i) => swizzledSum(m, i, i.e.value, 0)),
 } satisfies Record<string, Semantics>;

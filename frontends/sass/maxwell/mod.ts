@@ -6,6 +6,7 @@ import { arithmeticMeanings } from "./arithmetic.ts";
 import { bitMeanings } from "./bits.ts";
 import { controlMeanings } from "./control.ts";
 import { floatingMeanings } from "./float.ts";
+import { graphicsMeanings } from "./graphics.ts";
 import { accessMeanings } from "./memory.ts";
 import { moveMeanings } from "./moves.ts";
 import { videoMeanings } from "./video.ts";
@@ -23,5 +24,6 @@ export const maxwell: Dialect = {
     ...videoMeanings,
     ...accessMeanings,
     ...controlMeanings,
+    ...graphicsMeanings,
   }),
 };

@@ -29,6 +29,7 @@ export const barrier: Control = {
   flow: (i) => ({ to: "next", meetAt: i.address }),
   lift(m: Machine, i) {
     const count = m.word(i.b), threads = m.environment.block?.reduce((x, y) => x * y) ?? -1;
+    m.requireStage("compute", i);
     if (i.has("ARV") || i.has("SCAN")) m.refuse("a barrier that does not wait is not supported");
     if (!count.isZero && !(count.isConstant && count.imm === (threads + 31 & ~31))) {
       m.refuse("a barrier for part of the workgroup is not supported");

@@ -2,6 +2,7 @@
 import { shuffleSource } from "../../../ir/formulas/warp_shuffle.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
+import { Type } from "../../../ir/types.ts";
 import { specialRegisterName, specialRegisters, SRZ } from "../../../isa/sass/special_registers.ts";
 import type { Semantics } from "../dialect.ts";
 import { type Machine, warpSize } from "../machine.ts";
@@ -33,6 +34,10 @@ export function specialRegister(m: Machine, index: number): Inst {
       return m.fact(Op.groupId, axis);
     case "NTID":
       return b.mul(b.mul(m.fact(Op.groupSize, 0), m.fact(Op.groupSize, 1)), m.fact(Op.groupSize, 2));
+    case "THREAD_KILL":
+      return m.environment.stage === "fragment" ? b.select(b.nullary(Op.isHelper), -1, 0) : b.i32(0);
+    case "Y_DIRECTION":
+      return b.bitcast(b.constant(Type.f32, m.environment.yDirection ?? 1), Type.i32);
     case "EQMASK":
       return fromLane(1);
     case "LTMASK":
@@ -48,12 +53,23 @@ export function specialRegister(m: Machine, index: number): Inst {
   }
 }
 
+/** Whether a butterfly stays in each quad, and its control leaves no lane out of range. */
+function swapsInQuad(distance: Inst, control: Inst): boolean {
+  return distance.isConstant && distance.imm >= 1 && distance.imm <= 3 && control.isConstant &&
+    ((control.imm | control.imm >> 8) & 31) === 31 && (control.imm & 0x300) === 0;
+}
+
 /** The meanings of this family. */
 export const laneMeanings = {
   /** A lane whose guard is false still supplies its register. */
   SHFL(m, i) {
     const { b } = m, mode = i.get("mode").toLowerCase();
-    const [lane, inRange] = shuffleSource(b, mode, m.fact(Op.laneId), m.word(i.b), m.word(i.c));
+    const operand = m.word(i.b), control = m.word(i.c);
+    if (mode === "bfly" && m.environment.stage === "fragment" && swapsInQuad(operand, control)) {
+      m.write(i.d, b.create(Op.quadSwap, Type.i32, m.everywhere(i.a), null, null, null, operand.imm - 1));
+      return m.setPredicate(i.p, b.fn.true);
+    }
+    const [lane, inRange] = shuffleSource(b, mode, m.fact(Op.laneId), operand, control);
     m.write(i.d, b.binary(Op.shuffle, m.everywhere(i.a), lane));
     m.setPredicate(i.p, inRange);
   },

@@ -7,6 +7,7 @@ import { Op } from "../../../ir/ops.ts";
 import { bitWidth, intType, Type } from "../../../ir/types.ts";
 import { absent, type Instruction, type Operand, RZ, URZ } from "../../../isa/sass/instruction.ts";
 import type { Semantics } from "../dialect.ts";
+import { offsetInTable } from "../graphics/descriptors.ts";
 import type { Machine } from "../machine.ts";
 
 const sizes: Readonly<Record<string, number | undefined>> = {
@@ -23,6 +24,11 @@ const strides: Readonly<Record<string, number | undefined>> = { X4: 2, X8: 3, X1
 /** The modifiers by which an access sees, or is seen by, other workgroups while they run. */
 const coherent = ["STRONG.GPU", "STRONG.SYS", "MMIO.GPU", "MMIO.SYS", "CA", "CG", "CV", "WB", "CS", "WT"];
 
+/** How many bytes an instruction moves. */
+export function bytesOf(i: Instruction): number {
+  return sizes[i.get("size")] ?? 4;
+}
+
 /** Where an access goes. */
 export interface Location {
   readonly space: Space;
@@ -35,6 +41,7 @@ export function locate(m: Machine, i: Instruction, space: Space): Location {
   const { b } = m, { a } = i, { value, uniform, part } = a;
   // With no register, the offset is the address, and has no sign.
   const offset = a.index === RZ && uniform === URZ ? value & 0xffffff : value;
+  if (space === Space.shared) m.requireStage("compute", i);
   if (space === Space.shared || space === Space.private) {
     const address = b.add(b.shl(m.word(a), strides[part] ?? 0), m.register(uniform, 0, true));
     return { space, address, offset: offset + (space === Space.shared ? m.sharedBase : 0) };
@@ -62,13 +69,27 @@ function refuseResult(m: Machine, i: Instruction): void {
   if (m.isKept(i.p)) m.refuse("what it writes to a predicate is not known");
 }
 
+/** Ends a load whose memory can only be read by words. */
+function writeWords(m: Machine, i: Instruction, address: Inst, wordAt: (address: Inst) => Inst): void {
+  const { b } = m, bytes = bytesOf(i);
+  const words = Array.from({ length: bytes + 3 >> 2 }, (_, n) => wordAt(b.add(address, 4 * n)));
+  m.checkAligned(i.d, words.length);
+  if (bytes < 4) m.write(i.d, field(b, b.lshr(words[0], b.shl(address, 3)), 0, 8 * bytes, i.get("size")[0] === "S"));
+  else words.forEach((word, n) => m.write(i.d, word, n));
+}
+
 /** A load from a space. With the predicate `s` false, it gives zeros. */
 export const load = (from: Space): Semantics => (m, i) => {
-  const { b } = m, size = i.get("size"), bytes = sizes[size] ?? 4, volatile = isCoherent(i);
+  const { b } = m, size = i.get("size"), bytes = bytesOf(i), volatile = isCoherent(i);
   const { space, address, offset } = locate(m, i, from), type = pieceOf(bytes, volatile);
   const readOnly = space === Space.global && (i.has("CONSTANT") || i.has("CI")), guard = b.and(m.guard, m.test(i.s));
   refuseResult(m, i);
   m.checkAligned(i.d, bytes + 3 >> 2);
+  const table = address.type === Type.i64 ? m.constants.descriptors.tableUnder(address) : undefined;
+  if (table !== undefined) {
+    const start = b.add(offsetInTable(b, address), offset);
+    return writeWords(m, i, start, (at) => b.select(m.test(i.s), m.constants.inTable(table, at, guard), 0));
+  }
   for (let at = 0; at < bytes; at += bitWidth(type) / 8) {
     const aux = access(readOnly ? Space.constant : space, at === 0 ? bytes : at & -at, volatile);
     const value = b.load(type, guard, address, offset + at, aux);
@@ -78,7 +99,7 @@ export const load = (from: Space): Semantics => (m, i) => {
 
 /** A store to a space. */
 export const store = (to: Space): Semantics => (m, i) => {
-  const { b } = m, bytes = sizes[i.get("size")] ?? 4, volatile = isCoherent(i);
+  const { b } = m, bytes = bytesOf(i), volatile = isCoherent(i);
   const { space, address, offset } = locate(m, i, to), type = pieceOf(bytes, volatile);
   m.checkAligned(i.b, bytes + 3 >> 2);
   for (let at = 0; at < bytes; at += bitWidth(type) / 8) {
@@ -100,6 +121,12 @@ const updates: Readonly<Record<string, readonly (UpdateInfo | undefined)[]>> = {
   EXCH: [Update.exchange, Update.exchange],
 };
 
+/** The update with this name, for a type such as `S32`. */
+export function updateFor(m: Machine, name: string, kind: string): UpdateInfo {
+  return updates[name]?.[kind.startsWith("F16") ? 3 : kind[0] === "F" ? 2 : kind[0] === "S" ? 1 : 0] ??
+    m.refuse(`\`${name}\` is not supported for ${kind}`);
+}
+
 /** An atomic in a space. `CAS` compares with `b`, and stores `c` or else the registers after `b`; `CAST` says if it did. */
 export const atomic = (within: Space): Semantics => (m: Machine, i) => {
   const { b } = m, name = i.get("update"), kind = i.get("type"), wide = kind.includes("64");
@@ -111,8 +138,7 @@ export const atomic = (within: Space): Semantics => (m: Machine, i) => {
     const old = b.atomic(Update.compareExchange, space, m.guard, address, offset, value, expected);
     return m.write(i.d, name === "CAS" ? old : b.resize(b.eq(old, expected), old.type));
   }
-  const update = updates[name]?.[kind.startsWith("F16") ? 3 : kind[0] === "F" ? 2 : kind[0] === "S" ? 1 : 0];
-  if (update === undefined) m.refuse(`\`${name}\` is not supported for ${kind}`);
+  const update = updateFor(m, name, kind);
   const value = update.float ? b.bitcast(read(i.b), wide ? Type.f64 : Type.f32) : read(i.b);
   m.write(i.d, b.atomic(update, space, m.guard, address, offset, value));
 };
@@ -120,15 +146,19 @@ export const atomic = (within: Space): Semantics => (m: Machine, i) => {
 /** A word of `LDC`. In the modes `IL`, `IS` and `ISL`, bits 16 and up of the address count on from the bank. */
 function constantWord(m: Machine, i: Instruction, address: Inst): Inst {
   const { b, constants } = m, { bank, index } = i.b, mode = i.get("mode");
-  if (bank < 0) m.refuse("a constant bank that is given by a handle is not supported");
-  if (!["IL", "IS", "ISL"].includes(mode)) return constants.indexed(bank, address);
+  if (!["IL", "IS", "ISL"].includes(mode)) return m.constantAt(i.b, address);
   const register = m.register(index), step = b.lshr(mode === "IL" ? address : register, 16), chosen = b.add(step, bank);
   const offset = mode === "IL" ? b.and(address, 0xffff) : b.sub(address, b.shl(step, 16));
   const limit = mode === "ISL" ? 14 : 32, banks = chosen.isConstant ? [chosen.imm] : constants.described;
-  return banks.filter((known) => known >= bank && known < limit).reduce(
-    (others, known) => b.select(b.eq(chosen, known), constants.indexed(known, offset), others),
-    b.i32(0),
-  );
+  let value = b.i32(0), isStray = b.fn.true;
+  for (const known of banks.filter((known) => known >= bank && known < limit)) {
+    const isChosen = b.eq(chosen, known);
+    value = b.select(isChosen, constants.indexed(known, offset, b.and(m.guard, isChosen)), value);
+    isStray = b.and(isStray, b.not(isChosen));
+  }
+  // Past the last bank that the mode can reach, the hardware gives zero.
+  m.trap(b.and(isStray, b.ult(chosen, limit)));
+  return value;
 }
 
 /** The meanings of this family. */
@@ -146,12 +176,8 @@ export const memoryMeanings = {
   ATOM: atomic(Space.generic),
   RED: atomic(Space.generic),
   LDC(m, i) {
-    const { b } = m, size = i.get("size"), bytes = sizes[size] ?? 4, { index, value } = i.b;
-    const address = b.add(m.register(index), index === RZ ? value & 0xffff : value);
-    const words = Array.from({ length: bytes + 3 >> 2 }, (_, n) => constantWord(m, i, b.add(address, 4 * n)));
-    m.checkAligned(i.d, words.length);
-    if (bytes < 4) m.write(i.d, field(b, b.lshr(words[0], b.shl(address, 3)), 0, 8 * bytes, size[0] === "S"));
-    else words.forEach((word, n) => m.write(i.d, word, n));
+    const { index, value } = i.b, address = m.b.add(m.register(index), index === RZ ? value & 0xffff : value);
+    writeWords(m, i, address, (at) => constantWord(m, i, at));
   },
   /** A fence in a thread that did not ask for it does no harm, so the guard is left out. */
   MEMBAR: ({ b }, i) => void b.nullary(Op.fence, i.get("scope") === "CTA" ? Scope.workgroup : Scope.device),

@@ -1,4 +1,6 @@
 /** The meanings that both encodings have. They read an instruction by its slots and the names of its modifiers. */
+import { attributeMeanings } from "../graphics/attributes.ts";
+import { surfaceMeanings } from "../graphics/surfaces.ts";
 import { barrier, barrierResult } from "./barrier.ts";
 import { convertMeanings } from "./convert.ts";
 import { floatMeanings } from "./float.ts";
@@ -15,6 +17,8 @@ export const sharedMeanings = {
   ...convertMeanings,
   ...laneMeanings,
   ...memoryMeanings,
+  ...attributeMeanings,
+  ...surfaceMeanings,
   BAR: barrier,
   B2R: barrierResult,
 };

@@ -10,6 +10,7 @@ import type { Dialect, Semantics } from "../dialect.ts";
 import { roundOf } from "../shared/float.ts";
 import { sharedMeanings } from "../shared/mod.ts";
 import { controlMeanings } from "./control.ts";
+import { graphicsMeanings } from "./graphics.ts";
 import { integerMeanings } from "./integer.ts";
 import { warpMeanings } from "./warp.ts";
 
@@ -34,6 +35,7 @@ export const volta: Dialect = {
     ...integerMeanings,
     ...controlMeanings,
     ...warpMeanings,
+    ...graphicsMeanings,
     F2FP: packHalves,
     CCTL: cacheControl,
   }),

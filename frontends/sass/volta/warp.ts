@@ -3,8 +3,8 @@ import type { Inst } from "../../../ir/instruction.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
 import { Op } from "../../../ir/ops.ts";
 import type { Meanings } from "../dialect.ts";
+import { swizzledSum } from "../graphics/quads.ts";
 import { type Machine, warpSize } from "../machine.ts";
-import { sum } from "../shared/float.ts";
 import { any, ballot } from "../shared/lanes.ts";
 
 /** A word as the lowest lane that runs the instruction has it. */
@@ -40,13 +40,8 @@ export const warpMeanings: Meanings = {
     if (m.isKept(i.p)) m.refuse("what it writes to a predicate is not known");
     m.write(i.d, first(m, m.word(i.a)));
   },
-  /** Two bits of `e` for each lane of a quad, the first lane's highest: `a + b`, `a - b`, `b - a` or `b`. */
-  FSWZADD(m, i) {
-    const { b } = m, x = m.float(i.a), y = m.float(i.b);
-    const how = b.and(b.lshr(b.i32(i.e.value), b.shl(b.and(b.not(m.fact(Op.laneId)), 3), 1)), 3);
-    const left = b.select(b.eq(how, 3), -0, b.select(b.eq(how, 2), b.unary(Op.fneg, x), x));
-    m.write(i.d, sum(b, i, left, b.select(b.eq(how, 1), b.unary(Op.fneg, y), y)));
-  },
+  /** Here the first lane's code is the highest. */
+  FSWZADD: (m, i) => swizzledSum(m, i, [0, 2, 4, 6].reduce((codes, at) => codes << 2 | i.e.value >> at & 3, 0), -0),
   MATCH(m, i) {
     const { b } = m, words = i.has("U64") ? [m.word(i.a), m.word(i.a, 1)] : [m.word(i.a)];
     if (i.has("ANY")) {

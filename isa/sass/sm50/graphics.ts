@@ -1,14 +1,28 @@
 /** The encodings of the instructions for attributes, pixels, textures and surfaces. */
-import { type Choice, choice, condition, flag, immediate, predicate, register, type Row } from "../row.ts";
+import { Kind } from "../instruction.ts";
+import {
+  type Bits,
+  type Choice,
+  choice,
+  condition,
+  flag,
+  immediate,
+  type OperandField,
+  predicate,
+  register,
+  type Row,
+} from "../row.ts";
 import { a, always, b, By, c, d, forms, type Operands, part, row, word } from "./forms.ts";
 import { address, updates } from "./memory.ts";
+
+const attribute = (value: Bits): OperandField => ({ ...address(value), kind: Kind.attribute });
 
 function attributeRows(): Row[] {
   const size = choice("size", [47, 2], "(32) 64 96 128"), output = flag(32, "O"), patch = flag(31, "P");
   const vertex = c({ optional: true });
   return [
-    row("ALD", 0xefd8, By.all, [output, patch, size], { d, a: address([20, 11]), c: vertex }),
-    row("AST", 0xeff0, By.all, [patch, size], { a: address([20, 11]), b: register(0), c: vertex }, {
+    row("ALD", 0xefd8, By.all, [output, patch, size], { d, a: attribute([20, 11]), c: vertex }),
+    row("AST", 0xeff0, By.all, [patch, size], { a: attribute([20, 11]), b: register(0), c: vertex }, {
       ignored: [32, 1],
     }),
     row("AL2P", 0xefa0, By.all, [output, size], {
@@ -22,7 +36,7 @@ function attributeRows(): Row[] {
       choice("mode", [54, 2], "PASS (MULTIPLY) CONSTANT SC"),
       choice("location", [52, 2], "- CENTROID OFFSET"),
       flag(51, "SAT"),
-    ], { d, a: { ...address([28, 10]), signed: false }, b: b(), c: vertex, s: condition(47, { optional: true }) }),
+    ], { d, a: { ...attribute([28, 10]), signed: false }, b: b(), c: vertex, s: condition(47, { optional: true }) }),
     row("ISBERD", 0xefd0, By.all, [
       output,
       choice("base", [33, 2], "- PATCH PRIM ATTR"),
@@ -55,9 +69,12 @@ function textureRows(): Row[] {
     row(name, tops[1], By.all, [bindless, ...free], { ...operands, t, e }),
   ];
   const query = word(part(22, 6, "? DIMENSION TEXTURE_TYPE ? ? SAMPLER_POS"));
-  // The scalar forms have two results. `t` numbers a shape with its level mode, and `u` a choice of components.
-  const scalar = { e: register(28), ...registers, c: handle },
-    packed = { ...scalar, t: immediate([53, 4]), u: immediate([50, 3]) };
+  // The scalar forms have two results. `t` is a shape with its modes, and `u` numbers a choice of components.
+  const scalar = { e: register(28), ...registers, c: handle };
+  const packed = (targets: string): Operands => ({ ...scalar, t: word(part(53, 4, targets)), u: immediate([50, 3]) });
+  const sampled =
+    "1D.LZ 2D 2D.LZ 2D.LL 2D.DC 2D.LL.DC 2D.LZ.DC ARRAY_2D ARRAY_2D.LZ ARRAY_2D.LZ.DC 3D 3D.LZ CUBE CUBE.LL";
+  const loaded = "1D.LZ 1D.LL 2D.LZ ? 2D.LZ.AOFFI 2D.LL 2D.LZ.MS 3D.LZ ARRAY_2D.LZ ? ? ? 2D.LL.AOFFI";
   const full = choice("type", [59, 1], "F16 (F32)");
   return [
     pair("TEX", [0xc000, 0xde80], sparse, [level(55), flag(54, "AOFFI"), ...sampling], [
@@ -82,8 +99,8 @@ function textureRows(): Row[] {
     row("TXQ", 0xdf48, By.all, [nodep], { d, a: a(), t: query, c: handle, e }),
     row("TXQ", 0xdf50, By.all, [bindless, nodep], { d, a: a(), t: query, e }),
     row("TXA", 0xdf40, By.ryujinx, [ndv, nodep], { d, a: a(), c: handle, e }),
-    row("TEXS", 0xd000, By.emulators, [full, nodep], packed),
-    row("TLDS", 0xd200, By.emulators, [full, nodep], packed),
+    row("TEXS", 0xd000, By.emulators, [full, nodep], packed(sampled)),
+    row("TLDS", 0xd200, By.emulators, [full, nodep], packed(loaded)),
     row(
       "TLD4S",
       0xdf00,

@@ -17,7 +17,9 @@ import {
 export const nak: readonly string[] = ["NAK"],
   nouveau: readonly string[] = ["nouveau"],
   both: readonly string[] = ["NAK", "nouveau"];
-/** For what neither of them emits. */
+/** Two open assemblers, which give an encoding and its syntax but no meaning. */
+export const nbas: readonly string[] = ["NBAssembler"], assemblers: readonly string[] = ["NBAssembler", "TuringAs"];
+/** For what none of them has. */
 export const unconfirmed: readonly string[] = [];
 
 /** A source whose place depends on the form. */

@@ -4,10 +4,12 @@ import { choice, condition, flag, immediate, type OperandField, predicate, regis
 import {
   always,
   arithmetic,
+  assemblers,
   both,
   d,
   invertible,
   nak,
+  nbas,
   negatable,
   onUniformSide,
   p,
@@ -39,8 +41,10 @@ function moveRows(): Row[] {
     ...arithmetic("PRMT", 0x016, both, [choice("mode", [72, 3], "(IDX) F4E B4E RC8 ECL ECR RC16")], three, {
       twin: 0x096,
     }),
-    ...arithmetic("P2R", 0x003, unconfirmed, [byte], { d, e: word("PR"), a: plain, b: plain }),
-    ...arithmetic("R2P", 0x004, unconfirmed, [], { e: word("PR"), a: register(24, { part: byte }), b: plain }),
+    ...[
+      ...arithmetic("P2R", 0x003, unconfirmed, [byte], { d, e: word("PR"), a: plain, b: plain }),
+      ...arithmetic("R2P", 0x004, unconfirmed, [], { e: word("PR"), a: register(24, { part: byte }), b: plain }),
+    ].map((row) => row.operands.b!.kind === Kind.immediate ? { ...row, references: assemblers } : row),
   ];
 }
 
@@ -62,7 +66,7 @@ function sumRows(): Row[] {
     }, { twin: 0x090, invertsWith }),
     ...arithmetic("IMAD", 0x024, both, [sign, extended], product, { twin: 0x0a4, invertsWith }),
     ...arithmetic("IMAD", 0x025, both, [always("WIDE"), sign, extended], product, { twin: 0x0a5, invertsWith }),
-    ...arithmetic("IMAD", 0x027, unconfirmed, [always("HI"), sign, extended], product, { invertsWith }),
+    ...arithmetic("IMAD", 0x027, nbas, [always("HI"), sign, extended], product, { invertsWith }),
     ...arithmetic("LEA", 0x011, both, [flag(80, "HI"), extended], {
       ...low,
       c: { optional: "HI" },
@@ -72,7 +76,7 @@ function sumRows(): Row[] {
     ...arithmetic(
       "LEA",
       0x011,
-      unconfirmed,
+      assemblers,
       [always("HI"), extended, always("SX32")],
       { ...low, e: shift, s: carryIn },
       { twin: 0x091, invertsWith, fixed: [73, 1, 1, 80, 1, 1], ignored: [64, 8] },

@@ -17,7 +17,8 @@ import {
 } from "./forms.ts";
 
 const size = choice("size", [73, 3], "U8 S8 U16 S16 (32) 64 128"), wide = flag(72, "E");
-const eviction = choice("eviction", [84, 3], "EF - EL LU EU NA");
+/** The hint for the cache. */
+export const eviction: Choice = choice("eviction", [84, 3], "EF - EL LU EU NA");
 const updates = "ADD MIN MAX INC DEC AND OR XOR", update = choice("update", [87, 4], `${updates} EXCH`);
 const type = choice("type", [73, 3], "(U32) S32 64 F32.FTZ.RN F16x2.RN S64 F64.RN"),
   wholeType = choice("type", [73, 2], "(U32) S32 64");
@@ -25,7 +26,7 @@ const address: OperandField = { kind: Kind.address, index: [24, 8], value: [40, 
 const farAddress: OperandField = { ...address, value: [32, 32] }, b = register(32), c = register(64);
 
 /** A row for each way to write the ordering, which changed with Ampere. */
-function ordered(row: Row): Row[] {
+export function ordered(row: Row): Row[] {
   const scopes = ["CTA", "SM", "GPU", "SYS"];
   const before = ["CONSTANT.", "", "STRONG.", "MMIO."].flatMap((order) => scopes.map((scope) => order + scope));
   const withOrder = (names: string): Choice[] => [...row.modifiers, choice("order", [77, 4], names)];

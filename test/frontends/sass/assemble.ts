@@ -74,6 +74,7 @@ function operandOf(f: OperandField, text: string, next: number): bigint | null {
   if (f.kind === Kind.immediate) return placed(f.value!, immediateOf(f, text), f.signed);
   if (f.kind === Kind.target) return placed(f.value!, numberOf(text) - (f.signed ? next : 0), f.signed);
   if (f.kind === Kind.address) return text[0] === "[" ? sumOf(f, text.slice(1, -1)) : null;
+  if (f.kind === Kind.attribute) return text.startsWith("a[") ? sumOf(f, text.slice(2, -1)) : null;
   if (f.kind === Kind.special) {
     return placed(f.index!, Array.from({ length: 256 }, (_, n) => specialRegisterName(n)).indexOf(text));
   }

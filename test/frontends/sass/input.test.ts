@@ -42,7 +42,14 @@ test.each([
   [{ constants: [{ ...slot, holds: "gridSize" }] }, "`gridSize` takes 12 bytes"],
   [{ constants: [{ ...slot, holds: "data", hex: "00" }] }, "wrong at `constants.0.hex`: it must have 8 digits"],
   [{ constants: [{ ...slot, holds: "data", hex: "0000000g" }] }, "wrong at `constants.0.hex`"],
-  [{ constants: [{ ...slot, bank: 0, bytes: 16, holds: "uniforms" }] }, "holds `uniforms`, which a launch cannot give"],
+  [
+    { constants: [{ ...slot, bank: 0, bytes: 16, holds: "sampleMasks" }] },
+    "`sampleMasks`, which a compute shader is not",
+  ],
+  [{ constants: [{ ...slot, holds: "buffer" }] }, "`buffer` takes 8 or more"],
+  [{ constants: [{ ...slot, holds: "drawIndex", shape: "2d" }] }, "`constants.0.shape`: only a `texture` has it"],
+  [{ constants: [{ ...slot, holds: "texture", slots: [] }] }, "`constants.0.slots`: only a `table` has them"],
+  [{ earlyTests: true }, "`earlyTests`: a compute shader has none"],
 ])("an environment with %j", (change, message) => {
   expect(messageOf({ ...sgemm, environment: { ...sgemm.environment, ...change } })).toMatch(message);
 });
@@ -58,12 +65,6 @@ test("code with no environment can be listed but not compiled", () => {
 test("code that is cut short", () => {
   expect(messageOf({ ...sgemm, bytes: sgemm.bytes.subarray(0, 100) })).toMatch(/cut short[^]*\+0x60/);
   expect(messageOf({ ...sgemm, bytes: sgemm.bytes.subarray(0, 96) })).toMatch(/outside the code[^]*\+0x50: S2R/);
-});
-
-test("a graphics shader is listed, and refused by its stage", () => {
-  const { source } = new Build("gfx_fragment", "sm_86");
-  expect(disassemble(source)).toContain("IPA.PASS R0, a[0x7c] ;");
-  expect(messageOf(source)).toContain("fragment shaders are not supported");
 });
 
 test("all that is not understood is listed at once, with its bits", () => {

@@ -144,7 +144,7 @@ const texts: Record<string, (i: Instruction) => string> = {
   NOP: () => "nop",
   ALD: (i) => `${kept(i.d)} = ald ${source(i.a)}`,
   AST: (i) => `ast ${sources(i.a, i.b)}`,
-  IPA: usual("ipa", (i) => `.${lower(i.get("frequency"))}`),
+  IPA: (i) => `${kept(i.d)} = ipa.${lower(i.get("frequency"))} ${sources(i.a, i.c)}`,
   TEX: (i) =>
     `${kept(i.d, i.c)} = tex.${lower(i.get("shape"))}${flags(i, "SCR", "NODEP")}.${
       [..."rgba"].filter((_, n) => i.e.value >> n & 1).join("")

@@ -130,7 +130,7 @@ describe("Maxwell code that is refused", () => {
     ["S2R R0, SR_TID.X; BRX R0, 0x0", /targets of this jump are not known/],
     ["EXIT CC.FCSM_TR; EXIT", /FCSM_TR/],
     ["BRA.LMT 0x8", /LMT/],
-    ["TEX R0, R0, R2, 0x4, 2D, 0xf; IPA.PASS R0, [0x7c], RZ; SULD.P.2D R0, [R0], R2; EXIT", /`TEX`[^]*`IPA`[^]*`SULD`/],
+    ["TXA R0, R0, 0x4, 0xf; IPA.PASS R0, a[0x7c], RZ; ISBERD R0, [R0]; EXIT", /`TXA`[^]*`IPA`[^]*`ISBERD`/],
   ])("%s", (text, error) => expect(errorOf(text)).toMatch(error));
 
   it("is never a crash, for any instruction with any bits", () => {

@@ -103,8 +103,7 @@ describe.each(ways)("%s", (_, way) => {
       ["LDC.S8 R0, c[0x1][R1]", 3, 0xffffff88],
       ["LDC.U16 R0, c[0x1][0x6]", 0, 0x1122],
       ["LDC.64 R2, c[0x1][R1]; MOV R0, R3", 8, words[3]],
-      ["LDC R0, c[0x1][R1]", 0x10000, 0],
-      ["IADD3 R1, R1, R20, RZ; LDC R0, c[0x1][R1]", 16, 0],
+      ["MOV R0, 5; IADD3 R1, R1, R20, RZ; @P0 LDC R0, c[0x1][R1]", 16, 5],
       ["LDC R0, c[0x2][R1]", 16, 1],
       ["LDC R0, c[0x0][R1+0x18]", 4, 0x40490fdb],
       ["LDC.IL R0, c[0x1][R1+0x4]", 0x10004, 7],
@@ -115,6 +114,17 @@ describe.each(ways)("%s", (_, way) => {
     const results = await runPieces(cases.map(([text, r1]) => ({ text, inputs: [0, r1] })), { ...setup, constants });
     cases.forEach(([text, , wanted], n) => expect(results[n][0][0], text).toBe(wanted));
   });
+});
+
+test.each([
+  ["LDC R0, c[0x1][R1]", 16],
+  ["LDC R0, c[0x1][R1]", 0x10000],
+  ["LDC R0, c[0x2][R1]", 4],
+  ["LDC.64 R2, c[0x2][R1]", 8],
+  ["LDC.IS R0, c[0x1][R1]", 0x20000],
+])("%s stops at an offset of %i, which no slot has", async (text, r1) => {
+  const setup = { threads: 1, constants: [dataSlot(1, [1, 2, 3, 4]), dataSlot(2, [7], 8)] };
+  await expect(resultsOf(text, [0, r1], setup)).rejects.toThrow(/trap[^]*\+0x\w+: LDC/);
 });
 
 test("a generic address reaches shared and local memory through their windows", async () => {
@@ -151,7 +161,7 @@ test.each([
   ["LDS.128 R252, [R2]", "runs past the last register"],
   ["ATOMG.E.INC.F16x2.RN PT, R0, [R2], R4", "`INC` is not supported for F16x2.RN"],
   ["MOV R0, c[0x0][0x40]", "does not say what c[0x0][0x40] holds"],
-  ["MOV R0, cx[UR4][0x0]", "given by a handle"],
+  ["MOV R1, 0x10000; LDC R0, c[0x0][R1]", "does not say what c[0x0][0x10000] holds"],
   ["S2R R1, SR_LANEID; LDC R0, c[0x3][R1]", "does not say what bank 0x3 holds"],
 ])("refuses %s", (text, message) => {
   expect(errorOf(`${text}; EXIT`)).toContain(message);
