@@ -19,8 +19,8 @@ import type { Instruction, WaveSize } from "../../isa/amd/instruction.ts";
 import * as Code from "../../isa/amd/operand.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import type { CubePart } from "./graphics/cubes.ts";
+import type { FragmentState } from "./graphics/fragment_state.ts";
 import type { ImageDescriptor } from "./graphics/image_descriptor.ts";
-import type { Attribute } from "./graphics/interpolation.ts";
 import type { Resources } from "./graphics/resources.ts";
 import type { StageSetup } from "./graphics/stage_setup.ts";
 import { directValue } from "./memory/direct.ts";
@@ -57,14 +57,10 @@ export class Machine {
   readonly resources: Resources;
   /** Null in a compute kernel. */
   stage: StageSetup | null = null;
-  /** In a stage, EXEC's first bit. */
-  startingLanes: Inst | null = null;
+  /** Null but in a fragment stage. */
+  fragment: FragmentState | null = null;
   /** By their words, the image descriptors that have been met. */
   readonly images = new Map<string, ImageDescriptor>();
-  /** By id, the values that are an attribute's parameters as the hardware holds them. */
-  readonly attributes = new Map<number, Attribute>();
-  /** In a fragment stage, the first lane of each quad in a register, if that holds such parameters. */
-  provokingValue: ((m: Machine, code: number) => Inst | undefined) | null = null;
   /** By id, the results of the `v_cube` instructions. */
   readonly cubeParts = new Map<number, CubePart>();
   /** The first instruction that reads an aperture through a null pointer: see `memory/scalar.ts`. */
@@ -292,7 +288,9 @@ export class Machine {
     if (guard.isZero) return;
     let old = this.vectorCell(code);
     if (old.kind === Kind.masked && implies(old.guard!, guard)) old = old.old!;
-    if (guard.isAllOnes || (guard.op === Op.threadLive && (old === this.undefinedCell || this.stage !== null))) {
+    const isWhole = guard.isAllOnes ||
+      (guard.op === Op.threadLive && (old === this.undefinedCell || this.stage !== null));
+    if (isWhole || this.fragment?.leavesScraps(guard, old.kind === Kind.masked ? old.value : old.word)) {
       return void (this.cells[code + toSlot] = this.wordCell(value));
     }
     const cell = this.cells[code + toSlot] = this.newCell(Kind.masked);

@@ -141,11 +141,9 @@ function exportDepth(m: Machine, i: Instruction, { zFormat, dbShaderControl = -1
 function exportFragment(m: Machine, i: Instruction, setup: StageSetup): void {
   const { b } = m, { target } = i;
   let guard = m.exec();
-  // EXEC is the mask of the pixels that are valid.
-  if (i.flags & (m.generation.major < 11 ? Flag.VM : Flag.DONE)) {
-    if (guard !== m.startingLanes) discard(b, b.not(guard));
-    if (!guard.isZero) guard = b.fn.true;
-  }
+  // A helper's outputs go nowhere. With the flag, EXEC is the mask of the pixels that are valid.
+  if (guard === m.fragment!.startingLanes) guard = b.fn.true;
+  else if (i.flags & (m.generation.major < 11 ? Flag.VM : Flag.DONE)) discard(b, b.not(guard));
   if (target === Target.null || i.dmask === 0 || guard.isZero) return;
   if (target === Target.depth) return exportDepth(m, i, setup, guard);
   if (target === Target.dualSource || target === Target.dualSource + 1) return exportDualSource(m, i, setup, guard);

@@ -81,7 +81,7 @@ function step(m: Machine, varying: Varying, which: Parameter, weight: Inst, base
 }
 
 /** A parameter as it lies in the hardware's memory. */
-function storedAs(m: Machine, i: Attribute, which: Parameter): Inst {
+export function storedAs(m: Machine, i: Attribute, which: Parameter): Inst {
   const control = controlOf(m, i.attribute), { b } = m;
   if (!interpolatesHalves(control)) {
     return valueOf(m, varyingOf(m, i, "whole", which === "p0" ? "flat" : undefined), which);
@@ -92,14 +92,14 @@ function storedAs(m: Machine, i: Attribute, which: Parameter): Inst {
 
 /** Writes a register that later steps will know for this attribute's. */
 function hold(m: Machine, i: Instruction, value: Inst, lanes: Inst): void {
-  if (!value.isConstant) m.attributes.set(value.id, i);
+  if (!value.isConstant) m.fragment!.attributes.set(value.id, i);
   m.setVector(i.dst, value, lanes);
 }
 
 /** The attribute that was put in a source's register, if it is read with no modifier. */
 function heldIn(m: Machine, i: Instruction, index: number, code: number, part: Part, way?: Way): Varying | undefined {
   const isPlain = isVgpr(code) && !((i.abs | i.neg) >> index & 1);
-  const held = isPlain ? m.attributes.get(m.lastWritten(code)?.id ?? -1) : undefined;
+  const held = isPlain ? m.fragment?.attributeIn(code) : undefined;
   return held && varyingOf(m, held, part, way);
 }
 
@@ -139,12 +139,6 @@ const inQuad = (second: boolean, halves: boolean, towardZero = false): Semantics
 
 const inOrder: readonly Parameter[] = ["p10", "p20", "p0"];
 
-/** Lane 0 of each quad in a register that `lds_param_load` wrote: how gfx11 reads the provoking vertex's value. */
-export function provokingValue(m: Machine, code: number): Inst | undefined {
-  const held = m.generation.major < 11 ? undefined : m.attributes.get(m.lastWritten(code)?.id ?? -1);
-  return held && m.b.bitcast(storedAs(m, held, "p0"), i32);
-}
-
 /** The semantics, by meaning. */
 export const interpolationRows: Readonly<Record<string, Semantics>> = {
   v_interp_p1_f32(m, i) {
@@ -177,7 +171,12 @@ export const interpolationRows: Readonly<Record<string, Semantics>> = {
   lds_param_load(m, i) {
     const { b } = m, lane = b.nullary(Op.quadLane), [p10, p20, p0] = inOrder.map((which) => storedAs(m, i, which));
     const rest = b.select(b.eq(lane, 1), p10, b.select(b.eq(lane, 2), p20, 0));
-    hold(m, i, b.select(b.eq(lane, 0), p0, rest), quadAny(b, m.exec()));
+    hold(
+      m,
+      i,
+      b.select(b.eq(lane, 0), p0, rest),
+      m.exec() === m.fragment!.startingLanes ? b.fn.true : quadAny(b, m.exec()),
+    );
   },
   v_interp_inreg_p10_f32: inQuad(false, false),
   v_interp_inreg_p2_f32: inQuad(true, false),

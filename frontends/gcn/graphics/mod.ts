@@ -12,10 +12,11 @@ import { typedBufferSemantics } from "./typed_buffer.ts";
 /** In a fragment stage, `s_wqm` of a lane mask is a vote in each quad. Every quad starts with a pixel that is covered. */
 export function inWholeQuads(onIntegers: Semantics): Semantics {
   return (m, i) => {
-    const isMask = m.stage?.kind === "fragment" && i.opcode.dst.dwords * 32 === m.waveSize;
+    const { fragment } = m, isMask = fragment !== null && i.opcode.dst.dwords * 32 === m.waveSize;
     if (!isMask || !m.maskOperand(i.src0).fromLanes) return onIntegers(m, i);
     const lanes = m.mask(i.src0);
-    m.setMask(i.dst, lanes === m.startingLanes ? m.b.fn.true : quadAny(m.b, lanes));
+    fragment.exactMasks.add(lanes.id);
+    m.setMask(i.dst, lanes === fragment.startingLanes ? m.b.fn.true : quadAny(m.b, lanes));
     m.setScc(m.b.unary(Op.any, lanes));
   };
 }

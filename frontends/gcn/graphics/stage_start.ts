@@ -8,7 +8,7 @@ import { Type } from "../../../ir/types.ts";
 import { EXEC_HI, EXEC_LO, VGPR0 } from "../../../isa/amd/operand.ts";
 import type { EntryPoint } from "../entry_point.ts";
 import type { Machine } from "../machine.ts";
-import { provokingValue } from "./interpolation.ts";
+import { FragmentState } from "./fragment_state.ts";
 import type { StageSetup } from "./stage_setup.ts";
 
 const { i32, f32 } = Type;
@@ -91,12 +91,12 @@ export function startStage(m: Machine, entry: EntryPoint, setup: StageSetup): vo
   let next = entry.userSgprCount;
   // The mask of the wave's primitives goes to M0, for the hardware's own use.
   if (!isVertex) m.setScalar(next++, b.i32(0));
-  if (!isVertex) m.provokingValue = provokingValue;
   if (entry.systemSgprs.privateSegmentWaveOffset && m.generation.flatScratch !== "architected") {
     m.setScalar(next, b.i32(0));
   }
   const inputs = isVertex ? vertexInputs(m, entry, setup) : fragmentInputs(m, setup);
   inputs.forEach((value, k) => value && m.setVector(VGPR0 + k, value, b.fn.true));
   m.setScalar(EXEC_HI, b.i32(0));
-  m.setMask(EXEC_LO, m.startingLanes = isVertex ? b.nullary(Op.threadLive) : b.not(builtIn(b, "helper")));
+  if (!isVertex) m.fragment = new FragmentState(m, b.not(builtIn(b, "helper")));
+  m.setMask(EXEC_LO, m.fragment?.startingLanes ?? b.nullary(Op.threadLive));
 }

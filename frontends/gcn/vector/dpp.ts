@@ -22,7 +22,7 @@ export function isActive(m: Machine, lane: Inst): Inst {
 /** The first source of a DPP16 or DPP8 instruction, right in the lanes that it writes. */
 export function dppSource(m: Machine, i: Instruction, code: number): Inst {
   if (i.variant === "dpp8") return fetchFrom(m, code, pickedLane(m, 3, m.b.i32(i.dppControl)), i.fetchInactive);
-  const provoking = i.dppControl === 0 ? m.provokingValue?.(m, code) : undefined;
+  const provoking = i.dppControl === 0 ? m.fragment?.provokingValue(code) : undefined;
   if (provoking !== undefined) {
     return i.fetchInactive ? provoking : m.b.select(isActive(m, dppLane(m, 0)), provoking, 0);
   }
