@@ -21,6 +21,7 @@ export {
 } from "./driver/options.ts";
 export { idlePasses, type Placement, withDeclaredPasses } from "./driver/placement.ts";
 export { type Extension, isExtension, type PluginOptions, PluginSet } from "./driver/plugin_set.ts";
+export { type Recipe, reduce, type ReduceOptions, type Reduction } from "./driver/reduce/mod.ts";
 export {
   type FinalBuffer,
   type Launcher,
@@ -107,7 +108,7 @@ export { wellFormed } from "./pipeline/invariants/well_formed.ts";
 export { amdgpu, type AmdgpuArtifact, type AmdgpuReflection } from "./backends/amdgpu/mod.ts";
 export { type IrArtifact, irMsgpack, type IrReflection, irText } from "./backends/ir/mod.ts";
 export { type LlvmArtifact, type LlvmReflection, llvmText } from "./backends/llvm/mod.ts";
-export { metalHost, msl, type MslArtifact } from "./backends/msl/mod.ts";
+export { metalHost, msl, type MslArtifact, type MslBinding } from "./backends/msl/mod.ts";
 export type { MslBuffer, MslReflection } from "./backends/msl/reflection.ts";
 export { type Binding, spirv, type SpirvArtifact } from "./backends/spirv/mod.ts";
 export type { SpirvReflection } from "./backends/spirv/reflection.ts";

@@ -72,7 +72,8 @@ function flagFault({ name, rawName, value, inlineValue }: FlagToken, command: Co
 /** Why a command lacks something, or has too much, if it does. */
 function shapeFault({ command, operands, flags: given }: Invocation): string | undefined {
   const { operands: wanted, required }: CommandInfo = commands[command];
-  if (operands.length < wanted.length) return `\`${command}\` needs ${wanted.slice(operands.length).join(" and ")}`;
+  const lacking = wanted.slice(operands.length).filter((name) => !name.startsWith("["));
+  if (lacking.length > 0) return `\`${command}\` needs ${lacking.join(" and ")}`;
   if (operands.length > wanted.length && !wanted.at(-1)?.endsWith("...")) {
     return `\`${command}\` has no use for ${quote(operands[wanted.length])}`;
   }

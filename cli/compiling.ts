@@ -18,6 +18,8 @@ const handlers: Readonly<Record<Exclude<CommandName, "batch" | "cache">, Command
   draw: drawCommand,
   check: checkCommand,
   disasm: disasmCommand,
+  reduce: (job) =>
+    Effect.flatMap(Effect.promise(() => import("./commands/reduce.ts")), ({ reduceCommand }) => reduceCommand(job)),
   plugins: pluginsCommand,
 };
 

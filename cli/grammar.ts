@@ -41,8 +41,10 @@ export const flags = {
   "verify": { value: "each|ends", help: "check invariants after each step (the default), or only at the two ends" },
   "print-after": { value: "PASS|all", repeatable: true, help: "print the IR on stderr after this step" },
   "time-passes": { help: "print on stderr how long each step took" },
+  "test": { value: "COMMAND", help: "reduce what this command fails on; the file goes at its end, or in place of {}" },
+  "match": { value: "TEXT", help: "what the failing command must print" },
   "jobs": { value: "N", short: "j", help: "how many workers to run (default: one for each core)" },
-  "time-limit": { value: "SECONDS", help: "how long one kernel of a batch may take (default: 60)" },
+  "time-limit": { value: "SECONDS", help: "how long one kernel of a batch, or one --test, may take (default: 60)" },
   "memory-limit": { value: "SIZE", help: "how much memory one may take, such as 512M (default: 4G)" },
   "cache-dir": { value: "DIR", help: "the cache's folder (default: CROSSLANE_CACHE_DIR, else the platform's)" },
   "cache-limit": { value: "SIZE", help: "evict the least recently used entries beyond this (default: 1G)" },
@@ -80,7 +82,7 @@ export const sharedFlags: readonly FlagName[] = [...reading, ...compiling, "cach
 export interface CommandInfo {
   readonly synopsis: string;
   readonly summary: string;
-  /** What its operands are called. A last one that ends in `...` may be repeated. */
+  /** What its operands are called. A last one that ends in `...` may be repeated, and one in brackets left out. */
   readonly operands: readonly string[];
   readonly required: readonly FlagName[];
   /** The flags that have an effect on it. */
@@ -145,6 +147,14 @@ export const commands = {
     required: [],
     flags: ["cache-dir"],
     example: "stats",
+  },
+  reduce: {
+    synopsis: "INPUT [LAUNCH] [-o OUT]",
+    summary: "Shrink a violation, a crash or a wrong result to a small IR file.",
+    operands: ["INPUT", "[LAUNCH]"],
+    required: [],
+    flags: ["output", "to", "on", "test", "match", "time-limit", ...reading, ...compiling],
+    example: "blur.hsaco small.json --plugin my_pass.ts -o small.ir",
   },
   plugins: {
     synopsis: "",

@@ -48,7 +48,7 @@ export const prepareJob: (invocation: Invocation, reporter: Reporter) => Effect.
     });
     const options = yield* attemptEffect(() => ({ ...toOptions(flags, reporter), plugins: extensions }));
     const plugins = yield* attemptEffect(() => checkOptions(options));
-    if (command === "compile" || command === "run" || command === "draw") {
+    if (command === "compile" || command === "run" || command === "reduce" || command === "draw") {
       for (const name of idlePasses(options)) {
         reporter.warn({ title: `the pass \`${name}\` will not run`, findings: [], help: ["name it in `--passes`"] });
       }

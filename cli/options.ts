@@ -1,5 +1,6 @@
 /** From flags to those options of the public API that are plain data, which a batch can hand to its workers. */
 import { type PlainOptions, UsageError } from "../driver/host.ts";
+import type { Recipe } from "../mod.ts";
 import type { Flags } from "./arguments.ts";
 
 function splitNames(list: string): string[] {
@@ -60,4 +61,28 @@ export function plainOptions(flags: Flags): PlainOptions {
     subgroupSize: width === undefined ? undefined : Number(width),
     printAfter: flags["print-after"]?.flatMap(splitNames),
   };
+}
+
+/** The flags that stand for some options. */
+export function flagsOf(options: Recipe): string[] {
+  const { to, on, target, subgroupSize, denormals, passes, assume, place = [], pluginOptions = {} } = options;
+  const single = {
+    to,
+    on,
+    target,
+    "subgroup-size": subgroupSize,
+    denormals,
+    assume,
+    passes: passes?.join() || passes && "none",
+  };
+  return [
+    ...Object.entries(single).flatMap(([flag, value]) => value === undefined ? [] : [`--${flag}`, String(value)]),
+    ...options.slowAtomics ? ["--slow-atomics"] : [],
+    ...place.flatMap((
+      { pass, before, after },
+    ) => [before === undefined ? "--after" : "--before", `${before ?? after}=${pass}`]),
+    ...Object.entries(pluginOptions).flatMap(([plugin, values]) =>
+      Object.entries(values).flatMap(([name, value]) => ["--option", `${plugin}.${name}=${value}`])
+    ),
+  ];
 }

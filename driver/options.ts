@@ -50,6 +50,8 @@ export interface RunOptions extends Omit<PassOptions, "kernels" | "host"> {
   readonly kernel?: string;
   /** Interprets the IR after each pass, and fails a launch at the first pass that changes its result. */
   readonly validate?: boolean;
+  /** With `validate`, the steps after which a workgroup counts as endless, before any pass. The default is 250 million. */
+  readonly maxSteps?: number;
   /** Stops the run when it aborts. */
   readonly signal?: AbortSignal;
 }
@@ -73,6 +75,7 @@ const decodeOptions = Schema.decodeUnknownResult(Schema.Struct({
   place: Schema.optional(Schema.Array(Schema.Struct({ pass: Schema.String, before: Name, after: Name }))),
   assume: Names,
   printAfter: Names,
+  maxSteps: Schema.optional(Schema.Number.check(Schema.isGreaterThan(0))),
   validate: Schema.optional(Schema.Boolean),
   on: Schema.optional(oneOf("the executor", "interpreter", "vulkan", "msl-cpu", "amdgpu")),
   verify: Schema.optional(oneOf("the verify mode", "each", "ends")),

@@ -83,7 +83,7 @@ const launcherOn = Effect.fnUntraced(function* <Code>(
 
   /** Each launch takes its own way through the passes, as it is the launch that shows a pass to be wrong. */
   const runValidated = Effect.fnUntraced(function* (launch: Launch, site: LaunchSite) {
-    const validation = new validator!.Validation({ ...session, options: runner }, launch, site);
+    const validation = new validator!.Validation({ ...session, options: runner }, launch, site, options.maxSteps);
     const code = yield* toEffect(() => validation.compile(), options.trace);
     const final = yield* device.run(code, launch, site);
     yield* toEffect(() => validation.checkExecutor(final));

@@ -1,5 +1,5 @@
 /** Interprets a launch after each step of a pipeline, and blames the first step that changes its result. */
-import { ExecutionError } from "../../executors/interpreter/mod.ts";
+import type { ExecutionError } from "../../executors/interpreter/mod.ts";
 import { type Buffers, type Launch, LaunchError } from "../../executors/launch.ts";
 import type { Module } from "../../ir/module.ts";
 import { inline } from "../../passes/inline.ts";
@@ -32,7 +32,7 @@ export class Validation<Code> {
   /** The steps since then that have changed the IR. */
   private suspects: string[] = [];
   /** Why there is no reference. */
-  private obstacle: ExecutionError | LaunchError | undefined;
+  private obstacle: CompileError | undefined;
   private passesRun = 0;
   private complete = true;
   /** The passes that the first run counted on. */
@@ -59,7 +59,11 @@ export class Validation<Code> {
     for (let next = work.next();; next = work.next()) {
       if (next.done) return next.value;
       if (latest?.kind === "pass") this.passesRun++;
-      const start = performance.now(), error = latest?.changed ? yield* this.judge(latest) : undefined;
+      const start = performance.now();
+      let error = latest?.changed ? yield* this.judge(latest) : undefined;
+      if (this.passesRun === plan.passes.length && latest !== undefined && this.reference === undefined) {
+        error ??= this.obstacle;
+      }
       options.onTime?.("validate", performance.now() - start);
       // By way of the runner, whose listeners then hear of it.
       if (error !== undefined) work.throw(error);
@@ -70,9 +74,7 @@ export class Validation<Code> {
   /** Throws a `CompileError` if what ran the compiled code left another result than its IR does. */
   *checkExecutor(buffers: Buffers): Work<void> {
     const { reference, launch, session: { plan: { consumer }, options: { host = defaultHost } } } = this;
-    if (reference === undefined) {
-      return this.warn(`no pass was validated: ${this.obstacle?.message ?? "the IR could never be interpreted"}`);
-    }
+    if (reference === undefined) return this.warn("no pass was validated, as the IR could never be interpreted");
     const flushes = host.f32Denormals !== "kept" || host.f64Denormals !== "kept";
     const { differences, racy } = yield* compare(reference, launch, buffers, flushes);
     this.doubt(racy);
@@ -94,26 +96,21 @@ export class Validation<Code> {
   }
 
   private *judge(step: StepReport): Work<CompileError | undefined> {
-    const { reference, launch, obstacle } = this;
-    // Each further try at a kernel that does not end would take seconds.
-    if (obstacle?.message.includes("endless loop")) return undefined;
+    const { reference, launch } = this;
     this.suspects.push(step.name);
     const module = yield* this.interpretable(step);
     const maxSteps = reference === undefined ? this.maxSteps : stepsAfter(reference);
     const run = module && (yield* runOf(module, launch, { maxSteps }));
     if (run === undefined) return undefined;
-    if (reference === undefined) {
-      if (run instanceof Error) this.obstacle = run;
-      else this.start(run);
-      return undefined;
+    if (run instanceof Error) {
+      const findings = this.findingsFor(run, module!),
+        deed = run instanceof LaunchError ? "refuse its launch" : "go wrong";
+      if (reference !== undefined) return this.charge(`made the kernel ${deed}`, findings);
+      this.obstacle = new CompileError("input", { title: run.message, findings, help: [] });
+      // A later pass may mend a fault, as a guard does. Each further try at a kernel that does not end takes seconds.
+      return run.message.includes("endless loop") ? this.obstacle : undefined;
     }
-    if (run instanceof LaunchError) {
-      return this.charge("made the kernel refuse its launch", [{ message: run.message, input: this.site.launch }]);
-    }
-    if (run instanceof ExecutionError) {
-      const finding = locate({ message: run.message, inst: run.inst }, { ...this.scene(step.name), module });
-      return this.charge("made the kernel go wrong", [finding, { message: "in this launch", input: this.site.launch }]);
-    }
+    if (reference === undefined) return void this.start(run);
     const { differences, racy } = yield* compare(reference, launch, run.buffers);
     if (differences.length > 0) {
       const findings = yield* firstDifferingStore(differences, launch, this.scene(step.name), reference, run);
@@ -124,9 +121,18 @@ export class Validation<Code> {
     this.suspects = [];
   }
 
+  private findingsFor(error: ExecutionError | LaunchError, module: Module): Finding[] {
+    const { message } = error, { site } = this;
+    if (error instanceof LaunchError) return [{ message, input: site.launch }];
+    return [locate({ message, inst: error.inst }, { ...site, module }), {
+      message: "in this launch",
+      input: site.launch,
+    }];
+  }
+
   private start(run: Run): void {
-    const skipped = this.suspects.slice(1), why = this.obstacle?.message ?? "the IR could not be interpreted";
-    if (skipped.length > 0) this.warn(`validation starts after \`${skipped.at(-1)}\`, because until then ${why}`);
+    const skipped = this.suspects.slice(1), why = this.obstacle?.diagnostic.title ?? "the IR could not be interpreted";
+    if (skipped.length > 0) this.warn(`validation starts after \`${skipped.at(-1)}\`, because before it: ${why}`);
     this.reference = run;
     this.obstacle = undefined;
     this.suspects = [];

@@ -37,5 +37,5 @@ export function* runOf(
 
 /** The steps that another form of the same kernel is given. Emulating an op can take some hundreds. */
 export function stepsAfter({ steps }: Run): number {
-  return Math.min(steps * 500 + 1e6, Math.max(250e6, steps * 8));
+  return Math.min(steps * 300 + 1e6, Math.max(250e6, steps * 8));
 }

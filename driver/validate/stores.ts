@@ -60,7 +60,7 @@ export function* firstDifferingStore(
   function store(writers: Writers, run: Run | undefined, what: string): Finding[] {
     const write = writers[argument].get(index);
     if (!write) return [];
-    const message = `${what} (workgroup [${write.group.join(", ")}], lane ${write.lane})`;
+    const message = `${what} in workgroup [${write.group.join(", ")}], lane ${write.lane}`;
     return [locate({ message, inst: write.inst }, { ...scene, module: run!.module })];
   }
   const count = differences.reduce((sum, { indices }) => sum + indices.length, 0);

@@ -1,8 +1,8 @@
 /** On random graphs, irreducible ones too, every pass keeps the interpreted result and what it declares. */
-import { describe, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { fullPipeline, optimizingPipeline } from "../../driver/default_passes.ts";
 import { defaultHost } from "../../pipeline/host.ts";
-import { expectSameResult, type ProgramOptions } from "../programs.ts";
+import { assertKeepsContract, assertKeepsResult, type ProgramOptions } from "../../testing/mod.ts";
 
 const shapes: Record<string, ProgramOptions> = {
   "irreducible, with dead code": { deadCode: true, endlessLoop: true },
@@ -10,17 +10,23 @@ const shapes: Record<string, ProgramOptions> = {
   "nearly empty": { statements: 1, memory: false, crossLane: true, blocks: 30, padding: 32, groups: 1 },
 };
 
-describe.each(Object.entries(shapes))("%s", (_, options) => {
+const range = (first: number, count: number) => Array.from({ length: count }, (_, index) => first + index);
+
+describe.each(Object.entries(shapes))("%s", (_, programs) => {
   test.each([...new Set(optimizingPipeline)])("$name", (pass) => {
-    for (let seed = 0; seed < 25; seed++) expectSameResult(seed, [pass], options);
+    assertKeepsResult(pass, { seeds: 25, programs });
   });
 
   test("the optimising pipeline", () => {
-    for (let seed = 100; seed < 160; seed++) expectSameResult(seed, optimizingPipeline, options);
+    expect(assertKeepsResult(optimizingPipeline, { seeds: range(100, 60), programs })).toBeGreaterThan(50);
   });
 
   test.each([8, 32, 128])("the full pipeline for %i lanes", (subgroupSize) => {
     const host = { ...defaultHost, subgroupSize };
-    for (let seed = 200; seed < 215; seed++) expectSameResult(seed, fullPipeline, { ...options, host });
+    expect(assertKeepsResult(fullPipeline, { seeds: range(200, 15), programs, host })).toBe(15);
   });
+});
+
+test.each([...new Set(fullPipeline)])("$name keeps its contract wherever it can run", (pass) => {
+  assertKeepsContract(pass, { seeds: [0, 1, 3, 6, 9], host: { ...defaultHost, subgroupSize: 16 } });
 });

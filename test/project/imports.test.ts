@@ -14,6 +14,7 @@ const mayImport: Record<string, string[]> = {
   backends: ["ir", "isa", "pipeline"],
   executors: ["ir"],
   driver: ["ir", "isa", "pipeline", "frontends", "passes", "backends", "executors"],
+  testing: ["ir", "pipeline", "frontends", "executors", "driver"],
   cli: ["mod.ts", "driver/host.ts"],
 };
 const pluginFolders = ["frontends", "passes", "backends"];
