@@ -110,3 +110,24 @@ export function kernel(fields: Partial<Kernel> = {}): Kernel {
 export function laneCount(shape: Pick<Kernel, "padding" | "threadsPerLane">, threads: number): number {
   return Math.ceil(threads / shape.padding) * shape.padding / shape.threadsPerLane;
 }
+
+/** The part of a kernel's record that a host program launches it by, which a back end's reflection repeats. */
+export type LaunchShape = Pick<
+  Kernel,
+  "padding" | "threadsPerLane" | "maxThreads" | "block" | "sharedBytes" | "privateBytes" | "argumentBytes" | "arguments"
+>;
+
+/** Just that part. */
+export function launchShape(kernel: Kernel): LaunchShape {
+  const { padding, threadsPerLane, maxThreads, block, sharedBytes, privateBytes, argumentBytes } = kernel;
+  return {
+    padding,
+    threadsPerLane,
+    maxThreads,
+    block,
+    sharedBytes,
+    privateBytes,
+    argumentBytes,
+    arguments: kernel.arguments,
+  };
+}

@@ -1,4 +1,5 @@
 /** The MSL back end: Metal Shading Language 3 for Apple's GPUs, with an entry point for each kernel or stage. */
+import { launchShape } from "../../ir/kernel.ts";
 import type { Module } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { reflectData } from "../../ir/reflected_data.ts";
@@ -79,14 +80,7 @@ function emit(module: Module): MslArtifact {
       languageVersion: writer.usesMemoryModel ? "3.2" : writer.usesTextureAtomics ? "3.1" : "3.0",
       gpuFamily: writer.usesAtomics64 ? "apple9" : "apple7",
       ...binding,
-      padding: kernel.padding,
-      threadsPerLane: kernel.threadsPerLane,
-      maxThreads: kernel.maxThreads,
-      block: kernel.block,
-      sharedBytes: kernel.sharedBytes,
-      privateBytes: kernel.privateBytes,
-      argumentBytes: kernel.argumentBytes,
-      arguments: kernel.arguments,
+      ...launchShape(kernel),
       data: usesData ? data ??= reflectData(module.data!) : null,
       ...kernel.resources && { resources: kernel.resources },
     };

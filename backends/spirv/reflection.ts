@@ -2,7 +2,7 @@
 import type { Fn } from "../../ir/function.ts";
 import type { StageInterface } from "../../ir/graphics/interface.ts";
 import type { PlannedImage, ResourcePlan } from "../../ir/graphics/plan.ts";
-import { type ArgumentField, type Kernel, laneCount } from "../../ir/kernel.ts";
+import { type ArgumentField, type Kernel, laneCount, launchShape } from "../../ir/kernel.ts";
 import type { ReflectedData } from "../../ir/reflected_data.ts";
 
 /** What a module asks of a device, by Vulkan's names. It covers every kernel of the module. */
@@ -146,14 +146,7 @@ export function reflect(
     fullSubgroups: usesSubgroups,
     pushConstants: pushed.map((holds, index) => ({ offset: pushOffset(kernel) + index * 8, bytes: 8, holds })),
     specializationConstants: stage ? [] : specialized.map((holds, id) => ({ id, holds, default: module.defaults[id] })),
-    padding: kernel.padding,
-    threadsPerLane: kernel.threadsPerLane,
-    maxThreads: kernel.maxThreads,
-    block: kernel.block,
-    sharedBytes: kernel.sharedBytes,
-    privateBytes: kernel.privateBytes,
-    argumentBytes: kernel.argumentBytes,
-    arguments: kernel.arguments,
+    ...launchShape(kernel),
     nesting,
     data: usesData ? module.data : null,
     ...stage && { stage },

@@ -22,3 +22,20 @@ export function dispatchPacket(start: number, privateBytes: number): ArgumentFie
   ];
   return fields.map((field) => ({ ...field, offset: start + field.offset }));
 }
+
+/**
+ * The implicit arguments of code object version 5 that every runtime fills in. They start at a multiple of 8 after the
+ * explicit ones.
+ */
+export const implicitFields: readonly ArgumentField[] = [
+  { offset: 0, bytes: 4, holds: "groupCount.x" },
+  { offset: 4, bytes: 4, holds: "groupCount.y" },
+  { offset: 8, bytes: 4, holds: "groupCount.z" },
+  { offset: 12, bytes: 2, holds: "groupSize.x" },
+  { offset: 14, bytes: 2, holds: "groupSize.y" },
+  { offset: 16, bytes: 2, holds: "groupSize.z" },
+  { offset: 64, bytes: 2, holds: "dimensions" },
+];
+
+/** The room that all the implicit arguments take. */
+export const implicitBytes = 256;

@@ -8,6 +8,7 @@ import { Builder } from "../../../ir/builder.ts";
 import { buildIf } from "../../../ir/control.ts";
 import type { Fn } from "../../../ir/function.ts";
 import type { Inst } from "../../../ir/instruction.ts";
+import { implicitBytes, implicitFields } from "../../../ir/formulas/dispatch_packet.ts";
 import type { ArgumentField, Holding, Kernel } from "../../../ir/kernel.ts";
 import { access, Space, withSpace } from "../../../ir/memory.ts";
 import { Op } from "../../../ir/ops.ts";
@@ -20,18 +21,8 @@ const { i32, i64 } = Type;
 /** The most dwords of arguments that are loaded at the start, to stay in registers. More are loaded where they are used. */
 export const preloadLimit = 40;
 
-/** What a runtime can fill in, with its size and its place among the implicit arguments of code object version 5. */
-const implicitFields: readonly ArgumentField[] = [
-  { offset: 0, bytes: 4, holds: "groupCount.x" },
-  { offset: 4, bytes: 4, holds: "groupCount.y" },
-  { offset: 8, bytes: 4, holds: "groupCount.z" },
-  { offset: 12, bytes: 2, holds: "groupSize.x" },
-  { offset: 14, bytes: 2, holds: "groupSize.y" },
-  { offset: 16, bytes: 2, holds: "groupSize.z" },
-  { offset: 64, bytes: 2, holds: "dimensions" },
-  { offset: 120, bytes: 4, holds: "dynamicSharedBytes" },
-];
-const implicitBytes = 256;
+/** What a runtime can fill in, with its size and its place among the implicit arguments. */
+const fillable: readonly ArgumentField[] = [...implicitFields, { offset: 120, bytes: 4, holds: "dynamicSharedBytes" }];
 
 const isExplicit = ({ holds }: ArgumentField): boolean => holds === "value" || holds === "buffer" || holds === "packed";
 
@@ -52,7 +43,7 @@ class ArgumentBlock {
     this.addedAt = alignUp(this.bytes, 8);
     for (const field of this.kernel.arguments) {
       const isFilled = isExplicit(field) || (!this.filled.some(({ holds }) => holds === field.holds) &&
-        implicitFields.some(({ holds, bytes }) => holds === field.holds && bytes === field.bytes));
+        fillable.some(({ holds, bytes }) => holds === field.holds && bytes === field.bytes));
       (isFilled ? this.filled : this.computed).push(field);
     }
   }
@@ -63,7 +54,7 @@ class ArgumentBlock {
     if (size !== undefined) return b.i32(size);
     let field = this.filled.find(({ holds }) => holds === holding);
     if (field === undefined) {
-      const usual = implicitFields.find(({ holds }) => holds === holding)!;
+      const usual = fillable.find(({ holds }) => holds === holding)!;
       this.filled.push(field = { ...usual, offset: this.addedAt + usual.offset });
       this.bytes = this.addedAt + implicitBytes;
     }

@@ -3,6 +3,7 @@
  * own way, so a load at a known offset is answered field by field. Code that computes with the block's address gets the
  * real one if the two layouts agree, and otherwise a copy of the block in private memory.
  */
+import { implicitBytes, implicitFields } from "../../../ir/formulas/dispatch_packet.ts";
 import { argumentOffset } from "../../../ir/accesses.ts";
 import { defineAnalysis } from "../../../ir/analyses/analysis.ts";
 import type { Fn } from "../../../ir/function.ts";
@@ -13,7 +14,7 @@ import type { ArgumentField, Kernel } from "../../../ir/kernel.ts";
 import { Op } from "../../../ir/ops.ts";
 import { bitWidth, intType, Type } from "../../../ir/types.ts";
 import { alignUp } from "../../../isa/elf.ts";
-import { implicitBytes, implicitFields, kernargSegment, launchFact } from "./launch.ts";
+import { kernargSegment, launchFact } from "./launch.ts";
 import { integer, Pointer, type Value, type Writer, zero } from "./writer.ts";
 
 const { i32, i64 } = Type;

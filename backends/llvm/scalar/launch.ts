@@ -1,23 +1,10 @@
 /** The facts about a launch, from the implicit arguments of a code object of version 5 and the dispatch packet. */
+import { implicitFields } from "../../../ir/formulas/dispatch_packet.ts";
 import type { ArgumentField, Holding } from "../../../ir/kernel.ts";
 import { intType, Type } from "../../../ir/types.ts";
 import { integer, Pointer, type Value, type Writer } from "./writer.ts";
 
 const { i32, i64 } = Type;
-
-/** The implicit arguments that every runtime fills in. They start at a multiple of 8 after the explicit ones. */
-export const implicitFields: readonly ArgumentField[] = [
-  { offset: 0, bytes: 4, holds: "groupCount.x" },
-  { offset: 4, bytes: 4, holds: "groupCount.y" },
-  { offset: 8, bytes: 4, holds: "groupCount.z" },
-  { offset: 12, bytes: 2, holds: "groupSize.x" },
-  { offset: 14, bytes: 2, holds: "groupSize.y" },
-  { offset: 16, bytes: 2, holds: "groupSize.z" },
-  { offset: 64, bytes: 2, holds: "dimensions" },
-];
-
-/** The room that they take. */
-export const implicitBytes = 256;
 
 function segment(w: Writer, name: string): Value {
   return w.once(name, () => w.intrinsic(`amdgcn.${name}.ptr`, Pointer.constant));
