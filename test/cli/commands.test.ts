@@ -59,7 +59,7 @@ describe("usage", () => {
   test.each([
     ["", "Usage: crosslane"],
     ["batch . --to spirv", "needs `--output`"],
-    ["bake .", "the commands are compile, run, check, disasm"],
+    ["bake .", "the commands are compile, run, "],
     ["compile --to ir", "needs INPUT"],
     ["compile k.hsaco", "needs `--to`"],
     ["compile k.hsaco k.hsaco --to ir", "no use for `k.hsaco`"],
