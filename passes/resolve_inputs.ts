@@ -11,7 +11,7 @@
  * %v = fmul %over, (rcp %w)                                      ; %w is fragCoord.w
  * ```
  *
- * A varying is affine in the weights. So where both weights are moved in the same way, as they are to interpolate at an
+ * Registers are reused under masks, so it first passes over the old values that no lane can see. A varying is affine in the weights. So where both weights are moved in the same way, as they are to interpolate at an
  * offset, the input is moved in that way instead. A location that is used in any other way stays as it is written, and
  * needs a host that gives barycentrics. Results may change in their last places, as they do between GPUs.
  */
@@ -21,6 +21,7 @@ import { interpolateFirst, interpolateSecond } from "../ir/formulas/amd_interpol
 import { barycentric, firstChoice, input, interpolationOf, parameter, secondChoice } from "../ir/graphics/ports.ts";
 import { builtInInputNames, parameters } from "../ir/graphics/stage.ts";
 import type { Inst } from "../ir/instruction.ts";
+import { skipStaleValues } from "../ir/masking/stale.ts";
 import { Op } from "../ir/ops.ts";
 import { dominance } from "../pipeline/invariants/dominance.ts";
 import { scalar } from "../pipeline/invariants/scalar.ts";
@@ -35,6 +36,7 @@ export const resolveInputs = definePass({
   run(fn) {
     if (fn.kernel?.stage?.kind !== "fragment") return;
     const b = new Builder(fn);
+    skipStaleValues(fn);
     for (const inst of fn.find(Op.fmul)) cancelDivision(inst);
     for (const inst of fn.find(Op.fma)) resolveInterpolation(b, inst);
     LiveValues.sweep(fn);
@@ -53,12 +55,9 @@ const isParameter = (value: Inst, which: typeof parameters[number]): boolean =>
   value.op === Op.parameter && parameters[secondChoice(value)] === which;
 const isInverseW = ({ op, imm }: Inst): boolean => op === Op.builtIn && builtInInputNames[imm] === "fragCoord.w";
 
-/** What a masked write put in a register. A lane that it left out has no use for half an interpolation. */
-function written(value: Inst): Inst {
-  for (let depth = 0; depth < maxDepth && (value.op === Op.select || value.op === Op.bitcast); depth++) {
-    value = value.op === Op.select ? value.b : value.a;
-  }
-  return value;
+/** A float that may have been through an integer register. */
+function uncast(value: Inst): Inst {
+  return value.op === Op.bitcast && value.a.op === Op.bitcast ? value.a.a : value;
 }
 
 function cancelDivision(product: Inst): void {
@@ -71,7 +70,7 @@ function cancelDivision(product: Inst): void {
 
 function resolveInterpolation(b: Builder, second: Inst): void {
   if (!isParameter(second.a, "p20")) return;
-  const first = written(second.c), slot = firstChoice(second.a);
+  const first = uncast(second.c), slot = firstChoice(second.a);
   if (first.op !== Op.fma || !isParameter(first.a, "p10") || !isParameter(first.c, "p0")) return;
   if (firstChoice(first.a) !== slot || firstChoice(first.c) !== slot) return;
   const moved = new Substitution(b, slot).of(first.b, second.b, second, 0);
@@ -118,25 +117,16 @@ class Substitution {
     }
     if (op === Op.select) {
       const x = part(1), y = x && part(2);
-      if (x === null || (y !== null && (x.weight !== y.weight || !isSame(i.a, j.a, depth)))) return null;
-      // With no weight on the other side, it is a masked write.
-      return y === null ? x : copy(x.weight, i.a, x.value, y.value);
+      return y && x.weight === y.weight && i.a === j.a ? copy(x.weight, i.a, x.value, y.value) : null;
     }
     if (op !== Op.fmul && op !== Op.fma) return null;
-    const factor = isSame(i.a, j.a, depth) ? 0 : isSame(i.b, j.b, depth) ? 1 : -1,
+    const factor = i.a === j.a ? 0 : i.b === j.b ? 1 : -1,
       step = factor < 0 ? null : part(1 - factor);
     if (step?.weight !== 0) return null;
     if (op === Op.fmul) return copy(0, step.value, i.operand(factor));
     const base = part(2);
     return base && copy(base.weight, step.value, i.operand(factor), base.value);
   }
-}
-
-/** Whether two values are one, or what masked writes made of one. */
-function isSame(x: Inst, y: Inst, depth: number): boolean {
-  if (x === y) return true;
-  return depth < maxDepth && x.op === Op.select && y.op === Op.select && x.a === y.a && x.c.op === Op.undef &&
-    isSame(x.b, y.b, depth + 1);
 }
 
 function spreadOverQuad(b: Builder, slot: number): Inst {

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { dce } from "../../passes/dce.ts";
 import { narrowWave } from "../../passes/fit_wave/narrow.ts";
 import { fold } from "../../passes/fold/mod.ts";
@@ -68,4 +68,30 @@ test("a product with 1 / w and then with w is the input", () => {
     %v = fmul %w, %over flush=both round=zero; output 0.x %v`,
     "%v = input 0.x perspective; output 0.x %v",
   );
+});
+
+describe("what a register held before", () => {
+  const start = `^entry:; ${weights("linear")}; %h: i1 = builtIn helper; %u = input 0.x linear; %c = flt %u, 0.5`;
+
+  test.each(Object.entries({
+    "a helper": "%x = select %h, %i, %u; %y = fmul %x, 2.0; output 0.x %y",
+    "a discarded lane": "%x = select %c, %i, %u; discard if %c; output 0.x %x",
+    "a lane that a later write replaces":
+      "%x = select %c, %u, %i; %y = fneg %x; %z = select %c, %y, 1.0; output 0.x %z",
+    "a helper that goes round a loop": `%x = select %h, %i, %u; jump ^a; ^a:; %sum = phi [%x, ^entry], [%next, ^a]
+      %next = fadd %sum, %x; branch %c, ^a, ^b; ^b:; output 0.x %next`,
+    "the lanes of the other side": `branch %c, ^a, ^b; ^a:; jump ^b; ^b:; %reused = phi [%i, ^entry], [%u, ^a]
+      %n = not %c; branch %n, ^c, ^d; ^c:; ${byHand("%reused")}; jump ^d; ^d:`,
+  }))("is dropped in %s", (_, body) => expect(resolved(`${start}; ${body}`)).not.toMatch(/barycentric|parameter/));
+
+  test.each(Object.entries({
+    "a derivative": "%x = select %h, %i, %u; %y = derivative x fine %x; output 0.x %y",
+    "a store before the discard": "%x = select %c, %i, %u; store global 0, %x; discard if %c",
+    "an output that the discard does not precede":
+      `%x = select %c, %i, %u; %f: i1 = builtIn frontFacing; branch %f, ^a, ^b
+      ^a:; discard if %c; jump ^b; ^b:; output 0.x %x`,
+    "the next iteration": `jump ^a; ^a:; %last = phi [%u, ^entry], [%x, ^a]; %k = flt %last, 9.0; %x = select %k, %u, %i
+      output 0.x %last if %k; branch %c, ^a, ^b; ^b:`,
+    "a real choice of weights": `%si = select %c, %i, 0.25; %sj = select %c, %j, 0.25; ${byHand("%si", "%sj")}`,
+  }))("is kept for %s", (_, body) => expect(resolved(`${start}; ${body}`)).toMatch(/barycentric i/));
 });

@@ -1,4 +1,5 @@
 /** Stages on hosts whose subgroups are not the guest's waves. */
+import process from "node:process";
 import { describe, expect, test } from "vitest";
 import { interpret } from "../../../executors/interpreter/mod.ts";
 import { decodeLaunch } from "../../../executors/launch.ts";
@@ -26,8 +27,8 @@ function stage(kind: string, body: string, fields = "padding=64") {
     %t4 = shl %t, 2; %offset: i64 = zext %t4; %own = add %p, %offset; ${body}; }`);
 }
 
-const launch = decodeLaunch({ grid: [1], block: [64], args: [{ type: "u32[]", length: 64 }] });
-const wordsOf = (module) => [...new Uint32Array(interpret(module, launch).get(0)!.buffer, 0, 64)];
+const launch = decodeLaunch({ grid: [1], block: [64], args: [{ type: "u32[]", length: 256 }] });
+const wordsOf = (module, count = 64) => [...new Uint32Array(interpret(module, launch).get(0)!.buffer, 0, count)];
 
 /** Masked code, as AMD's compilers write it. What it computes does not depend on which quads share a wave. */
 function maskedProgram(random: Random, kind: string): string {
@@ -47,18 +48,26 @@ function maskedProgram(random: Random, kind: string): string {
     return make(`add ${make(`shuffle ${x}, ${make(`or ${make("and %lane, -4")}, ${make(`and ${table}, 3`)}`)}`)}, 1`);
   }
 
+  function region(x: string, mask: string, depth: number): string {
+    if (random.chance(0.3)) return statements(x, mask, depth);
+    const n = count++, from = block;
+    out.push(`branch ${make(`any ${mask}`)}, ^then${n}, ^join${n}`);
+    label(`then${n}`);
+    const y = statements(x, mask, depth), end = block;
+    out.push(`jump ^join${n}`);
+    label(`join${n}`);
+    return make(`phi [${x}, ^${from}], [${y}, ^${end}]`);
+  }
+
   function statements(x: string, mask: string, depth: number): string {
     for (let left = 1 + random.below(3); left > 0; left--) {
       const choice = depth === 0 ? 0 : random.below(4), n = count++, from = block;
+      if (random.chance(0.2)) out.push(`store global %own + ${256 * (1 + random.below(3))}, ${x} if ${mask}`);
       if (choice === 0) x = make(`select ${mask}, ${other(x, mask)}, ${x}`);
       else if (choice < 3) {
-        const inner = make(`and ${mask}, ${condition(x)}`);
-        out.push(`branch ${make(`any ${inner}`)}, ^then${n}, ^join${n}`);
-        label(`then${n}`);
-        const y = statements(x, inner, depth - 1), end = block;
-        out.push(`jump ^join${n}`);
-        label(`join${n}`);
-        x = make(`phi [${x}, ^${from}], [${y}, ^${end}]`);
+        const taken = condition(x);
+        x = region(x, make(`and ${mask}, ${taken}`), depth - 1);
+        if (choice === 2) x = region(x, make(`and ${mask}, ${make(`not ${taken}`)}`), depth - 1);
       } else {
         // A waterfall: each trip serves the lanes that agree with the first one left.
         const key = make(`and ${x}, 3`);
@@ -79,15 +88,20 @@ function maskedProgram(random: Random, kind: string): string {
     return x;
   }
 
-  const result = statements(make(`mul %t, ${2 * random.below(9999) + 1}`), make("threadLive"), 3);
-  return stage(kind, `${out.join("\n")}; store global %own, ${result}; return`);
+  const kept = condition("%t"),
+    result = statements(
+      make(`mul %t, ${2 * random.below(9999) + 1}`),
+      make(`and ${make("threadLive")}, ${random.chance(0.5) ? kept : "true"}`),
+      3,
+    );
+  return stage(kind, `${out.join("\n")}; store global %own, ${result} if ${kept}; return`);
 }
 
 test.each(["vertex", "fragment"])("random masked %s stages give the same on any host, with no wave op left", (kind) => {
-  for (let seed = 0; seed < 24; seed++) {
+  for (let seed = 0; seed < (process.env.CROSSLANE_THOROUGH ? 400 : 12); seed++) {
     const text = maskedProgram(new Random(seed), kind), module = parseModule(text);
     runChecked(module, fullPipeline, { ...defaultHost, subgroupSize: [4, 8, 32, 128][seed & 3] }, `seed ${seed}`);
-    expect(wordsOf(module), `seed ${seed}`).toEqual(wordsOf(parseModule(text)));
+    expect(wordsOf(module, 256), `seed ${seed}`).toEqual(wordsOf(parseModule(text), 256));
     module.functions[0].forEach(({ op }) => expect(op.name).not.toMatch(/^(any|ballot|first|shuffle|laneId)$/));
     expect(module.functions[0].kernel).toMatchObject({ padding: 1, threadsPerLane: 1 });
   }
