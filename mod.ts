@@ -22,6 +22,7 @@ export {
 export { idlePasses, type Placement, withDeclaredPasses } from "./driver/placement.ts";
 export { type Extension, isExtension, type PluginOptions, PluginSet } from "./driver/plugin_set.ts";
 export { type Recipe, reduce, type ReduceOptions, type Reduction } from "./driver/reduce/mod.ts";
+export { openReport, type Report } from "./driver/report/mod.ts";
 export {
   type FinalBuffer,
   type Launcher,

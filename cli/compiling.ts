@@ -11,10 +11,11 @@ import type { ExitStatus } from "./exit_status.ts";
 import type { CommandName } from "./grammar.ts";
 import { type Command, prepareJob } from "./job.ts";
 import type { Reporter } from "./reporter.ts";
+import { reporting } from "./reporting.ts";
 
 const handlers: Readonly<Record<Exclude<CommandName, "batch" | "cache">, Command>> = {
-  compile: compileCommand,
-  run: runCommand,
+  compile: reporting(compileCommand),
+  run: reporting(runCommand),
   draw: drawCommand,
   check: checkCommand,
   disasm: disasmCommand,

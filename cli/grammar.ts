@@ -41,6 +41,7 @@ export const flags = {
   "verify": { value: "each|ends", help: "check invariants after each step (the default), or only at the two ends" },
   "print-after": { value: "PASS|all", repeatable: true, help: "print the IR on stderr after this step" },
   "time-passes": { help: "print on stderr how long each step took" },
+  "report": { value: "FILE", help: "write one HTML page that shows each step, from the guest's code to the output" },
   "test": { value: "COMMAND", help: "reduce what this command fails on; the file goes at its end, or in place of {}" },
   "match": { value: "TEXT", help: "what the failing command must print" },
   "jobs": { value: "N", short: "j", help: "how many workers to run (default: one for each core)" },
@@ -97,7 +98,7 @@ export const commands = {
     summary: "Compile an input. Text goes to stdout without -o.",
     operands: ["INPUT"],
     required: ["to"],
-    flags: ["to", "output", ...reading, ...compiling],
+    flags: ["to", "output", "report", ...reading, ...compiling],
     example: "blur.hsaco --to spirv -o out/",
   },
   run: {
@@ -105,7 +106,7 @@ export const commands = {
     summary: "Run launches, compare with `expect`, and print the other buffers.",
     operands: ["INPUT", "LAUNCH..."],
     required: ["on"],
-    flags: ["on", "validate", ...reading, ...compiling],
+    flags: ["on", "validate", "report", ...reading, ...compiling],
     example: "blur.hsaco small.json large.json --on vulkan",
   },
   draw: {

@@ -9,6 +9,7 @@ import {
   idlePasses,
   type PluginSet,
   type RunOptions,
+  type Source,
   type UsageError,
 } from "../mod.ts";
 import type { Flags, Invocation } from "./arguments.ts";
@@ -21,6 +22,8 @@ export interface Job extends Invocation {
   readonly options: CompileOptions & RunOptions;
   readonly plugins: PluginSet;
   readonly reporter: Reporter;
+  /** The input, if it has been read already: a pipe can be read only once. */
+  readonly source?: Source;
 }
 
 /** Carries out a job. An error that it fails with is printed for it. */

@@ -125,6 +125,6 @@ export const compileCommand: Command = Effect.fnUntraced(function* (job: Job) {
   if (output !== undefined && !toFolder && kindOfPath(output) === "folder") {
     return yield* new UsageError(`\`${output}\` is a folder`, `give \`-o ${output}/\` for a file for each kernel`);
   }
-  const source = yield* attemptEffect(() => readSource(path, flags, plugins));
+  const source = yield* attemptEffect(() => job.source ?? readSource(path, flags, plugins));
   return yield* toFolder ? intoFolder(job, source, backend, output) : asModule(job, source, backend, output);
 });

@@ -66,11 +66,12 @@ function failure(launch: string, error: CompileError): Effect.Effect<LaunchResul
 }
 
 /** Runs every launch, whatever became of those before it. */
-export const runCommand: Command = Effect.fnUntraced(function* ({ operands, flags, options, plugins, reporter }: Job) {
+export const runCommand: Command = Effect.fnUntraced(function* (job: Job) {
+  const { operands, flags, options, plugins, reporter } = job;
   const [path, ...launches] = operands, [kernel, another] = new Set(flags.kernel);
   if (another !== undefined) return yield* new UsageError("`run` takes one `--kernel` at most");
   // If the input or the device cannot be opened, that is every launch's result.
-  const launcher = yield* attemptEffect(() => readSource(path, flags, plugins)).pipe(
+  const launcher = yield* attemptEffect(() => job.source ?? readSource(path, flags, plugins)).pipe(
     Effect.flatMap((source) => openLauncher(source, { ...options, kernel })),
     Effect.catchTag("CompileError", (error) => Effect.succeed<Launcher>(({ name }) => failure(name, error))),
   );

@@ -56,12 +56,13 @@ class Shrinker {
 
   *run(): Search<Shrunk> {
     const originally = instructionsIn(this.module).length;
-    for (let before: Case | undefined; before !== this.best;) {
-      before = this.best;
+    for (;;) {
+      const before = this.best;
       yield* this.simplifyLaunch();
       yield* this.dropFunctions();
       yield* this.round(this.best.launch === undefined ? edits : [storeAtOnce, ...edits]);
       if (before === this.best) yield* this.round(lastEdits);
+      if (before === this.best) break;
     }
     yield* this.offer(withoutFacts(this.load()), 1);
     if (this.module.data !== null) yield* this.offer({ ...this.load(), data: null }, 1);
