@@ -13,6 +13,11 @@ export interface SceneGuest extends Guest {
   bufferAt(address: number): { readonly resource: Resource; readonly offset: number } | undefined;
 }
 
+/** The bytes of a resource that has an address: a buffer, or a texel buffer. */
+export function memoryOf({ buffer, image }: Resource): Uint8Array | undefined {
+  return image?.shape === "buffer" ? image.levels[0] : buffer;
+}
+
 const { Struct, optionalKey: optional } = Schema;
 const hex = (digits: number) =>
   Schema.String.check(
@@ -57,8 +62,9 @@ export function decodeGuest(value: unknown, scene: Scene): SceneGuest {
     const resource = words
       ? { name: where, where, buffer: new Uint8Array(wordsOf(words, `${where}.words`).buffer) }
       : named(holds!, where);
-    if (!resource.buffer) throw new LaunchError(`${where}.holds`, `${JSON.stringify(holds)} is not a buffer`);
-    return { address, bytes: resource.buffer, resource };
+    const bytes = memoryOf(resource);
+    if (!bytes) throw new LaunchError(`${where}.holds`, `${JSON.stringify(holds)} is not a buffer`);
+    return { address, bytes, resource };
   }
 
   const ranges = memory.map((written, n) => rangeOf(written, Number(written.address), `memory[${n}]`));

@@ -6,6 +6,7 @@ import type { Descriptor, ResourcePlan } from "../../ir/graphics/plan.ts";
 import { dataOf } from "../../ir/reflected_data.ts";
 import { type Launch, LaunchError } from "../launch.ts";
 import { argumentBlock, argumentBlockBytes, dataImage } from "../launch_binding.ts";
+import { memoryOf } from "../scene/guest.ts";
 import type { Resource, Scene } from "../scene/scene.ts";
 import type { Declarations } from "./declarations.ts";
 import type { Placement } from "./placement.ts";
@@ -114,7 +115,7 @@ export function bindPlanned(
       );
     }
     const { resource, offset } = found ?? { resource: find("a buffer", item, words), offset: 0 };
-    const bytes = resource.buffer ?? (resource.image?.shape === "buffer" ? resource.image.levels[0] : undefined);
+    const bytes = memoryOf(resource);
     if (!bytes) {
       throw new LaunchError(resource.where, `${name} takes a buffer, and ${JSON.stringify(resource.name)} is not one`);
     }

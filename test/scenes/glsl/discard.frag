@@ -8,7 +8,7 @@ layout(location = 0) out vec4 colour;
 
 void main() {
   vec4 texel = texture(mask, uv);
-  float rim = fwidth(texel.a);
+  float rim = fwidthFine(texel.a);
   if (texel.a < cutoff) discard;
   colour = vec4(mix(tint.rgb, texel.rgb, clamp((texel.a - cutoff) / (3 * rim + 0.05), 0, 1)), 1);
 }

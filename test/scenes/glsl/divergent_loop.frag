@@ -8,7 +8,7 @@ layout(location = 0) out vec4 colour;
 
 void main() {
   ivec2 pixel = ivec2(gl_FragCoord.xy);
-  vec2 dx = dFdx(uv), dy = dFdy(uv);
+  vec2 dx = dFdxFine(uv), dy = dFdyFine(uv);
   vec4 sum = vec4(0);
   int taps = 0;
   while (taps < most) {
