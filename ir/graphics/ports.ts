@@ -52,6 +52,11 @@ export function builtIn(b: Builder, name: BuiltInInput): Inst {
   return b.create(Op.builtIn, builtInInputs[name][0], null, null, null, null, builtInInputNames.indexOf(name));
 }
 
+/** Whether a value says that the lane started as a helper. */
+export function isHelperAtStart({ op, imm }: Inst): boolean {
+  return op === Op.builtIn && builtInInputNames[imm] === "helper";
+}
+
 /** Sets a varying or a colour to the bits of an i32 or an f32. */
 export function output(b: Builder, guard: Inst, slot: number, value: Inst): void {
   b.create(Op.output, Type.void, guard, b.bitcast(value, Type.f32), null, null, slot);

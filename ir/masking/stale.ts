@@ -12,10 +12,11 @@ import { dominators, type DominatorTree } from "../analyses/dominators.ts";
 import { type Loops, loops } from "../analyses/loops.ts";
 import type { Block } from "../block.ts";
 import type { Fn } from "../function.ts";
-import { builtInInputNames } from "../graphics/stage.ts";
+import { isHelperAtStart } from "../graphics/ports.ts";
 import type { Inst } from "../instruction.ts";
 import { Space, spaceOf } from "../memory.ts";
 import { Op } from "../ops.ts";
+import { Type } from "../types.ts";
 
 /** What holds in every lane that sees a value. A fact is an i1's id if that is true, and its complement if it is false. */
 type Facts = readonly number[];
@@ -31,7 +32,14 @@ function given(facts: Facts, condition: Inst, truth: boolean, depth = maxDepth):
   if (op === Op.not) return given(facts, condition.a, !truth, depth);
   if (condition.block === null || depth === 0 || facts.length >= maxFacts || facts.includes(fact)) return facts;
   facts = [...facts, fact];
-  if (op !== (truth ? Op.and : Op.or)) return facts;
+  if (op !== Op.and && op !== Op.or) return facts;
+  if (truth !== (op === Op.and)) {
+    // One side must settle it, so where one does not, the other does.
+    const other = decide(facts, condition.a) === !truth
+      ? condition.b
+      : decide(facts, condition.b) === !truth && condition.a;
+    return other ? given(facts, other, truth, depth - 1) : facts;
+  }
   return given(given(facts, condition.a, truth, depth - 1), condition.b, truth, depth - 1);
 }
 
@@ -83,7 +91,7 @@ class Sight {
         ? along(outer.slice(-maxFacts / 2), parent, block)
         : outer;
     }
-    this.live = fn.find(Op.builtIn).filter(({ imm }) => builtInInputNames[imm] === "helper").map(({ id }) => ~id);
+    this.live = fn.find(Op.builtIn).filter(isHelperAtStart).map(({ id }) => ~id);
     this.discards = fn.find(Op.discard).filter(({ id }) => this.lasting[id]).slice(-maxFacts);
   }
 
@@ -108,6 +116,7 @@ class Sight {
     if (op.guarded) return union(given(this.factsOfEffect(inst), inst.a, true), here);
     const facts = this.seen[inst.id] ?? here, { position } = this.forest;
     if (op === Op.select && index > 0) return given(facts, inst.a, index === 1);
+    if (op === Op.and && inst.type === Type.i1 && index === 1) return given(facts, inst.a, true);
     if (op !== Op.phi) return facts;
     const from = block.predecessors[index], comesRound = position[from.id] >= position[block.id];
     const kept = comesRound ? facts.filter((fact) => this.lasting[fact < 0 ? ~fact : fact]) : facts;

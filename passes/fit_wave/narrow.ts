@@ -13,8 +13,8 @@ import { dominators } from "../../ir/analyses/dominators.ts";
 import { uniformity } from "../../ir/analyses/uniformity.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Fn } from "../../ir/function.ts";
-import { firstChoice, parameter, secondChoice } from "../../ir/graphics/ports.ts";
-import { builtInInputNames, parameters } from "../../ir/graphics/stage.ts";
+import { firstChoice, isHelperAtStart, parameter, secondChoice } from "../../ir/graphics/ports.ts";
+import { parameters } from "../../ir/graphics/stage.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { byOp, Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
@@ -37,11 +37,6 @@ export const narrowWave = definePass({
 });
 
 const { i32 } = Type;
-
-/** Whether a value says that the lane started as a helper. */
-function isHelperAtStart({ op, imm }: Inst): boolean {
-  return op === Op.builtIn && builtInInputNames[imm] === "helper";
-}
 
 /** One lane's share of what `lds_param_load` spread over a quad is a parameter again, which any lane can read alone. */
 function broadcastOf(b: Builder, value: Inst, lane: number): Inst {
@@ -72,6 +67,23 @@ const inFragment = byOp<Rewrite>({
   ne: (b, inst) => inst.a.op === Op.ballot && inst.b.isZero ? b.before(inst.a).unary(Op.any, inst.a.a) : null,
 });
 
+const isCovered = (value: Inst): boolean => value.op === Op.not && isHelperAtStart(value.a);
+
+/**
+ * Every quad has a pixel that the primitive covers. So whole-quad mode starts with all four lanes, and a vote of those
+ * pixels on a uniform condition is that condition.
+ */
+function dropCoverageVotes(fn: Fn): void {
+  const votes = fn.find(Op.any).filter(({ a }) => isCovered(a.op === Op.and ? a.a : a));
+  if (votes.length === 0) return;
+  const facts = uniformity(fn);
+  const results = votes.map(({ a, block }) => {
+    const condition = a.op === Op.and ? a.b : fn.true;
+    return facts.wholeWave(block!) && facts.isUniformAt(condition, block!) ? condition : null;
+  });
+  results.forEach((condition, i) => condition !== null && fn.replace(votes[i], condition));
+}
+
 class Narrower {
   private readonly b: Builder;
   private readonly tables: LaneTables;
@@ -101,9 +113,7 @@ class Narrower {
     }
     if (this.problems.length > 0) throw new Refusal(this.problems);
     for (const inst of fn.find(Op.waveSync)) fn.remove(inst);
-    // Every quad has a pixel that the primitive covers, so whole-quad mode starts with all four lanes.
-    const covered = fn.find(Op.any).filter(({ a }) => a.op === Op.not && isHelperAtStart(a.a));
-    for (const inst of covered.filter(({ block }) => uniformity(fn).wholeWave(block!))) fn.replace(inst, fn.true);
+    dropCoverageVotes(fn);
     for (const inst of fn.find(Op.discard)) if (isHelperAtStart(inst.a)) fn.remove(inst);
   }
 

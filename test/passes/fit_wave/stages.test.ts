@@ -3,7 +3,7 @@ import process from "node:process";
 import { describe, expect, test } from "vitest";
 import { interpret } from "../../../executors/interpreter/mod.ts";
 import { decodeLaunch } from "../../../executors/launch.ts";
-import { parseModule } from "../../../ir/text/mod.ts";
+import { parseModule, printModule } from "../../../ir/text/mod.ts";
 import { compile } from "../../../mod.ts";
 import { fullPipeline } from "../../../driver/default_passes.ts";
 import { dce } from "../../../passes/dce.ts";
@@ -165,6 +165,17 @@ describe("whole-quad mode", () => {
     "a derivative": "%r = derivative x fine %v",
     "a store by every lane": "%r = fmul %v, 2.0; store global 0, 1",
   }))("keeps the vote before %s", (_, rest) => expect(after(killing(rest))).toMatch(/= any/));
+
+  test("leaves no vote in a loop whose counter is in a vector register", () => {
+    const module = parseModule(
+      lines(`kernel @k waveSize=64 padding=64 stage=fragment {; ^entry:; %h: i1 = builtIn helper
+      %exact = not %h; %u = input 0.x linear; %start = select %exact, 1.0, %u; jump ^loop
+      ^loop:; %old = phi [%start, ^entry], [%new, ^loop]; %half = fmul %old, 0.5; %new = select %exact, %half, %old
+      %more = flt 0.1, %half; %vcc = and %exact, %more; %v = any %vcc; branch %v, ^loop, ^done; ^done:; output 0.x %new; return; }`),
+    );
+    runChecked(module, fullPipeline);
+    expect(printModule(module)).not.toMatch(/quad|helper|input/);
+  });
 
   test("keeps the vote if the idle lane would not be discarded", () => {
     expect(after(killing("%r = fmul %v, 2.0").replace("discard if %dead", ""))).toMatch(/= any/);
