@@ -38,5 +38,5 @@ export function simplify(
     return builder.fn.constant(type, slots.low, slots.high);
   }
   const rule = (type === Type.i1 ? onBooleans[op.id] : undefined) ?? onOthers[op.id];
-  return rule === undefined ? null : rule(builder, type, a, b!, c!);
+  return rule === undefined ? null : rule(builder, type, a, b!, c!, imm);
 }

@@ -50,7 +50,7 @@ export const booleanRules: Rules = {
     return opposite(x, y) ? b.fn.true : null;
   },
   select(b, type, condition, x, y) {
-    const simpler = integerRules.select!(b, type, condition, x, y);
+    const simpler = integerRules.select!(b, type, condition, x, y, 0);
     if (simpler !== null) return simpler;
     if (x.isConstant) return x.isZero ? b.and(b.not(condition), y) : b.or(condition, y);
     if (y.isConstant) return y.isZero ? b.and(condition, x) : b.or(b.not(condition), x);

@@ -5,6 +5,7 @@ import type { OpInfo } from "../op_info.ts";
 import { Op } from "../ops.ts";
 import { bitWidth, isFloat, lowMask, Type } from "../types.ts";
 import type { Rule, Rules } from "./rule.ts";
+import { lowWordOf, wholeOf } from "./wide.ts";
 
 const isOne = (x: Inst): boolean => x.isConstant && x.imm === 1 && x.aux === 0;
 
@@ -14,8 +15,13 @@ function regrouped(b: Builder, op: OpInfo, x: Inst, y: Inst): Inst | null {
   return b.binary(op, x.a, b.binary(op, x.b, y));
 }
 
-const shift: Rule = (_b, type, x, count) =>
-  x.isZero || (count.isConstant && (count.imm & (bitWidth(type) - 1)) === 0) ? x : null;
+const shift = (op: OpInfo): Rule => (b, type, x, count) => {
+  const most = bitWidth(type) - 1;
+  if (x.isZero || (count.isConstant && (count.imm & most) === 0)) return x;
+  if (!count.isConstant || x.op !== op || !x.b.isConstant || x.a.op === op) return null;
+  const both = (count.imm & most) + (x.b.imm & most);
+  return both <= most ? b.binary(op, x.a, both) : null;
+};
 
 const idempotent: Rule = (_b, _type, x, y) => x === y ? x : null;
 
@@ -30,22 +36,12 @@ export function isSameInAllLanes(b: Builder, x: Inst): boolean {
   return x.isConstant || (x.op.uniform === "always" && x.block === b.block);
 }
 
-/** The carry out of `sum` as an i32, as machine code computes it. */
-const isCarry = (x: Inst, sum: Inst): boolean =>
-  x.op === Op.zext && x.a.op === Op.ult && x.a.a === sum && (x.a.b === sum.a || x.a.b === sum.b);
-
-/** A 64-bit sum, from the two 32-bit adds that a machine made it with. */
-function wideSum(b: Builder, low: Inst, high: Inst): Inst | null {
-  if (low.op !== Op.add) return null;
-  const rest = isCarry(high, low) ? b.i32(0) : high.op === Op.add && isCarry(high.b, low) ? high.a : null;
-  // Stopping at a sum within a sum bounds the recursion.
-  if (rest === null || low.a.op === Op.add || low.b.op === Op.add) return null;
-  let first = rest, second = b.i32(0);
-  if (rest.op === Op.add) first = rest.a, second = rest.b;
-  const belongs = (half: Inst, top: Inst): boolean => half.op === Op.trunc && top.op === Op.high && half.a === top.a;
-  if (belongs(low.b, first) || belongs(low.a, second)) [first, second] = [second, first];
-  return b.add(b.pack(low.a, first), b.pack(low.b, second));
-}
+/** `fmax(x, x)` only quiets a NaN, which the next minimum or maximum ignores either way. */
+const extreme = (op: OpInfo): Rule => (b, type, x, y, _z, imm) => {
+  const plain = (value: Inst): Inst =>
+    value.op === Op.fmax && value.a === value.b && value.imm === imm && value.a.op !== Op.fmax ? value.a : value;
+  return plain(x) === x && plain(y) === y ? null : b.emit(op, type, plain(x), plain(y), null, imm);
+};
 
 /** The rules, by op. */
 export const integerRules: Rules = {
@@ -81,9 +77,9 @@ export const integerRules: Rules = {
     return y.isZero ? x : y.isAllOnes ? b.not(x) : regrouped(b, Op.xor, x, y);
   },
   not: (_b, _type, x) => x.op === Op.not ? x.a : null,
-  shl: shift,
-  lshr: shift,
-  ashr: shift,
+  shl: shift(Op.shl),
+  lshr: shift(Op.lshr),
+  ashr: shift(Op.ashr),
   umin: idempotent,
   umax: idempotent,
   smin: idempotent,
@@ -93,7 +89,7 @@ export const integerRules: Rules = {
   trunc(b, type, x) {
     if (x.op === Op.undef) return b.fn.undef(type);
     if (x.op === Op.pack || x.op === Op.trunc || x.op === Op.zext) return b.resize(x.a, type);
-    return x.op === Op.sext ? b.resize(x.a, type, true) : null;
+    return x.op === Op.sext ? b.resize(x.a, type, true) : type === Type.i32 ? lowWordOf(b, x) : null;
   },
   bitcast(b, type, x) {
     if (x.op === Op.undef) return b.fn.undef(type);
@@ -104,15 +100,10 @@ export const integerRules: Rules = {
     }
     return null;
   },
-  pack(b, _type, low, high) {
-    if (high.isZero) return b.resize(low, Type.i64);
-    if (low.op === Op.trunc && high.op === Op.high && low.a === high.a) return low.a;
-    const sum = wideSum(b, low, high);
-    if (sum !== null) return sum;
-    const signFill = high.op === Op.ashr && high.a === low && high.b.isConstant && high.b.imm === 31;
-    return signFill ? b.resize(low, Type.i64, true) : null;
-  },
+  pack: (b, _type, low, high) => wholeOf(b, low, high),
   high: (b, _type, x) => x.op === Op.pack ? x.b : x.op === Op.zext ? b.i32(0) : null,
+  fmin: extreme(Op.fmin),
+  fmax: extreme(Op.fmax),
   fneg: (_b, _type, x) => x.op === Op.fneg ? x.a : null,
   fabs: (b, _type, x) => x.op === Op.fabs ? x : x.op === Op.fneg ? b.unary(Op.fabs, x.a) : null,
   ballot: (b, type, x) => x.isZero ? b.fn.constant(type, 0) : null,

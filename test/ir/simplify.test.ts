@@ -22,6 +22,7 @@ const families: [ops: string, types: Type[]][] = [
   ["add sub and or xor not shl lshr ashr", [Type.i8, Type.i64, Type.i32]],
   ["zext sext trunc and eq ne", [Type.i1, Type.i8, Type.i16, Type.i32, Type.i64]],
   ["pack high trunc zext sext ashr", [Type.i32, Type.i64]],
+  ["fmin fmax fneg", [Type.f32]],
   ["bitcast select fneg fabs", [Type.i1, Type.i32, Type.f32]],
   [typings.map(({ op }) => op.name).join(" "), Op.param.T.slice()],
 ];
