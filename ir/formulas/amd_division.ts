@@ -3,12 +3,15 @@
  *
  *     d' = div_scale(d, d, n)    n', vcc = div_scale(n, d, n)    r ≈ 1 / d'    q ≈ n' * r    e = n' - d' * q
  *     div_fixup(div_fmas(e, r, q), d, n)
+ *
+ * Each has a formula of its own. Where the whole sequence is there, its result is an `fdiv` and the rest goes unused.
  */
 import type { Builder } from "../builder.ts";
 import { Flush, Round, roundOf } from "../evaluate/float.ts";
 import type { Inst } from "../instruction.ts";
 import { Op } from "../ops.ts";
 import { Type } from "../types.ts";
+import { isWholeDivision, noteStep } from "./amd_sequence.ts";
 import { isBetween, isNegative, magnitude } from "./float_class.ts";
 import { bitsOf, layoutOf, sizeOf } from "./float_format.ts";
 import { countsAsZero, type FloatMode, flushed } from "./float_mode.ts";
@@ -37,7 +40,8 @@ export function divisionScale(m: FloatMode, x: Inst, d: Inst, n: Inst, isDenomin
   const isOther = b.xor(b.or(large, hugeD), isDenominator);
   const scaled = b.binary(Op.fmul, x, b.select(b.and(extreme, isOther), 1, factor), m.rounding(type));
   const zero = countsAsZero(m, type, b.binary(Op.umin, sizeD, sizeN));
-  return [b.select(zero, NaN, scaled), b.or(extreme, zero)];
+  const flag = b.or(extreme, zero);
+  return [noteStep(b.select(zero, NaN, scaled), "scale", m.rounding(type), [x, d, n, flag]), flag];
 }
 
 /** Whether a value has the shape that `divisionScale` gives its result. */
@@ -56,7 +60,7 @@ export function reciprocalForDivision(b: Builder, x: Inst, estimate: Inst): Inst
   const top = b.or(bits, 2 ** fractionBits - 1), below = b.xor(top, bits);
   const exact = b.add(b.sub(b.constant(bits.type, 2 * bias * 2 ** fractionBits), top), b.lshr(below, 1));
   const applies = b.and(b.ult(below, 8), isBetween(b, magnitude(b, x), normal, (2 * bias - 1) * normal));
-  return b.select(applies, b.bitcast(exact, x.type), estimate);
+  return noteStep(b.select(applies, b.bitcast(exact, x.type), estimate), "reciprocal", Flush.none, [x]);
 }
 
 /**
@@ -64,6 +68,10 @@ export function reciprocalForDivision(b: Builder, x: Inst, estimate: Inst): Inst
  * Scaling down an overflowing sum, or down into the denormals, relies on `e * r` being a small correction to `q`.
  */
 export function fusedScale(m: FloatMode, e: Inst, r: Inst, q: Inst, flagged: Inst): Inst {
+  return noteStep(scaledSum(m, e, r, q, flagged), "sum", m.rounding(e.type), [e, r, q, flagged]);
+}
+
+function scaledSum(m: FloatMode, e: Inst, r: Inst, q: Inst, flagged: Inst): Inst {
   const { b } = m, { type } = e, { bias, exponentShift, fractionBits } = layoutOf(type), step = stepOf(type);
   const flush = m.rounding(type), sum = b.emit(Op.fma, type, e, r, q, flush);
   if (flagged.isZero) return sum;
@@ -91,6 +99,11 @@ export function fusedScale(m: FloatMode, e: Inst, r: Inst, q: Inst, flagged: Ins
 /** Gives the quotient its sign, and replaces it where the operands are special or the sequence left the range. */
 export function divisionFixup(m: FloatMode, q: Inst, d: Inst, n: Inst): Inst {
   const { b } = m, { type } = q, { bias, exponentShift, fractionBits, infinity } = layoutOf(type);
+  const invalidResult = b.unary(Op.fneg, b.constant(type, NaN));
+  if (isWholeDivision(q, d, n, m.rounding(type))) {
+    const quotient = b.binary(Op.fdiv, n, d, m.rounding(type));
+    return b.select(b.binary(Op.unordered, quotient, quotient), invalidResult, quotient);
+  }
   const sizeD = magnitude(b, d), sizeN = magnitude(b, n);
   let size = b.unary(Op.fabs, flushed(m, q, Flush.both));
   if (type !== Type.f16) {
@@ -102,5 +115,5 @@ export function divisionFixup(m: FloatMode, q: Inst, d: Inst, n: Inst): Inst {
   size = b.select(infinite, Infinity, b.select(zero, 0, size));
   const signed = b.select(b.xor(isNegative(b, d), isNegative(b, n)), b.unary(Op.fneg, size), size);
   const invalid = b.or(b.binary(Op.unordered, d, n), b.and(infinite, zero));
-  return b.select(invalid, b.unary(Op.fneg, b.constant(type, NaN)), signed);
+  return b.select(invalid, invalidResult, signed);
 }

@@ -71,18 +71,32 @@ function onRoughHost({ functions: [fn] }, error) {
   }
 }
 
-function wrongQuotients(width, pairs, change = (_module) => {}) {
-  const module = lift(assemble(`
+/** The sequence with a step before its last that changes nothing, so that it is lifted instruction by instruction. */
+const disguised = (sequence) => sequence.replace("v_div_fixup", "v_bfrev_b32 v6, v6\nv_bfrev_b32 v6, v6\nv_div_fixup");
+
+function kernelOf(sequence) {
+  return lift(assemble(`
     s_load_dwordx2 s[8:9], s[4:5], 0
     v_lshl_add_u32 v1, s6, 6, v0
     v_lshlrev_b32 v1, 4, v1
     global_load_dwordx4 v[2:5], v1, s[8:9]
-    ${sequences[width]}
+    ${sequence}
     global_store_dwordx2 v1, v[2:3], s[8:9]`));
-  change(module);
+}
+
+function quotientsOf(module, pairs) {
   const groups = Math.ceil(pairs.length / 64), input = new BigUint64Array(groups * 128);
   input.set(pairs.flat());
-  const output = new BigUint64Array(runOnWords(module, new Uint32Array(input.buffer), 64, groups).buffer);
+  return new BigUint64Array(runOnWords(module, new Uint32Array(input.buffer), 64, groups).buffer);
+}
+
+const divisionsIn = ({ functions: [fn] }) => fn.find(Op.fdiv).length;
+
+function wrongQuotients(width, pairs, change = (_module) => {}) {
+  const module = kernelOf(disguised(sequences[width]));
+  expect(divisionsIn(module)).toBe(0);
+  change(module);
+  const output = quotientsOf(module, pairs);
   return pairs.flatMap(([n, d], k) => {
     const found = F.decode(output[2 * k], width), quotient = F.round(F.decode(n, width) / F.decode(d, width), width);
     return Object.is(found, quotient) ? [] : `${n.toString(16)} / ${d.toString(16)}: ${found} instead of ${quotient}`;
@@ -99,6 +113,30 @@ describeWith(["llvm-mc-22"], "division", () => {
 
     test(`f${width} is correctly rounded, denormals included`, () => {
       expect(wrongQuotients(width, pairs)).toEqual([]);
+    });
+
+    // Where f32 denormals are flushed, compilers keep them for the steps in the middle.
+    const flushing = "s_denorm_mode 12\n" +
+      sequences[32].replace("v_fma_f32", "s_denorm_mode 15\n$&").replace("v_div_fmas", "s_denorm_mode 12\n$&");
+
+    test.each([sequences[width], ...width === 32 ? [flushing] : []])(
+      `f${width} as a whole is one fdiv, with the same bits: %#`,
+      (sequence) => {
+        const whole = kernelOf(sequence), some = pairs.slice(0, 4000);
+        expect(divisionsIn(whole)).toBe(1);
+        expect(quotientsOf(whole, some).join()).toBe(quotientsOf(kernelOf(disguised(sequence)), some).join());
+      },
+    );
+
+    test(`f${width} with any one operand changed is no fdiv`, () => {
+      const sources = [...sequences[width].matchAll(/(?<=, -?)(v\d+|v\[\d+:\d+\]|1\.0)/g)];
+      const variants = sources.map(({ 0: text, index }) =>
+        sequences[width].slice(0, index) + (width === 32 ? "v1" : "v[0:1]") +
+        sequences[width].slice(index + text.length)
+      );
+      expect(variants.length).toBeGreaterThan(25);
+      expect(divisionsIn(kernelOf(variants.join("")))).toBe(0);
+      expect(divisionsIn(kernelOf(sequences[width].replace("v_div_fmas", "s_mov_b32 vcc_lo, 0\n$&")))).toBe(0);
     });
 
     test(`f${width} is so for normal numbers on a host that flushes and has a rough reciprocal`, () => {
