@@ -90,6 +90,7 @@ const decodeOptions = Schema.decodeUnknownResult(Schema.Struct({
     f64Denormals: Denormals,
     doubles: Schema.optional(Schema.Boolean),
     atomics64: Schema.optional(oneOf("a host's 64-bit atomics", "all", "extremes")),
+    f32Flushing: Schema.optional(Schema.Array(Schema.String)),
     directedRounding: Schema.optional(Schema.Boolean),
     narrowAccesses: Schema.optional(Schema.Boolean),
     faults: Schema.optional(Schema.Array(oneOf("a host fault", ...hostFaults))),

@@ -37,6 +37,11 @@ export interface Host {
   readonly floatAtomicAdd: boolean;
   readonly f32Denormals: Denormals;
   readonly f64Denormals: Denormals;
+  /**
+   * Where `f32Denormals` is unknown, the ops that do flush them, by name. An `fma` here flushes even as `x * 1 + -0`, and
+   * so can stand in for other ops.
+   */
+  readonly f32Flushing?: readonly string[];
   /** False if it has no f64 arithmetic, which is then done in integers. The default is true. */
   readonly doubles?: boolean;
   /**

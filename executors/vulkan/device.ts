@@ -111,6 +111,7 @@ async function hostOf(session: Session, facts: DeviceFacts): Promise<Host> {
     fusedMultiplyAdd: f32.fused && f64.fused,
     floatAtomicAdd: offers.includes("shaderBufferFloat32AtomicAdd"),
     f32Denormals: f32.denormals,
+    ...f32.flushing && { f32Flushing: f32.flushing },
     f64Denormals: f64.denormals,
     doubles: probeNeeds(64).every((need) => offers.includes(need)),
     faults: faultsOf(facts),

@@ -9,10 +9,45 @@ import type { Dispatch } from "./protocol.ts";
 export interface FloatBehaviour {
   readonly fused: boolean;
   readonly denormals: Denormals;
+  /** If that is unknown, the f32 ops that do flush. */
+  readonly flushing?: readonly string[];
 }
 
-/** The arena holds this many floats: six operands, then four results. */
-const slots = 10;
+/** The operands: those that are loaded, by their slot in the arena, and then constants. */
+const [nearOne, square, normal, half, denormal, sixteen, lowExponent, one, minusOne, minusZero] = Array(10).keys();
+const loaded = 7, constants = [1, -1, -0];
+
+/** An op, its operands, and what it gives if it flushes, where 1 stands for the smallest normal number. */
+type Trial = readonly [op: string, operands: readonly number[], flushed: number];
+
+/** The first shows fusing, and the others what becomes of denormals. */
+const general: readonly Trial[] = [
+  ["fma", [nearOne, nearOne, square], 0],
+  ["fmul", [normal, half], 0],
+  ["fmul", [denormal, sixteen], 0],
+  ["fma", [normal, half, denormal], 0],
+];
+
+/** NVIDIA's driver keeps f32 denormals in sums and products, and flushes them in these. */
+const singles: readonly Trial[] = [
+  ["fma", [normal, half, minusZero], 0],
+  ["fma", [denormal, sixteen, minusZero], 0],
+  ["fma", [denormal, one, minusZero], 0],
+  ["fma", [normal, one, denormal], 1],
+  ["fma", [denormal, minusOne, normal], 1],
+  ["rsqrt", [denormal], Infinity],
+  ["sqrt", [denormal], 0],
+  ["log2", [denormal], -Infinity],
+  ["exp2", [lowExponent], 0],
+];
+
+/** Their numbers in GLSL.std.450. */
+const extended: Readonly<Record<string, number>> = { exp2: 29, log2: 30, sqrt: 31, rsqrt: 32, fma: 50 };
+
+const trialsOf = (bits: Width): readonly Trial[] => bits === 32 ? [...general, ...singles] : general;
+
+/** The arena holds this many floats: the operands, then the results. */
+const slots = loaded + general.length + singles.length;
 
 /** The size of the arena for a probe. */
 export const probeBytes: number = slots * 8;
@@ -25,23 +60,19 @@ const formats = {
 /** The widths that can be probed. */
 export type Width = keyof typeof formats;
 
-/**
- * SPIR-V for `v[6] = fma(v[0], v[0], v[1]); v[7] = v[2] * v[3]; v[8] = v[4] * v[5]; v[9] = fma(v[2], v[3], v[4])`, with
- * `v` in the push constants. A row is an opcode and its operands.
- */
+/** SPIR-V for the trials on an array `v`, which the push constants point to. A row is an opcode and its operands. */
 function shader(bits: Width): Uint8Array {
   const [glsl, main, none, signature, word, float, length, array, arrayPointer, block, blockPointer, pushed] = [
     ...Array(13).keys(),
   ].slice(1);
   const [floatPointer, pushedPointer, label, member, v] = [13, 14, 15, 16, 17];
-  const index = (i: number): number => 20 + i,
-    pointer = (i: number): number => 30 + i,
-    value = (i: number): number => 40 + i;
-  const all = [...Array(slots).keys()], operands = all.slice(0, 6), results = all.slice(6), bytes = bits / 8;
+  const index = (i: number): number => 20 + i, pointer = (i: number): number => index(slots) + i;
+  const value = (i: number): number => pointer(slots) + i, result = (i: number): number => value(slots) + i;
+  const all = [...Array(slots).keys()], trials = trialsOf(bits), bytes = bits / 8;
   const text = (name: string): number[] => [
     ...new Uint32Array(new TextEncoder().encode(name.padEnd((name.length & ~3) + 4, "\0")).buffer),
   ];
-  const physical = 5349, pushConstant = 9, aligned = 2, fma = 50;
+  const physical = 5349, pushConstant = 9, aligned = 2;
   const rows = [
     // Capabilities: Shader, PhysicalStorageBufferAddresses, SignedZeroInfNanPreserve, RoundingModeRTE, Float64.
     ...[1, 5347, 4466, 4467, ...bits === 64 ? [10] : []].map((capability) => [17, capability]),
@@ -54,13 +85,14 @@ function shader(bits: Width): Uint8Array {
     [71, array, 6, bytes], // OpDecorate ArrayStride
     [71, block, 2], // OpDecorate Block
     [72, block, 0, 35, 0], // OpMemberDecorate Offset
-    ...results.map((i) => [71, value(i), 42]), // OpDecorate NoContraction
+    ...trials.map((_, i) => [71, result(i), 42]), // OpDecorate NoContraction
     [19, none], // OpTypeVoid
     [33, signature, none], // OpTypeFunction
     [21, word, 32, 0], // OpTypeInt
     [22, float, bits], // OpTypeFloat
     [43, word, length, slots], // OpConstant
     ...all.map((i) => [43, word, index(i), i]),
+    ...constants.map((x, i) => [43, float, value(loaded + i), ...new Uint32Array(formats[bits].Floats.of(x).buffer)]),
     [28, array, float, length], // OpTypeArray
     [32, arrayPointer, physical, array], // OpTypePointer
     [32, floatPointer, physical, float],
@@ -73,17 +105,18 @@ function shader(bits: Width): Uint8Array {
     [65, pushedPointer, member, pushed, index(0)], // OpAccessChain
     [61, arrayPointer, v, member], // OpLoad
     ...all.map((i) => [65, floatPointer, pointer(i), v, index(i)]),
-    ...operands.map((i) => [61, float, value(i), pointer(i), aligned, bytes]),
-    [12, float, value(6), glsl, fma, value(0), value(0), value(1)], // OpExtInst
-    [133, float, value(7), value(2), value(3)], // OpFMul
-    [133, float, value(8), value(4), value(5)],
-    [12, float, value(9), glsl, fma, value(2), value(3), value(4)],
-    ...results.map((i) => [62, pointer(i), value(i), aligned, bytes]), // OpStore
+    ...all.slice(0, loaded).map((i) => [61, float, value(i), pointer(i), aligned, bytes]),
+    // OpFMul or OpExtInst
+    ...trials.map(([op, operands], i) => [
+      ...op === "fmul" ? [133, float, result(i)] : [12, float, result(i), glsl, extended[op]],
+      ...operands.map(value),
+    ]),
+    ...trials.map((_, i) => [62, pointer(loaded + i), result(i), aligned, bytes]), // OpStore
     [253], // OpReturn
     [56], // OpFunctionEnd
   ];
   const code = rows.flatMap(([opcode, ...rest]) => [rest.length + 1 << 16 | opcode, ...rest]);
-  return new Uint8Array(Uint32Array.of(0x07230203, 0x00010500, 0, value(slots), 0, ...code).buffer);
+  return new Uint8Array(Uint32Array.of(0x07230203, 0x00010500, 0, result(slots), 0, ...code).buffer);
 }
 
 /** What a device must offer for the probe of a width to run. */
@@ -99,7 +132,7 @@ export function probeNeeds(bits: Width): string[] {
 export function probeDispatch(bits: Width, address: bigint): Dispatch {
   const { Floats, ulp, smallestNormal } = formats[bits], memory = new Uint8Array(probeBytes);
   // The square of 1 + ulp is 1 + 2 ulp + ulp², and only a fused multiply-add keeps the last term.
-  new Floats(memory.buffer).set([1 + ulp, -1 - 2 * ulp, smallestNormal, 0.5, smallestNormal / 4, 16]);
+  new Floats(memory.buffer).set([1 + ulp, -1 - 2 * ulp, smallestNormal, 0.5, smallestNormal / 4, 16, -130]);
   return {
     code: shader(bits),
     entryPoint: "main",
@@ -114,11 +147,11 @@ export function probeDispatch(bits: Width, address: bigint): Dispatch {
 
 /** Reads the arena after a probe. */
 export function probeResult(bits: Width, memory: Uint8Array): FloatBehaviour {
-  const { Floats, ulp } = formats[bits];
-  const [remainder, ...fromDenormals] = new Floats(new Uint8Array(memory).buffer).subarray(6, slots);
-  const kept = fromDenormals.filter((result) => result !== 0).length;
-  return {
-    fused: remainder === ulp * ulp,
-    denormals: kept === 0 ? "flushed" : kept === fromDenormals.length ? "kept" : "unknown",
-  };
+  const { Floats, ulp, smallestNormal } = formats[bits];
+  const results = new Floats(new Uint8Array(memory).buffer).subarray(loaded), fused = results[0] === ulp * ulp;
+  const keeping = trialsOf(bits).filter(([, , flushed], i) => i > 0 && results[i] !== flushed * smallestNormal);
+  const kept = general.filter((trial) => keeping.includes(trial)).length;
+  if (kept === 0 || kept === general.length - 1) return { fused, denormals: kept === 0 ? "flushed" : "kept" };
+  const flushing = Object.keys(extended).filter((name) => bits === 32 && !keeping.some(([op]) => op === name));
+  return { fused, denormals: "unknown", flushing };
 }

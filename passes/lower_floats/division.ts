@@ -21,8 +21,8 @@ function asFloat(b: Builder, type: Type, significand: Inst, doubled: Inst): Inst
   return b.bitcast(b.add(significand, b.shl(b.resize(b.add(doubled, bias - 1), significand.type), fractionBits)), type);
 }
 
-/** `rcp` or `rsqrt` of a number from 1 to 4. A host's f64 may be no better than its f32, so Newton's method takes over. */
-function inverse(b: Builder, op: OpInfo, x: Inst): Inst {
+/** `rcp` or `rsqrt` of a number that an f32 can hold. A host's f64 may be no better than its f32, so Newton's method takes over. */
+export function inverse(b: Builder, op: OpInfo, x: Inst): Inst {
   if (x.type === Type.f32) return b.unary(op, x);
   let estimate = b.emit(Op.fconvert, Type.f64, b.unary(op, b.emit(Op.fconvert, Type.f32, x)));
   const target = b.constant(Type.f64, op === Op.rcp ? 2 : 1.5), factor = op === Op.rcp ? x : times(b, x, 0.5);

@@ -20,6 +20,7 @@ import type { Host } from "../../pipeline/host.ts";
 import {
   computesFloats,
   floatFault,
+  flushesAnyway,
   hostFloats,
   lacksDoublesFor,
   mayLose,
@@ -27,27 +28,33 @@ import {
 import { findDirected, nearestRounding } from "../../pipeline/invariants/nearest_rounding.ts";
 import { outlinedPrefix } from "../../pipeline/invariants/outlined_floats.ts";
 import { scalar } from "../../pipeline/invariants/scalar.ts";
+import { uniformFlow } from "../../pipeline/invariants/uniform_flow.ts";
+import { waveFlow } from "../../pipeline/invariants/wave_flow.ts";
 import { definePass } from "../../pipeline/plugin.ts";
 import { typeAtRisk, warnOfDenormals } from "./denormals.ts";
 import { softDoubles } from "./doubles.ts";
 import { directed, keeping, nearest } from "./emulations.ts";
+import { guessFirst } from "./guesses.ts";
 import { narrowToHalf, widenHalf } from "./half.ts";
 import { secureRoots } from "./roots.ts";
 import { softScale } from "./soft.ts";
 
 export { outlineFloats } from "./outline.ts";
 
-/** Makes every float op exact on the host, and with `denormals: "exact"` for denormals too. It adds no branch. */
+/** Makes every float op exact on the host, and with `denormals: "exact"` for denormals too. */
 export const lowerFloats = definePass({
   name: "lower-floats",
   summary: "Emulates the float ops that the host lacks or would get wrong.",
   requires: [scalar],
   establishes: [hostFloats],
+  breaks: [uniformFlow, waveFlow],
   run(fn, context) {
     const { host } = context, exact = context.denormals === "exact", lowering = new Lowering(fn, host);
     // What has been outlined keeps its denormals.
     if (!exact && (fn.kernel !== null || !fn.name.startsWith(outlinedPrefix))) warnOfDenormals(fn, context);
     secureRoots(lowering.b, !exact && mayLose(host, Type.f32));
+    // What follows would emulate denormals in a guess, which meets none.
+    if (!exact) guessFirst(lowering.b, host);
     fn.forEach((inst) => {
       if (!computesFloats(inst)) return;
       // The invariant cannot see the range of an operand, so it passes these.
@@ -94,6 +101,8 @@ class Lowering {
       const bits = op === Op.fneg ? b.xor(bitsOf(b, inst.a), signMask(b, type)) : sizeOf(b, inst.a);
       return b.fn.replace(inst, b.bitcast(bits, type));
     }
+    const fused = keeps ? null : this.asFlushingFma(inst);
+    if (fused !== null) return b.fn.replace(inst, fused);
     const x = this.operand(inst, inst.a), y = operandCount > 1 ? this.operand(inst, inst.b) : null;
     const z = operandCount > 2 ? this.operand(inst, inst.c) : null, working = type === Type.f16 ? Type.f32 : type;
     const round = op.rounds ? roundOf(inst.imm) : Round.nearest;
@@ -109,14 +118,29 @@ class Lowering {
       result = round === Round.nearest ? narrowToHalf(b, result) : softScale(b, type, result, b.i32(0), round);
     }
     if (inst.imm & Flush.result && isFloat(type)) {
-      result = flushDenormal(b, result);
+      result = this.flush(b, result);
       this.flushed.set(result.id, result);
     }
     b.fn.replace(inst, result);
   }
 
+  /** A sum or a product that flushes, on a host where only `fma` does. */
+  private asFlushingFma(inst: Inst): Inst | null {
+    const { op, type, imm } = inst, { b } = this;
+    if (imm !== Flush.both || !flushesAnyway(this.host, Op.fma, type)) return null;
+    if (op === Op.fmul) return b.emit(Op.fma, type, inst.a, inst.b, b.constant(type, -0), imm);
+    if (op !== Op.fadd && op !== Op.fsub) return null;
+    return b.emit(Op.fma, type, inst.b, b.constant(type, op === Op.fadd ? 1 : -1), inst.a, imm);
+  }
+
+  private readonly flush = (b: Builder, x: Inst): Inst => {
+    if (!flushesAnyway(this.host, Op.fma, x.type)) return flushDenormal(b, x);
+    if (x.op === Op.fma && x.imm === Flush.both) return x;
+    return b.emit(Op.fma, x.type, x, b.constant(x.type, 1), b.constant(x.type, -0), Flush.both);
+  };
+
   private operand(inst: Inst, value: Inst): Inst {
-    if (inst.imm & Flush.operands && isFloat(value.type)) value = this.derive(value, this.flushed, flushDenormal);
+    if (inst.imm & Flush.operands && isFloat(value.type)) value = this.derive(value, this.flushed, this.flush);
     return value.type === Type.f16 ? this.derive(value, this.widened, widenHalf) : value;
   }
 

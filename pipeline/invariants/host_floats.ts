@@ -22,6 +22,11 @@ export function denormalsOf(host: Host, type: Type): Denormals {
   return type !== Type.f64 ? host.f32Denormals : host.doubles === false ? "kept" : host.f64Denormals;
 }
 
+/** Whether a host flushes the operands and the result of this op, though not those of every op. */
+export function flushesAnyway(host: Host, op: OpInfo, type: Type): boolean {
+  return type === Type.f32 && host.f32Flushing?.includes(op.name) === true && (op !== Op.fma || host.fusedMultiplyAdd);
+}
+
 /** Whether an instruction takes or gives an f64, on a host that has no arithmetic for them. */
 export function lacksDoublesFor({ type, a }: Inst, host: Host): boolean {
   return host.doubles === false && (type === Type.f64 || a.type === Type.f64);
@@ -67,9 +72,9 @@ export function floatFault(inst: Inst, host: Host): string | null {
   // Even on a host that flushes, a minimum or maximum may hand an operand through untouched, and a test for zero may be
   // made on the bits.
   const testsZero = op === Op.feq && (isFloatZero(inst.a) || isFloatZero(inst.b));
+  const flushes = (of: Type): boolean => denormalsOf(host, of) === "flushed" || flushesAnyway(host, op, of);
   const hostFlushes = op !== Op.fmin && op !== Op.fmax && !testsZero &&
-    (!(imm & Flush.operands) || denormalsOf(host, from) === "flushed") &&
-    (!(imm & Flush.result) || !isFloat(type) || denormalsOf(host, type) === "flushed");
+    (!(imm & Flush.operands) || flushes(from)) && (!(imm & Flush.result) || !isFloat(type) || flushes(type));
   return hostFlushes ? null : "flushes denormals, which the host may keep";
 }
 

@@ -1,4 +1,4 @@
-import { test } from "vitest";
+import { expect, test } from "vitest";
 import { interpret } from "../../../executors/interpreter/mod.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { Flush } from "../../../ir/evaluate/float.ts";
@@ -25,7 +25,10 @@ function degrade(fn: Fn, ulps: number) {
 
 const cases = floatCases([Flush.none]).filter(({ op }) => op === Op.fdiv || op === Op.fsqrt);
 
-test.each([-16, -1, 0, 3, 16])("quotients and roots round once from estimates %i units off", (ulps) => {
+// Only a host that fuses tries a guess first.
+const hosts = [-16, -1, 0, 3, 16].flatMap((ulps) => [[ulps, false], [ulps, true]] as const);
+
+test.each(hosts)("quotients and roots round once from estimates %i units off, fused: %s", (ulps, fusedMultiplyAdd) => {
   const random = new Random(100 + ulps), inputs = cases.map((each) => randomOperands(random, each, 4096));
   cases.forEach(({ op, type }, index) => {
     // Every other dividend or square is a rounded product, whose result is as good as exact.
@@ -36,7 +39,24 @@ test.each([-16, -1, 0, 3, 16])("quotients and roots round once from estimates %i
     }
   });
   const { module, launch } = floatProgram(cases, inputs);
-  runChecked(module, [lowerFloats], { ...defaultHost, fusedMultiplyAdd: false });
+  runChecked(module, [lowerFloats], { ...defaultHost, fusedMultiplyAdd });
   degrade(module.functions[0], ulps);
   expectTableResults(cases, inputs, interpret(module, launch), { ulps: 0, absolute: 0, flushed: [] });
+});
+
+test.each([Op.fdiv, Op.fsqrt])("a guess settles nearly every ordinary $name, and never one beside a tie", (op) => {
+  const random = new Random(7), each = cases.filter((one) => one.op === op && one.type === Type.f32);
+  const floats = new Float32Array(6 * 4096), inputs = [new Int32Array(floats.buffer)];
+  const longWays = () => {
+    const { module, launch } = floatProgram(each, inputs), [fn] = module.functions;
+    runChecked(module, [lowerFloats]);
+    expectTableResults(each, inputs, interpret(module, launch), { ulps: 0, absolute: 0, flushed: [] });
+    fn.find(Op.phi)[0].setOperand(1, new Builder(fn).constant(Type.f32, -1));
+    return new Float32Array(interpret(module, launch).get(1)!.slice().buffer).filter((x) => x === -1).length;
+  };
+  floats.forEach((_, i) => floats[i] = i % 600 === 0 ? 0 : (1 + random.below(2 ** 24)) * 2 ** (random.below(60) - 40));
+  expect(longWays()).toBeLessThan(4);
+  // 1 / (2 - ulp) and the root of 1 + ulp are both a hair from half way between two floats.
+  floats.forEach((_, i) => floats[i] = op === Op.fsqrt ? 1 + 2 ** -23 : i % 6 === 0 ? 1 : 2 - 2 ** -23);
+  expect(longWays()).toBe(4096);
 });
