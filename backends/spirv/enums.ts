@@ -66,6 +66,7 @@ export const Spv = {
   FConvert: 115,
   ConvertUToPtr: 120,
   Bitcast: 124,
+  FNegate: 127,
   IAdd: 128,
   FAdd: 129,
   ISub: 130,

@@ -1,6 +1,7 @@
 /** Float ops. What a host cannot do at all has been lowered: here are only the cases that SPIR-V leaves open. */
 import { encodeFloatHigh, encodeFloatLow } from "../../ir/evaluate/float_bits.ts";
 import type { Inst } from "../../ir/instruction.ts";
+import { Op } from "../../ir/ops.ts";
 import { bitWidth, intType, lowMask, Type } from "../../ir/types.ts";
 import { Glsl, Spv } from "./enums.ts";
 import type { FunctionWriter, Printer, Printers } from "./function_writer.ts";
@@ -32,8 +33,14 @@ function onSignBit(opcode: number, sign: boolean): Printer {
   };
 }
 
+/** An operand of arithmetic. That flushes and quiets it anyway, so the host's own sign ops will do, and cost nothing. */
+function operand(w: FunctionWriter, x: Inst): number {
+  if (x.op === Op.fabs) return w.glsl(Glsl.FAbs, x.type, w.value(x.a));
+  return x.op === Op.fneg ? w.exact(w.op1(Spv.FNegate, x.type, w.value(x.a))) : w.value(x);
+}
+
 function arithmetic(opcode: number): Printer {
-  return (w, { type, a, b }) => w.exact(w.op2(opcode, type, w.value(a), w.value(b)));
+  return (w, { type, a, b }) => w.exact(w.op2(opcode, type, operand(w, a), operand(w, b)));
 }
 
 function builtIn(instruction: number): Printer {
@@ -100,7 +107,7 @@ export const floatPrinters: Printers = {
   fadd: arithmetic(Spv.FAdd),
   fsub: arithmetic(Spv.FSub),
   fmul: arithmetic(Spv.FMul),
-  fma: (w, { type, a, b, c }) => w.exact(w.glsl(Glsl.Fma, type, w.value(a), w.value(b), w.value(c))),
+  fma: (w, { type, a, b, c }) => w.exact(w.glsl(Glsl.Fma, type, operand(w, a), operand(w, b), operand(w, c))),
   fneg: onSignBit(Spv.BitwiseXor, true),
   fabs: onSignBit(Spv.BitwiseAnd, false),
   fmin: extreme(true),

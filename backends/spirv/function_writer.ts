@@ -10,6 +10,7 @@ import { Decoration, Spv, Storage } from "./enums.ts";
 import type { ImageVariables } from "./images.ts";
 import type { ModuleWriter } from "./module_writer.ts";
 import { pushed, pushOffset } from "./reflection.ts";
+import type { SharedVector } from "./shared_words.ts";
 import type { StageVariables } from "./stage.ts";
 import { Words } from "./words.ts";
 
@@ -63,6 +64,10 @@ export class FunctionWriter {
   nesting = 0;
   /** The ballot of true in the current IR block; 0 until it is needed. */
   lanesHere = 0;
+  /** The last aligned vector in shared memory that was tested against its end. */
+  sharedVector: SharedVector | null = null;
+  /** A shared store that is to be printed with the next, and the id of its index. */
+  waitingStore: { readonly store: Inst; readonly index: number } | null = null;
   /** The id kept for `threadIndex`, whose definition waits until `usesSubgroups` is known; 0 if it is not used. */
   threadIndex = 0;
   /** The id kept for the array of private memory; 0 if it is not used. */

@@ -19,6 +19,7 @@ import { int32Table } from "../../ir/side_tables.ts";
 import { Type } from "../../ir/types.ts";
 import type { Context } from "../../pipeline/plugin.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
+import { type Break, findBreak } from "./breaks.ts";
 import { ExecutionModel, Spv, Storage } from "./enums.ts";
 import { floatPrinters } from "./float.ts";
 import { FunctionWriter } from "./function_writer.ts";
@@ -58,6 +59,10 @@ class BlockWalk {
   /** The headers of the open loops, and the labels of their continue targets. */
   private readonly loops: { readonly header: Block; readonly back: number; readonly firstPhi: number }[] = [];
   private readonly lateExits: LateExits | null;
+  /** By block id, its index in the order. */
+  private readonly position: Int32Array;
+  /** The breaks whose loops are still open, innermost last. */
+  private readonly breaks: Break[] = [];
   /** The first branch that went past `portableNesting`. */
   tooDeep: Inst | null = null;
 
@@ -67,6 +72,8 @@ class BlockWalk {
     this.lateExits = w.faults.includes("loopResults") ? new LateExits(w) : null;
     this.labels = w.module.bound;
     this.endLabels = int32Table(w.fn.blocks.length);
+    this.position = int32Table(w.fn.blocks.length);
+    this.shape.order.forEach((block, index) => this.position[block.id] = index);
     w.module.bound += w.fn.blocks.length;
   }
 
@@ -79,12 +86,9 @@ class BlockWalk {
     for (const block of shape.order) {
       w.begin(this.labelOf(block));
       w.lanesHere = 0;
-      let inst = this.enter(block);
-      for (; inst !== block.last; inst = inst.next!) {
-        const printer = printers[inst.op.id];
-        if (printer === undefined) throw new Refusal({ message: `a Vulkan kernel has no \`${inst.op.name}\``, inst });
-        w.ids[inst.id] = w.hide(inst.type, printer(w, inst) ?? 0);
-      }
+      const inst = block.last!;
+      if (this.breaks.at(-1)?.exit === block) this.meetAfterBreak(this.breaks.pop()!);
+      this.printFrom(this.enter(block));
       this.leave(block);
       if (w.nesting > portableNesting) this.tooDeep ??= inst;
       // One level is kept for a bounds check.
@@ -92,6 +96,32 @@ class BlockWalk {
         throw new Refusal({ message: `control flow nests deeper than SPIR-V's limit of ${limits.nesting}`, inst });
       }
     }
+  }
+
+  /** Prints up to the end of a block, but for its terminator. */
+  private printFrom(first: Inst): void {
+    const { w } = this;
+    for (let inst = first; inst.next !== null; inst = inst.next) {
+      const printer = printers[inst.op.id];
+      if (printer === undefined) throw new Refusal({ message: `a Vulkan kernel has no \`${inst.op.name}\``, inst });
+      w.ids[inst.id] = w.hide(inst.type, printer(w, inst) ?? 0);
+    }
+  }
+
+  /** Gives a latch's values anew at the loop's exit, for the lanes that went round the latch as well. */
+  private meetAfterBreak({ latch, edge }: Break): void {
+    const { w, endLabels } = this, from = endLabels[latch.predecessors[edge].id];
+    let inst = latch.first!;
+    for (; inst.op === Op.phi; inst = inst.next!) {
+      w.ids[inst.id] = w.phi(inst.type, w.value(inst.operand(edge)), from, w.value(inst), endLabels[latch.id]);
+    }
+    this.printFrom(inst);
+  }
+
+  /** The label that an edge leads to. */
+  private targetOf(from: Block, to: Block): number {
+    const open = this.breaks.at(-1);
+    return this.labelOf(open?.latch === to && to.predecessors[open.edge] === from ? open.exit : to);
   }
 
   /** Prints a block's phis and opens its loop, if it heads one. Gives the first other instruction. */
@@ -102,10 +132,11 @@ class BlockWalk {
       firstPhi = w.body.length;
     // The value from a latch comes second, and `closeLoop` fills it in.
     const back = latch === null ? 0 : w.id(), early = predecessors[0] === latch ? 1 : 0;
+    const open = this.breaks.at(-1), only = open?.latch === block ? 1 - open.edge : predecessors.length === 1 ? 0 : -1;
     let inst = block.first!;
     for (; inst.op === Op.phi; inst = inst.next!) {
-      if (predecessors.length === 1) {
-        w.ids[inst.id] = w.value(inst.operand(0));
+      if (only >= 0) {
+        w.ids[inst.id] = w.value(inst.operand(only));
         continue;
       }
       const late = latch === null ? w.value(inst.operand(1)) : 0;
@@ -130,11 +161,14 @@ class BlockWalk {
     if (successors.length === 0) {
       if (w.maySkipBarrier && w.faults.includes("endedWaves")) linger(w);
       w.out.begin(Spv.Return, 0);
-    } else if (successors.length === 1) w.jump(this.labelOf(successors[0]));
+    } else if (successors.length === 1) w.jump(this.targetOf(block, successors[0]));
     else if (join === null) this.closeLoop(block);
     else {
-      const condition = w.value(block.last!.a);
-      w.openSelection(condition, this.labelOf(successors[0]), this.labelOf(successors[1]), this.labelOf(join));
+      const header = this.loops.at(-1)?.header, endsLoop = header !== undefined && this.shape.latch[header.id] === join;
+      const found = endsLoop && this.lateExits === null ? findBreak(header, block, join, this.position) : null;
+      if (found !== null) this.breaks.push(found);
+      const [ifTrue, ifFalse] = successors.map((side) => this.targetOf(block, side));
+      w.openSelection(w.value(block.last!.a), ifTrue, ifFalse, this.labelOf(join));
     }
   }
 

@@ -6,13 +6,14 @@ import { Type } from "../../ir/types.ts";
 import { BuiltIn, Semantics, Spv, SpvScope } from "./enums.ts";
 import type { FunctionWriter, Printer, Printers } from "./function_writer.ts";
 import { Need } from "./needs.ts";
+import { ordersGlobal, repeatsBarrier } from "./ordering.ts";
 
 const { i1, i32, i64 } = Type;
 const groupSizes = ["groupSize.x", "groupSize.y", "groupSize.z"] as const;
 
-/** Release and acquire, of shared and of global memory. */
-const ordersAll = Semantics.AcquireRelease | Semantics.UniformMemory | Semantics.WorkgroupMemory |
-  Semantics.MakeAvailable | Semantics.MakeVisible;
+/** Release and acquire, of shared memory. */
+const ordersShared = Semantics.AcquireRelease | Semantics.WorkgroupMemory | Semantics.MakeAvailable |
+  Semantics.MakeVisible;
 
 function loadBuiltIn(w: FunctionWriter, builtIn: number): number {
   const triple = builtIn === BuiltIn.WorkgroupId || builtIn === BuiltIn.NumWorkgroups;
@@ -60,16 +61,18 @@ function hasEveryLane(w: FunctionWriter, inst: Inst): boolean {
   return padding / threadsPerLane % waveSize === 0 && uniformity(w.fn).wholeWave(inst.block!);
 }
 
-function ordering(w: FunctionWriter): number {
-  return w.word(w.images === null ? ordersAll : ordersAll | Semantics.ImageMemory);
+/** The semantics of a barrier or a `waveSync` of the IR; with none, of all memory. */
+function ordering(w: FunctionWriter, sync?: Inst): number {
+  if (sync !== undefined && !ordersGlobal(w.fn)(sync)) return w.word(ordersShared);
+  return w.word(ordersShared | Semantics.UniformMemory | (w.images === null ? 0 : Semantics.ImageMemory));
 }
 
-function memoryBarrier(w: FunctionWriter, scope: number): void {
-  w.out.put2(Spv.MemoryBarrier, scope, ordering(w));
+function memoryBarrier(w: FunctionWriter, scope: number, sync?: Inst): void {
+  w.out.put2(Spv.MemoryBarrier, scope, ordering(w, sync));
 }
 
-function controlBarrier(w: FunctionWriter, scope: number): void {
-  w.out.put3(Spv.ControlBarrier, scope, scope, ordering(w));
+function controlBarrier(w: FunctionWriter, scope: number, sync?: Inst): void {
+  w.out.put3(Spv.ControlBarrier, scope, scope, ordering(w, sync));
 }
 
 /** Waits for the workgroup, and orders its accesses. */
@@ -120,16 +123,17 @@ export const lanePrinters: Printers = {
     if (hasEveryLane(w, inst)) return value;
     return w.select(i32, w.op3(Spv.GroupNonUniformBallotBitExtract, i1, scope, lanesHere(w), lane), value, w.word(0));
   },
-  waveSync(w) {
+  waveSync(w, inst) {
     const scope = subgroup(w, Need.subgroups);
-    if (w.faults.includes("subgroupBarrier")) memoryBarrier(w, scope);
-    else controlBarrier(w, scope);
+    if (w.faults.includes("subgroupBarrier")) memoryBarrier(w, scope, inst);
+    else controlBarrier(w, scope, inst);
   },
-  barrier(w) {
+  barrier(w, inst) {
     w.maySkipBarrier ||= w.selectionDepth + w.loopDepth > 0;
-    workgroupBarrier(w);
+    controlBarrier(w, w.word(SpvScope.Workgroup), inst);
   },
-  fence(w, { imm }) {
-    memoryBarrier(w, w.word(imm === Scope.workgroup && w.stage === null ? SpvScope.Workgroup : SpvScope.QueueFamily));
+  fence(w, inst) {
+    const inGroup = inst.imm === Scope.workgroup && w.stage === null;
+    if (!repeatsBarrier(inst)) memoryBarrier(w, w.word(inGroup ? SpvScope.Workgroup : SpvScope.QueueFamily));
   },
 };

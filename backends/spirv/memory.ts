@@ -11,8 +11,9 @@ import { Glsl, MemoryOperand, Semantics, Spv, SpvScope, Storage } from "./enums.
 import type { FunctionWriter, Printers } from "./function_writer.ts";
 import { invocationIndex } from "./lanes.ts";
 import { Need } from "./needs.ts";
+import { locateShared, startsPair, wordIndex } from "./shared_words.ts";
 
-const { i1, i32, i64, f32 } = Type;
+const { i32, i64, f32 } = Type;
 
 const atomicsByName: { readonly [Name in keyof typeof Update]?: number } = {
   exchange: Spv.AtomicExchange,
@@ -86,13 +87,6 @@ function accessGlobal(w: FunctionWriter, inst: Inst): number | void {
   return narrow ? w.op1(Spv.UConvert, i32, id) : id;
 }
 
-/** The index of the word, of `1 << shift` bytes, that a shared or private access names. */
-function wordIndex(w: FunctionWriter, { b, imm }: Inst, shift: number): number {
-  if (b.isConstant) return w.word(b.imm + imm >>> shift);
-  const address = imm === 0 ? w.value(b) : w.op2(Spv.IAdd, i32, w.value(b), w.word(imm));
-  return w.op2(Spv.ShiftRightLogical, i32, address, w.word(shift));
-}
-
 /** Whether an access is sure to start within the first `bytes` of its space. */
 function isWithin(w: FunctionWriter, { b, imm }: Inst, bytes: number): boolean {
   if (b.isConstant) return b.imm + imm >>> 0 < bytes;
@@ -103,18 +97,23 @@ function isWithin(w: FunctionWriter, { b, imm }: Inst, bytes: number): boolean {
 function accessShared(w: FunctionWriter, inst: Inst): number {
   const word = accessType(inst), { module } = w;
   if (word === f32) throw new Refusal({ message: "shared memory holds integers, so it has no float atomic", inst });
-  const array = module.sharedMemory(word), index = wordIndex(w, inst, word === i64 ? 3 : 2);
+  const array = module.sharedMemory(word);
   w.variables.add(array);
-  if (isWithin(w, inst, w.kernel.sharedBytes)) return accessSharedWord(w, inst, array, index);
-
-  const inside = w.op2(Spv.ULessThan, i1, index, module.sharedWords(word));
-  if (inst.op === Op.load) {
-    const loaded = accessSharedWord(w, inst, array, w.select(i32, inside, index, w.word(0)));
-    return w.select(word, inside, loaded, w.integer(word, 0));
+  const waiting = w.waitingStore;
+  if (waiting === null && isWithin(w, inst, w.kernel.sharedBytes)) {
+    return accessSharedWord(w, inst, array, wordIndex(w, inst, word === i64 ? 3 : 2));
   }
+  const { inside, index, safeIndex } = locateShared(w, inst);
+  if (inst.op === Op.load) {
+    return w.select(word, inside, accessSharedWord(w, inst, array, safeIndex), w.integer(word, 0));
+  }
+  // Shared memory ends at a multiple of 8 bytes, so one branch serves both words.
+  w.waitingStore = waiting === null && startsPair(inst) ? { store: inst, index } : null;
+  if (w.waitingStore !== null) return 0;
   const head = w.label, guarded = w.id(), merge = w.id();
   w.openSelection(inside, guarded, merge, merge);
   w.begin(guarded);
+  if (waiting !== null) accessSharedWord(w, waiting.store, array, waiting.index);
   const old = accessSharedWord(w, inst, array, index);
   w.jump(merge);
   w.begin(merge);

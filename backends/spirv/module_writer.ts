@@ -221,6 +221,16 @@ export class ModuleWriter {
     });
   }
 
+  /** Whether it is one or more whole vectors of this many i32, a power of two. */
+  sharedIsVectorsOf(length: number): number {
+    return this.once(`shared is vectors of ${length}`, () => {
+      const words = this.sharedWords(Type.i32),
+        rest = this.fold(Type.i32, Spv.BitwiseAnd, words, this.word(length - 1));
+      const some = this.fold(Type.i1, Spv.INotEqual, words, this.word(0));
+      return this.fold(Type.i1, Spv.LogicalAnd, some, this.fold(Type.i1, Spv.IEqual, rest, this.word(0)));
+    });
+  }
+
   /** Shared memory as an array of such words. It has one even if the launch has none: SPIR-V has no empty array. */
   sharedMemory(word: Type): number {
     return this.once(word === Type.i64 ? "shared i64" : "shared i32", () => {
