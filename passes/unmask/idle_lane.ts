@@ -1,9 +1,9 @@
 /**
  * Follows a lane whose mask is false through a stretch of code, to see whether it does anything there. Each value is
- * either unknown or equal to one that the lane had before it went in. Every branch may go either way, and loops are
- * solved optimistically.
+ * either unknown or equal to one that the lane had before it went in. A branch may go either way unless its condition
+ * is known, and loops are solved optimistically.
  */
-import type { Loops } from "../../ir/analyses/loops.ts";
+import { inLoop, type Loops } from "../../ir/analyses/loops.ts";
 import type { Block } from "../../ir/block.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
@@ -25,6 +25,8 @@ export class IdleLane {
   private from: Block | null = null;
   private readonly inside: Int32Array;
   private readonly visited: Int32Array;
+  /** Stamped for the blocks that the current trip has found the lane not to reach. */
+  private readonly avoided: Int32Array;
   private readonly stamps: Int32Array;
   private readonly earlier: Inst[];
   private readonly later: Known[];
@@ -37,6 +39,7 @@ export class IdleLane {
     this.steps = stepsPerInstruction * fn.idLimit + 10_000;
     this.inside = int32Table(fn.blocks.length);
     this.visited = int32Table(fn.blocks.length);
+    this.avoided = int32Table(fn.blocks.length);
     this.stamps = int32Table(fn.idLimit);
     this.spoilt = int32Table(fn.idLimit);
     this.earlier = new Array<Inst>(fn.idLimit).fill(fn.false);
@@ -118,8 +121,12 @@ export class IdleLane {
    */
   run(blocks: readonly Block[], allows: (inst: Inst, first: Known) => boolean): boolean {
     do {
-      for (const block of blocks) this.visited[block.id] = 0;
+      for (const block of blocks) this.visited[block.id] = this.avoided[block.id] = 0;
       for (const block of blocks) {
+        if (block !== blocks[0] && this.avoids(block)) {
+          this.pass(block);
+          continue;
+        }
         for (let inst = block.first; inst !== null; inst = inst.next) {
           const { op } = inst;
           this.steps--;
@@ -137,6 +144,33 @@ export class IdleLane {
       if (!this.afford(0)) return false;
     } while (this.spoil(blocks));
     return true;
+  }
+
+  /** Whether the lane may go along an edge from a block that has been walked. */
+  takes(from: Block, to: Block): boolean {
+    if (this.avoided[from.id] === this.walk) return false;
+    if (from.successors.length !== 2) return true;
+    const condition = this.at(from.last!.a, from);
+    return condition === null || !condition.isConstant || from.successors[1 - condition.imm] === to;
+  }
+
+  /** Whether every way into a block has been walked, and is not taken. A loop's own back edges are no way in. */
+  private avoids(block: Block): boolean {
+    const { forest, from } = this, loop = forest.loopOf[block.id];
+    const entersLoop = loop?.header === block && !loop.irreducible && (from === null || !inLoop(forest, loop, from));
+    return block.predecessors.every((source) =>
+      this.visited[source.id] === this.walk ? !this.takes(source, block) : entersLoop && inLoop(forest, loop, source)
+    );
+  }
+
+  /** Passes a block by. In a loop that the lane goes round again, its values stay as they were. */
+  private pass(block: Block): void {
+    const again = this.from !== null && this.includes(this.from);
+    for (let inst = block.first; inst !== null; inst = inst.next) {
+      this.steps--;
+      this.later[inst.id] = again ? this.before(inst) : null;
+    }
+    this.visited[block.id] = this.avoided[block.id] = this.walk;
   }
 
   /** On a first trip through a loop's tail, the earlier part has not run again, and `spoil` checks it afterwards. */
@@ -160,7 +194,7 @@ export class IdleLane {
       let known: Known | undefined = this.spoilt[phi.id] === this.walk ? null : undefined;
       for (let i = 0; i < predecessors.length && known !== null; i++) {
         const from = predecessors[i], entering = first && from === this.from;
-        if (!entering && this.visited[from.id] !== this.walk) continue;
+        if (!entering && (this.visited[from.id] !== this.walk || !this.takes(from, block))) continue;
         const value = entering ? this.before(phi.operand(i)) : this.operand(phi.operand(i), from);
         known = known === undefined || known === value ? value : null;
       }
@@ -176,12 +210,9 @@ export class IdleLane {
     for (const block of blocks) {
       for (let phi = block.first!; phi.op === Op.phi; phi = phi.next!) {
         const known = this.later[phi.id];
-        if (
-          known !== null &&
-          block.predecessors.some((from, i) => this.includes(from) && this.at(phi.operand(i), from) !== known)
-        ) {
-          wrong.push(phi);
-        }
+        const differs = (from: Block, i: number): boolean =>
+          this.includes(from) && this.takes(from, block) && this.at(phi.operand(i), from) !== known;
+        if (known !== null && block.predecessors.some(differs)) wrong.push(phi);
       }
     }
     for (const value of wrong) this.spoilt[value.id] = this.walk;

@@ -6,6 +6,8 @@
  *     %v = any %mask                  branch %mask, ^then, ^join
  *     branch %v, ^then, ^join    →
  *
+ * A lane that skips a `waveSync` gets one on either side instead.
+ *
  * `fold` then knows that the mask is true inside, and removes the selects and guards. The same proof, over the whole
  * kernel, shows when the lanes that pad a workgroup need not run at all. A vote that it cannot prove away stays, and is
  * exact: so does one round a `sample` or a derivative, which needs the idle lanes of its quad.
@@ -14,6 +16,7 @@ import { dominators } from "../../ir/analyses/dominators.ts";
 import { inLoop, type Loop, type Loops, loops } from "../../ir/analyses/loops.ts";
 import { type Uses, uses } from "../../ir/analyses/uses.ts";
 import type { Block } from "../../ir/block.ts";
+import { Builder } from "../../ir/builder.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
@@ -43,6 +46,7 @@ export const unmask: Pass<
     const unmasker = new Unmasker(fn);
     unmasker.dropPadding();
     for (const block of loops(fn).order) if (endsInVote(block)) unmasker.tryBranch(block);
+    unmasker.restoreOrder();
   },
 });
 
@@ -74,6 +78,9 @@ class Unmasker {
   private readonly lane: IdleLane;
   private users: Uses | null = null;
   private spans: Spans | null = null;
+  /** The blocks at whose end, and at whose start, lanes must be ordered because some now skip a `waveSync`. */
+  private readonly syncsLast = new Set<Block>();
+  private readonly syncsFirst = new Set<Block>();
 
   constructor(private readonly fn: Fn) {
     this.forest = loops(fn);
@@ -108,9 +115,30 @@ class Unmasker {
     }
     const leavesLoop = loop !== null && inLoop(forest, loop, body) && !inLoop(forest, loop, skip);
     const blocks = leavesLoop ? this.restOfLoop(loop, body, skip) : this.region(block, body, skip);
-    if (blocks === null || !lane.run(blocks, ignoresLane)) return;
-    if (leavesLoop && !this.keepsLoopValues(loop)) return;
-    if (this.agreeAt(skip, block)) this.unvote(block);
+    if (blocks === null) return;
+    const { syncsLast, syncsFirst } = this;
+    let syncs = syncsLast.size > 0 && blocks.some((inner) => syncsLast.has(inner) || syncsFirst.has(inner));
+    if (!lane.run(blocks, (inst, first) => inst.op === Op.waveSync ? syncs = true : ignoresLane(inst, first))) return;
+    if ((leavesLoop && !this.keepsLoopValues(loop)) || !this.agreeAt(skip, block, leavesLoop)) return;
+    this.unvote(block);
+    if (syncs) syncsLast.add(block), syncsFirst.add(skip);
+  }
+
+  restoreOrder(): void {
+    const b = new Builder(this.fn);
+    const syncBefore = (at: Inst): void => {
+      let previous = at.previous, next = at;
+      while (previous?.op.pure) previous = previous.previous;
+      while (next.op.pure) next = next.next!;
+      const isSync = (inst: Inst | null): boolean => inst?.op === Op.waveSync || inst?.op === Op.barrier;
+      if (!isSync(previous) && !isSync(next)) b.before(at).nullary(Op.waveSync);
+    };
+    for (const block of this.syncsFirst) {
+      let inst = block.first!;
+      while (inst.op === Op.phi) inst = inst.next!;
+      syncBefore(inst);
+    }
+    for (const block of this.syncsLast) syncBefore(block.last!);
   }
 
   private unvote(block: Block): void {
@@ -178,24 +206,25 @@ class Unmasker {
   }
 
   /** Whether the phis of `join` get the same from an idle lane's walk as straight from `head`, or it does not matter. */
-  private agreeAt(join: Block, head: Block): boolean {
+  private agreeAt(join: Block, head: Block, leavesLoop: boolean): boolean {
     const { lane } = this, { predecessors } = join, direct = predecessors.indexOf(head);
     const agreed: [phi: Inst, value: Inst][] = [], differing: Inst[] = [];
     for (let phi = join.first!; phi.op === Op.phi; phi = phi.next!) {
       if (!lane.afford(predecessors.length)) return false;
       let value: Known = lane.before(phi.operand(direct));
       for (let i = 0; i < predecessors.length && value !== null; i++) {
-        const walking: Known = lane.includes(predecessors[i]) ? lane.at(phi.operand(i), predecessors[i]) : value;
-        // Where skipping leaves the value undefined, it can be the constant that walking gives.
+        const from = predecessors[i];
+        const walking: Known = lane.includes(from) && lane.takes(from, join) ? lane.at(phi.operand(i), from) : value;
+        // Where skipping leaves the value undefined, it can be what walking gives, if that is there before the branch.
         const free: boolean = value.op === Op.undef && value === phi.operand(direct) && walking?.type === phi.type;
-        value = walking === value || (free && walking!.isConstant) ? walking : null;
+        value = walking === value || (free && (walking!.isConstant || !leavesLoop)) ? walking : null;
       }
       if (value === null) differing.push(phi);
       else agreed.push([phi, value]);
     }
     if (differing.length > 0 && !this.leavesBehind(join, agreed, differing)) return false;
     for (const [phi, value] of agreed) {
-      if (value.isConstant && phi.operand(direct).op === Op.undef) phi.setOperand(direct, value);
+      if (phi.operand(direct).op === Op.undef && value.op !== Op.undef) phi.setOperand(direct, value);
     }
     return true;
   }

@@ -113,6 +113,14 @@ describe("order-shared", () => {
     );
   });
 
+  test("leaves atomic sums in any order, unless a result is used", () => {
+    const sum = (name: string) => `%${name} = atomic add shared %t, 1`, use = "store private 0, %d";
+    orders(
+      [read("r"), sum("a"), sum("b"), sum("d"), use].join("\n"),
+      [read("r"), "waveSync", sum("a"), sum("b"), "waveSync", sum("d"), use].join("\n"),
+    );
+  });
+
   test("adds nothing across a barrier", () =>
     orders(`${write}\nbarrier\n${read("a")}`, `${write}\nbarrier\n${read("a")}`));
 
