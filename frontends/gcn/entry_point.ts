@@ -1,4 +1,5 @@
 /** What the lifter needs to know about the code and about how a kernel starts, from a code object or an environment. */
+import type { StageSetup } from "../../ir/graphics/amd/stage_setup.ts";
 import type { BuiltInInput } from "../../ir/graphics/stage.ts";
 import type { Kernel } from "../../ir/kernel.ts";
 import type { Generation } from "../../isa/amd/generation.ts";
@@ -6,7 +7,6 @@ import { lastAtOrBefore, type LoadedSection, type Pointer, type Unresolved } fro
 import type { WaveSize } from "../../isa/amd/instruction.ts";
 import type { Rsrc1, Rsrc2 } from "../../isa/amd/kernel_descriptor.ts";
 import type { Table } from "../../isa/amd/table.ts";
-import type { StageSetup } from "./graphics/stage_setup.ts";
 import { initialMode } from "./state/mode.ts";
 
 /** Code and data as they lie in memory, from address 0. */

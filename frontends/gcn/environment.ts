@@ -1,13 +1,24 @@
 /** Raw code says nothing about itself. Its environment gives what an emulator knows from the command stream. */
 import * as Schema from "effect/Schema";
-import * as SchemaIssue from "effect/SchemaIssue";
 import { dispatchPacket, packetBytes } from "../../ir/formulas/dispatch_packet.ts";
+import { alignUp } from "../../isa/elf.ts";
+import { nggMessage } from "../../ir/graphics/amd/exports.ts";
+import type { StageSetup } from "../../ir/graphics/amd/stage_setup.ts";
 import type { Guest } from "../../ir/graphics/guest.ts";
-import { locationCount, numberTypes, stage } from "../../ir/graphics/stage.ts";
 import { type ArgumentField, kernel } from "../../ir/kernel.ts";
 import { parseRsrc1, parseRsrc2, type Rsrc2 } from "../../isa/amd/kernel_descriptor.ts";
-import { alignUp } from "../../isa/elf.ts";
-import { Refusal } from "../../pipeline/refusal.ts";
+import {
+  between,
+  decodeKeys,
+  dword,
+  guestFrom,
+  guestSchema,
+  maxUserSgprs,
+  refuseKey,
+  stageKeys,
+  stageOf,
+  stageSetupOf,
+} from "../../pipeline/amd_environment.ts";
 import {
   type Chip,
   constants,
@@ -18,19 +29,15 @@ import {
   type UserData,
   vgprCountOf,
 } from "./entry_point.ts";
-import { nggMessage } from "./graphics/exports.ts";
-import { copiesOf, type StageSetup, targetTypes } from "./graphics/stage_setup.ts";
 import { maxPrivateBytes, maxSharedBytes } from "./hsa.ts";
 import { scratchDescriptor } from "./memory/buffer.ts";
 
-const argumentBytes = 4096, maxUserSgprs = 32;
+const argumentBytes = 4096;
 /** 256 vector registers, rounding to nearest, denormals kept, and the DX10 clamp and IEEE modes: as clang sets them. */
 const defaultRsrc1 = 0xaf003f;
 /** The same as drivers set them for a stage: f32 denormals flushed, no IEEE mode, and all four of a vertex's inputs. */
 const defaultStageRsrc1 = 0x32c003f;
 
-const between = (minimum: number, maximum: number) => Schema.Int.check(Schema.isBetween({ minimum, maximum }));
-const dword = Schema.Union([between(0, 2 ** 32 - 1), Schema.String.check(Schema.isPattern(/^0x[0-9a-fA-F]{1,8}$/))]);
 const extent = between(1, 1024);
 
 const userDataSchema = Schema.Union([
@@ -53,36 +60,6 @@ const userDataSchema = Schema.Union([
   Schema.Struct({ holds: Schema.Literals(["baseVertex", "baseInstance", "drawIndex", "viewIndex"]) }),
 ]);
 
-const address = Schema.Union([between(0, 2 ** 48 - 1), Schema.String.check(Schema.isPattern(/^0x[0-9a-fA-F]{1,12}$/))]);
-const upTo = <Item extends Schema.Top>(count: number, item: Item) =>
-  Schema.Array(item).check(Schema.isMaxLength(count));
-
-const guestSchema = Schema.Struct({
-  userData: Schema.optionalKey(upTo(maxUserSgprs, dword)),
-  memory: Schema.optionalKey(upTo(4096, Schema.Struct({ address, words: Schema.Array(dword) }))),
-});
-
-/** The keys that only stages have. */
-const stageKeys = {
-  both: {
-    psInputEna: Schema.optionalKey(dword),
-    psInputCntl: Schema.optionalKey(upTo(32, dword)),
-    locations: Schema.optionalKey(between(1, locationCount)),
-  },
-  vertex: { vsOutCntl: Schema.optionalKey(dword), stepRates: Schema.optionalKey(upTo(2, dword)) },
-  fragment: {
-    psInputAddr: Schema.optionalKey(dword),
-    barycCntl: Schema.optionalKey(dword),
-    perSample: Schema.optionalKey(Schema.Boolean),
-    colFormat: Schema.optionalKey(dword),
-    cbShaderMask: Schema.optionalKey(dword),
-    zFormat: Schema.optionalKey(dword),
-    dbShaderControl: Schema.optionalKey(dword),
-    targets: Schema.optionalKey(upTo(8, Schema.Literals(numberTypes))),
-    dualSource: Schema.optionalKey(Schema.Boolean),
-  },
-};
-
 const environmentSchema = Schema.Struct({
   arch: Schema.optionalKey(Schema.String),
   stage: Schema.optionalKey(Schema.Literals(["compute", "vertex", "fragment"])),
@@ -104,28 +81,15 @@ const environmentSchema = Schema.Struct({
 /** The environment of raw AMD code, as its JSON file holds it. */
 export type GcnEnvironment = typeof environmentSchema.Type;
 
-function refuse(where: string, message: string): never {
-  throw new Refusal({
-    message: `the environment is wrong at \`${where}\`: ${message}`,
-    inEnvironment: true,
-    help: "see docs/gcn.md for its keys",
-  });
-}
-
 /** Checks an environment, or throws a `Refusal` that names the key at fault. */
 export function decodeEnvironment(value: unknown): GcnEnvironment {
-  const decoded = Schema.decodeUnknownResult(environmentSchema)(value, { onExcessProperty: "error" });
-  if (decoded._tag === "Success") return decoded.success;
-  const [{ path = [], message }] = SchemaIssue.makeFormatterStandardSchemaV1()(decoded.failure.issue).issues;
-  return refuse(path.map(String).join(".") || "$", message);
+  return decodeKeys(environmentSchema, value);
 }
 
 /** The guest that an environment describes, or one that knows nothing. Undefined if the code's addresses are the host's. */
 export function guestOf({ guest }: GcnEnvironment, entry: EntryPoint): Guest | undefined {
   if (guest === undefined) return entry.stage || entry.userData.some(({ holds }) => holds === "guest") ? {} : undefined;
-  const words = new Map<number, number>();
-  for (const range of guest.memory ?? []) range.words.forEach((word, k) => words.set(+range.address + 4 * k, +word));
-  return { userData: guest.userData?.map(Number), load: (address) => words.get(address) };
+  return guestFrom(guest);
 }
 
 /** Refuses the keys that belong to another kind of code. */
@@ -134,52 +98,25 @@ function checkKeys(environment: GcnEnvironment): void {
   const { both, ...each } = stageKeys, owned = { ...each, compute: { block: 0, sharedBytes: 0 } };
   for (const [owner, keys] of Object.entries(owned)) {
     const stray = owner === kind ? undefined : Object.keys(keys).find((key) => key in environment);
-    if (stray !== undefined) refuse(stray, `it is for the ${owner} stage, and \`stage\` is "${kind}"`);
+    if (stray !== undefined) refuseKey(stray, `it is for the ${owner} stage, and \`stage\` is "${kind}"`);
   }
   const stray = kind === "compute" ? Object.keys(both).find((key) => key in environment) : undefined;
-  if (stray !== undefined) refuse(stray, 'it is for the stages of a draw, and `stage` is "compute"');
+  if (stray !== undefined) refuseKey(stray, 'it is for the stages of a draw, and `stage` is "compute"');
 }
-
-/** The bits of SPI_BARYC_CNTL and DB_SHADER_CONTROL that are looked at here. */
-const positionLocation = 3 << 16, atSample = 2 << 16, depthBeforeShader = 1 << 12;
 
 function stageSetup(environment: GcnEnvironment, major: number): StageSetup | undefined {
   const { stage: kind = "compute", psInputEna = environment.psInputAddr } = environment;
   if (kind === "compute") return undefined;
-  if (major > 11) refuse("stage", "the stages of gfx12 are not supported");
-  if (major === 11 && kind === "vertex") refuse("stage", `${nggMessage}: gfx11 has no other`);
-  if (kind === "fragment" && psInputEna === undefined) refuse("psInputEna", "a fragment stage needs it");
-  const optional = (value?: number | string): number | undefined => value === undefined ? undefined : Number(value);
-  const { locations } = environment, psInputCntl = environment.psInputCntl?.map(Number);
-  if (locations !== undefined && psInputCntl === undefined) refuse("locations", "it needs `psInputCntl`");
-  const setup: StageSetup = {
-    kind,
-    lastVertexInput: Number(environment.rsrc1 ?? defaultStageRsrc1) >> 24 & 3,
-    stepRates: environment.stepRates?.map(Number) ?? [],
-    vsOutCntl: Number(environment.vsOutCntl ?? 0),
-    psInputEna: Number(psInputEna ?? 0),
-    psInputAddr: Number(environment.psInputAddr ?? psInputEna ?? 0),
-    psInputCntl,
-    copies: locations === undefined ? null : copiesOf(psInputCntl!, locations, Number(psInputEna ?? -1)),
-    barycCntl: Number(environment.barycCntl ?? 0),
-    perSample: environment.perSample ?? false,
-    colFormat: optional(environment.colFormat),
-    cbShaderMask: optional(environment.cbShaderMask),
-    zFormat: optional(environment.zFormat),
-    dbShaderControl: optional(environment.dbShaderControl),
-    targets: environment.targets ?? [],
-    dualSource: environment.dualSource ?? false,
-  };
-  if (setup.psInputEna & ~setup.psInputAddr) refuse("psInputAddr", "it lacks an input that `psInputEna` enables");
-  const location = setup.barycCntl & positionLocation;
-  if (location !== 0 && location !== atSample) refuse("barycCntl", "a position at the centroid is not supported");
-  return setup;
+  if (major > 11) refuseKey("stage", "the stages of gfx12 are not supported");
+  if (major === 11 && kind === "vertex") refuseKey("stage", `${nggMessage}: gfx11 has no other`);
+  if (kind === "fragment" && psInputEna === undefined) refuseKey("psInputEna", "a fragment stage needs it");
+  return stageSetupOf(kind, environment, Number(environment.rsrc1 ?? defaultStageRsrc1) >> 24 & 3);
 }
 
 /** A stage's RSRC2 has the scratch enable and the count of user SGPRs where a kernel's has, and the rest elsewhere. */
 function stageRsrc2({ kind }: StageSetup, major: number, word: number): Rsrc2 {
   if (kind === "vertex" && word & 0x1f80) {
-    refuse("rsrc2", "it enables stream-out or tessellation, which are not supported");
+    refuseKey("rsrc2", "it enables stream-out or tessellation, which are not supported");
   }
   const common = parseRsrc2(word & 0x3f), extra = major < 9 ? 0 : word >> (major === 9 ? 28 : 27) & 1;
   const exceptions = word >> (kind === "vertex" ? 13 : 16) & 0x1ff;
@@ -191,11 +128,11 @@ export function rawEntryPoint(chip: Chip, environment: GcnEnvironment, size: num
   const { entry = 0, block } = environment, privateBytes = alignUp(environment.localBytes ?? 0, 4);
   const { generation } = chip, { waveSizes } = generation, waveSize = environment.waveSize ?? 64;
   if (environment.waveSize === undefined ? waveSizes.length > 1 : !waveSizes.includes(waveSize)) {
-    refuse("waveSize", `it must be ${waveSizes.join(" or ")} for ${generation.name}`);
+    refuseKey("waveSize", `it must be ${waveSizes.join(" or ")} for ${generation.name}`);
   }
-  if (entry + 4 > size) refuse("entry", `the code has only ${size} bytes`);
+  if (entry + 4 > size) refuseKey("entry", `the code has only ${size} bytes`);
   const threads = block?.reduce((x, y) => x * y) ?? 1024;
-  if (threads > 1024) refuse("block", "a workgroup has at most 1024 threads");
+  if (threads > 1024) refuseKey("block", "a workgroup has at most 1024 threads");
 
   checkKeys(environment);
   const setup = stageSetup(environment, generation.major), kind = setup?.kind;
@@ -203,10 +140,10 @@ export function rawEntryPoint(chip: Chip, environment: GcnEnvironment, size: num
   const rsrc2Word = Number(environment.rsrc2 ?? (setup ? 0 : 2 << 11 | 7 << 7) | +(privateBytes > 0));
   const rsrc2 = setup ? stageRsrc2(setup, generation.major, rsrc2Word) : parseRsrc2(rsrc2Word);
   if (environment.userData === undefined && environment.rsrc2 === undefined) {
-    refuse("userData", "it is required, unless `rsrc2` says how many registers the guest fills");
+    refuseKey("userData", "it is required, unless `rsrc2` says how many registers the guest fills");
   }
   if (setup && rsrc2.systemSgprs.privateSegmentWaveOffset && privateBytes === 0) {
-    refuse("localBytes", "`rsrc2` enables scratch memory, so its size is required");
+    refuseKey("localBytes", "`rsrc2` enables scratch memory, so its size is required");
   }
 
   const listed = environment.userData ?? [{ holds: "guest", dwords: rsrc2.userSgprCount }];
@@ -214,7 +151,7 @@ export function rawEntryPoint(chip: Chip, environment: GcnEnvironment, size: num
     if (typeof data !== "object") return constants([Number(data)]);
     if (data.holds === "argument") {
       const dwords = data.dwords ?? 1;
-      if (data.offset + 4 * dwords > argumentBytes) refuse("userData", `arguments end at byte ${argumentBytes}`);
+      if (data.offset + 4 * dwords > argumentBytes) refuseKey("userData", `arguments end at byte ${argumentBytes}`);
       return Array.from({ length: dwords }, (_, i) => ({ holds: "argument", offset: data.offset + 4 * i }));
     }
     if (data.holds === "buffer") {
@@ -223,33 +160,33 @@ export function rawEntryPoint(chip: Chip, environment: GcnEnvironment, size: num
     }
     if (data.holds === "guest") return new Array(data.dwords ?? 1).fill({ holds: "guest", index: 0 });
     if (data.holds === "code") {
-      return data.offset < size ? [data] : refuse("userData", `the code has only ${size} bytes`);
+      return data.offset < size ? [data] : refuseKey("userData", `the code has only ${size} bytes`);
     }
     if (
       data.holds === "baseVertex" || data.holds === "baseInstance" || data.holds === "drawIndex" ||
       data.holds === "viewIndex"
     ) {
       if (kind !== "vertex" && !(setup && data.holds === "viewIndex")) {
-        refuse("userData", `this stage has no ${data.holds}`);
+        refuseKey("userData", `this stage has no ${data.holds}`);
       }
       return [{ holds: "builtIn", name: data.holds }];
     }
-    if (data.holds === "dispatchPacket" && setup) refuse("userData", "a stage has no dispatch packet");
+    if (data.holds === "dispatchPacket" && setup) refuseKey("userData", "a stage has no dispatch packet");
     if (data.holds === "scratchBuffer") return constants(scratchDescriptor(waveSize));
     if (data.holds === "flatScratch") return flatScratchInit(generation, privateBytes);
     return [{ holds: "address", offset: data.holds === "dispatchPacket" ? argumentBytes : 0 }];
   });
   const registers = registersOf(entries);
-  if (registers > maxUserSgprs) refuse("userData", `it fills ${registers} registers, and there are ${maxUserSgprs}`);
+  if (registers > maxUserSgprs) refuseKey("userData", `it fills ${registers} registers, and there are ${maxUserSgprs}`);
   // A register has the word of the guest's user data that has its own number.
   const userData = entries.map((data, k): UserData =>
     data.holds === "guest" ? { ...data, index: registersOf(entries.slice(0, k)) } : data
   );
   const userSgprCount = environment.rsrc2 === undefined ? registers : rsrc2.userSgprCount;
   if (userSgprCount !== registers) {
-    refuse("userData", `it fills ${registers} registers, and rsrc2 says ${userSgprCount}`);
+    refuseKey("userData", `it fills ${registers} registers, and rsrc2 says ${userSgprCount}`);
   }
-  if (rsrc2.exceptions !== 0) refuse("rsrc2", "it enables exceptions, which are not supported");
+  if (rsrc2.exceptions !== 0) refuseKey("rsrc2", "it enables exceptions, which are not supported");
   const rsrc1Word = Number(environment.rsrc1 ?? (setup ? defaultStageRsrc1 : defaultRsrc1));
   const rsrc1 = parseRsrc1(rsrc1Word);
   const fp16Overflow = setup
@@ -285,13 +222,7 @@ export function rawEntryPoint(chip: Chip, environment: GcnEnvironment, size: num
       waveSize,
       padding: waveSize,
       lockstep: setup === undefined,
-      ...setup && {
-        stage: stage(setup.kind, {
-          types: targetTypes(setup),
-          earlyTests: ((setup.dbShaderControl ?? 0) & depthBeforeShader) !== 0,
-          dualSource: setup.dualSource,
-        }),
-      },
+      ...setup && { stage: stageOf(setup) },
       sharedBytes: environment.sharedBytes ?? Math.min(rsrc2.granulatedLdsSize * 512, maxSharedBytes),
       privateBytes,
       maxThreads: threads,

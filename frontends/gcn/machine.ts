@@ -8,26 +8,28 @@ import type { Block } from "../../ir/block.ts";
 import { Builder } from "../../ir/builder.ts";
 import { Flush, Round } from "../../ir/evaluate/float.ts";
 import type { Fn } from "../../ir/function.ts";
+import type { CubePart } from "../../ir/graphics/amd/cubes.ts";
+import type { ImageDescriptor } from "../../ir/graphics/amd/image_descriptor.ts";
+import type { Formats } from "../../ir/graphics/amd/site.ts";
+import type { StageSetup } from "../../ir/graphics/amd/stage_setup.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { Aperture } from "../../ir/memory.ts";
 import type { OpInfo } from "../../ir/op_info.ts";
 import { Op } from "../../ir/ops.ts";
 import { excludes, implies } from "../../ir/rewrites/logic.ts";
 import { Type } from "../../ir/types.ts";
+import { formatsOf } from "../../isa/amd/formats.ts";
 import type { Generation } from "../../isa/amd/generation.ts";
 import type { Instruction, WaveSize } from "../../isa/amd/instruction.ts";
-import * as Code from "../../isa/amd/operand.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
-import type { CubePart } from "./graphics/cubes.ts";
 import type { FragmentState } from "./graphics/fragment_state.ts";
-import type { ImageDescriptor } from "./graphics/image_descriptor.ts";
 import type { Resources } from "./graphics/resources.ts";
-import type { StageSetup } from "./graphics/stage_setup.ts";
 import { directValue } from "./memory/direct.ts";
 import { Cell, Kind, Mask, placeMask } from "./state/cell.ts";
 import { ModeBit, ModeQuestion, type Modes } from "./state/mode.ts";
 import { firstVectorSlot, sccSlot } from "./state/slot.ts";
 import { Views } from "./state/views.ts";
+import * as Code from "../../isa/amd/operand.ts";
 
 /** What one opcode does. */
 export type Semantics = (m: Machine, instruction: Instruction) => void;
@@ -55,6 +57,7 @@ export class Machine {
   /** Whether the kernel drops its scalar cache, so that what it loads through that may change while it runs. */
   rereads = false;
   readonly resources: Resources;
+  readonly formats: Formats;
   /** Null in a compute kernel. */
   stage: StageSetup | null = null;
   /** Null but in a fragment stage. */
@@ -78,6 +81,7 @@ export class Machine {
 
   constructor(fn: Fn, generation: Generation, waveSize: WaveSize, vgprCount: number, resources: Resources) {
     this.resources = resources;
+    this.formats = formatsOf(generation);
     this.b = new Builder(fn).atEnd(fn.entry);
     this.views = new Views(fn, waveSize);
     this.waveSize = waveSize;
@@ -288,9 +292,7 @@ export class Machine {
     if (guard.isZero) return;
     let old = this.vectorCell(code);
     if (old.kind === Kind.masked && implies(old.guard!, guard)) old = old.old!;
-    const isWhole = guard.isAllOnes ||
-      (guard.op === Op.threadLive && (old === this.undefinedCell || this.stage !== null));
-    if (isWhole || this.fragment?.leavesScraps(guard, old.kind === Kind.masked ? old.value : old.word)) {
+    if (guard.isAllOnes || (guard.op === Op.threadLive && (old === this.undefinedCell || this.stage !== null))) {
       return void (this.cells[code + toSlot] = this.wordCell(value));
     }
     const cell = this.cells[code + toSlot] = this.newCell(Kind.masked);

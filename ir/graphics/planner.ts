@@ -90,13 +90,13 @@ export class Planner {
 
   /**
    * Reads some bits of a value now, and records that the code is right only while they stay so. Undefined if the guest
-   * cannot say.
+   * cannot say, unless there is a word to take `otherwise`.
    */
-  assume(value: number, mask = -1): number | undefined {
+  assume(value: number, mask = -1, otherwise?: number): number | undefined {
     const { guest, assumptions } = this, { op, imm } = this.at(value), key = questionOf({ value, mask });
     if (op === "constant") return (imm & mask) >>> 0;
     if (!assumptions.has(key)) {
-      const word = "answers" in guest ? guest.answers[key] : guest.word(value);
+      const word = ("answers" in guest ? guest.answers[key] : guest.word(value)) ?? otherwise;
       if (word === undefined) return undefined;
       assumptions.set(key, { value, mask: mask >>> 0, equals: (word & mask) >>> 0 });
     }

@@ -1,5 +1,7 @@
 /** The formats that buffer and image descriptors name, and where a descriptor keeps them. */
+import type { Generation } from "./generation.ts";
 import type { Opcode } from "./instruction.ts";
+import { tableFor } from "./table.ts";
 
 /** How a channel's bits stand for a number. `ogl` is gfx7's signed form that has no exact zero. */
 export type NumberFormat = "unorm" | "snorm" | "uscaled" | "sscaled" | "uint" | "sint" | "ogl" | "float";
@@ -10,6 +12,9 @@ export interface ElementFormat {
   readonly widths: readonly number[];
   readonly number: NumberFormat;
 }
+
+/** A generation, with its names for formats. */
+type Named = Pick<Opcode, "generation" | "names">;
 
 /** As AMD names them: from the highest channel down. */
 // deno-fmt-ignore
@@ -36,7 +41,7 @@ export interface DescriptorField {
 }
 
 /** The format of a buffer descriptor (V#), and of an image descriptor (T#). Before gfx10 each spans two fields. */
-export function formatFields(major: number): { buffer: DescriptorField; image: DescriptorField } {
+function formatFields(major: number): { buffer: DescriptorField; image: DescriptorField } {
   return {
     buffer: { word: 3, first: 12, width: major < 11 ? 7 : 6 },
     image: { word: 1, first: 20, width: major < 10 ? 10 : major === 10 ? 9 : 8 },
@@ -44,12 +49,12 @@ export function formatFields(major: number): { buffer: DescriptorField; image: D
 }
 
 /** The field of a V#, in the order that a typed instruction has it. */
-export function bufferFormatOf(major: number, field: number): number {
+function bufferFormatOf(major: number, field: number): number {
   return major < 10 ? field >> 3 | (field & 7) << 4 : field;
 }
 
 /** The same for a T#; undefined for a format that only images have. */
-export function imageFormatOf(major: number, field: number): number | undefined {
+function imageFormatOf(major: number, field: number): number | undefined {
   if (major >= 10) return field;
   return (field & 63) < 15 && field >> 6 < 8 ? field & 15 | field >> 6 << 4 : undefined;
 }
@@ -63,7 +68,7 @@ function element(data: string, number: NumberFormat): ElementFormat | undefined 
 }
 
 /** What the format of a typed instruction means; undefined if it is reserved. */
-export function elementFormat({ generation: { major }, names }: Opcode, format: number): ElementFormat | undefined {
+export function elementFormat({ generation: { major }, names }: Named, format: number): ElementFormat | undefined {
   if (major < 10) {
     const number = NUMBER_FORMATS[format >> 4];
     return number === "ogl" && major > 7 ? undefined : element(DATA_FORMATS[format & 15], number);
@@ -82,8 +87,35 @@ const UNSIGNED_IMAGES: Readonly<Record<number, readonly number[]>> = {
 };
 
 /** From gfx10, the values of a T#'s format whose texels are integers of this kind. */
-export function integerImageFormats({ generation: { major }, names }: Opcode, kind: "uint" | "sint"): number[] {
+function integerImageFormats({ generation: { major }, names }: Named, kind: "uint" | "sint"): number[] {
   const suffix = `_${kind.toUpperCase()}`;
   const shared = Object.entries(names.bufferFormats).filter(([, name]) => name.endsWith(suffix));
-  return [...shared.map(([value]) => Number(value)), ...kind === "uint" ? UNSIGNED_IMAGES[major] : []];
+  return [...shared.map(([value]) => Number(value)), ...kind === "uint" ? UNSIGNED_IMAGES[major] ?? [] : []];
+}
+
+/** One generation's formats. Each function gives undefined for a number that is reserved. */
+export interface FormatTable {
+  readonly bufferField: DescriptorField;
+  readonly imageField: DescriptorField;
+  ofInstruction(format: number): ElementFormat | undefined;
+  inBuffer(field: number): number;
+  ofImage(field: number): ElementFormat | undefined;
+  integerImages(kind: "uint" | "sint"): readonly number[];
+}
+
+/** The formats of a generation. Its table is loaded only once a format is looked up. */
+export function formatsOf(generation: Generation): FormatTable {
+  const { major, processors } = generation, { buffer, image } = formatFields(major);
+  const named = (): Named => tableFor(processors[0])!.opcodes[0];
+  return {
+    bufferField: buffer,
+    imageField: image,
+    ofInstruction: (format) => elementFormat(named(), format),
+    inBuffer: (field) => bufferFormatOf(major, field),
+    ofImage(field) {
+      const format = imageFormatOf(major, field);
+      return format === undefined ? undefined : elementFormat(named(), format);
+    },
+    integerImages: (kind) => integerImageFormats(named(), kind),
+  };
 }

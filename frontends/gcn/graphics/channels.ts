@@ -1,7 +1,6 @@
 /** The channels of a texel or an element in vector registers: one in each, or with `d16` in 16 bits. */
-import { halfTowardZero } from "../../../ir/formulas/amd_float.ts";
-import { field, joinHalves } from "../../../ir/formulas/fields.ts";
-import { floatToHalf, halfToFloat } from "../../../ir/formulas/texel_formats.ts";
+import { joinHalves } from "../../../ir/formulas/fields.ts";
+import { narrowChannel, widenChannel } from "../../../ir/graphics/amd/channels.ts";
 import type { NumberType } from "../../../ir/graphics/stage.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Type } from "../../../ir/types.ts";
@@ -18,7 +17,7 @@ export function readChannels(m: Machine, code: number, count: number, packing: P
     if (packing === "whole") return m.vector(code + k, type === "float" ? Type.f32 : Type.i32);
     const word = m.vector(code + Math.floor(k / perRegister)),
       offset = packing === "highHalf" ? 16 : k % perRegister * 16;
-    return type === "float" ? halfToFloat(b, b.lshr(word, offset)) : field(b, word, offset, 16, type === "sint");
+    return widenChannel(b, word, offset, type);
   });
 }
 
@@ -31,9 +30,7 @@ export function writeChannels(m: Machine, i: Instruction, values: Inst[], packin
   const { b } = m;
   let words = values;
   if (packing !== "whole") {
-    const halves = values.map((value) =>
-      value.type === Type.i32 ? b.and(value, 0xffff) : truncates ? halfTowardZero(m, value) : floatToHalf(b, value)
-    );
+    const halves = values.map((value) => narrowChannel(m, value, truncates));
     const kept = (register: number, mask: number): Inst =>
       m.sramEcc ? b.i32(0) : b.and(m.vector(i.dst + register), mask);
     if (packing === "highHalf") words = [b.or(kept(0, 0xffff), b.shl(halves[0], 16))];

@@ -1,9 +1,20 @@
 /** Interpolation, lifted as the hardware does it: `resolve-inputs` turns it back into inputs. */
 import { halfTowardZero } from "../../../ir/formulas/amd_float.ts";
 import { interpolateFirstInQuad, interpolateSecondInQuad } from "../../../ir/formulas/amd_interpolation.ts";
-import { joinHalves } from "../../../ir/formulas/fields.ts";
 import { floatToHalf, halfToFloat } from "../../../ir/formulas/texel_formats.ts";
-import { builtIn, interpolationOf, parameter, quadAny } from "../../../ir/graphics/ports.ts";
+import {
+  interpolationStep,
+  parameterNumbers,
+  parameterOf,
+  type Part,
+  spreadOverQuad,
+  storedAs,
+  type Varying,
+  varyingOf,
+  type Way,
+  wayOf,
+} from "../../../ir/graphics/amd/varyings.ts";
+import { quadAny } from "../../../ir/graphics/ports.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
@@ -12,83 +23,8 @@ import { isVgpr } from "../../../isa/amd/operand.ts";
 import type { Machine, Semantics } from "../machine.ts";
 import { modifyFloat, writeResult } from "../vector/results.ts";
 import { source, sourceAt } from "../vector/sources.ts";
-import { InputControl, interpolatesHalves } from "./stage_setup.ts";
 
-const { i16, i32, f16, f32 } = Type;
-
-/** One channel of one of a fragment stage's attributes. */
-export interface Attribute {
-  readonly attribute: number;
-  readonly channel: number;
-}
-
-/** Which float of a channel is meant. */
-type Part = "whole" | "low" | "high";
-/** Which of a parameter's copies is read, if it has them. */
-type Way = "flat" | "linear" | undefined;
-type Parameter = "p0" | "p10" | "p20";
-
-/** The slot that the host interpolates, or a value that is the same all over the primitive. */
-type Varying = number | Inst;
-
-function controlOf(m: Machine, attribute: number): number {
-  if (m.stage?.kind !== "fragment") m.refuse("only a fragment stage interpolates");
-  const control = m.stage.psInputCntl === undefined && attribute < 32 ? attribute : m.stage.psInputCntl?.[attribute];
-  return control ?? m.refuse(`the environment's \`psInputCntl\` has no attribute ${attribute}`);
-}
-
-function varyingOf(m: Machine, { attribute, channel }: Attribute, part: Part, way?: Way): Varying {
-  const { b } = m, control = controlOf(m, attribute), high = part === "high", slot = 4 * (control & 31) + channel;
-  if (control & (high ? InputControl.spriteHigh : InputControl.sprite)) {
-    return channel < 2 ? builtIn(b, channel === 0 ? "pointCoord.x" : "pointCoord.y") : b.constant(f32, channel - 2);
-  }
-  if (control & InputControl.flat) {
-    if (control & InputControl.useDefault) {
-      m.refuse("an attribute that passes each vertex's own value is not supported");
-    }
-    const value = parameter(b, slot, "p0");
-    return part === "whole" ? value : halfToFloat(b, b.lshr(b.bitcast(value, i32), 16 * +high));
-  }
-  // The default's two bits are the value of w, and that of x, y and z.
-  if (high && control & InputControl.useDefaultHigh) return b.constant(f32, control >> (channel === 3 ? 21 : 22) & 1);
-  if (control & InputControl.useDefault) return b.constant(f32, control >> (channel === 3 ? 8 : 9) & 1);
-  if (interpolatesHalves(control) === (part === "whole")) {
-    m.refuse(`FP16_INTERP_MODE in the \`psInputCntl\` of attribute ${attribute} does not suit this instruction`);
-  }
-  const { copies } = m.stage!;
-  if (part === "whole") return 4 * ((way && copies?.[way][control & 31]) ?? control & 31) + channel;
-  if (copies === null) m.refuse("halves are interpolated only if the environments of both stages give `locations`");
-  const location = high ? copies.high[control & 31] : control & 31;
-  return 4 * (location ?? m.refuse(`attribute ${attribute} has no high halves, or no location is free`)) + channel;
-}
-
-/** The copy that a weight calls for. */
-function wayOf(weight: Inst): Way {
-  // A weight that has been moved is a sum that starts from the one that the hardware gave.
-  for (let depth = 0; depth < 8 && weight.op !== Op.barycentric && weight.operandCount > 0; depth++) {
-    weight = weight.op === Op.fma ? weight.c : weight.op === Op.select ? weight.b : weight.a;
-  }
-  return weight.op === Op.barycentric && interpolationOf(weight).startsWith("linear") ? "linear" : undefined;
-}
-
-function valueOf({ b }: Machine, varying: Varying, which: Parameter): Inst {
-  return typeof varying === "number" ? parameter(b, varying, which) : which === "p0" ? varying : b.constant(f32, 0);
-}
-
-/** `base + which * weight`. A flat value keeps its bits. */
-function step(m: Machine, varying: Varying, which: Parameter, weight: Inst, base = valueOf(m, varying, "p0")): Inst {
-  return typeof varying === "number" ? m.b.emit(Op.fma, f32, valueOf(m, varying, which), weight, base) : base;
-}
-
-/** A parameter as it lies in the hardware's memory. */
-export function storedAs(m: Machine, i: Attribute, which: Parameter): Inst {
-  const control = controlOf(m, i.attribute), { b } = m;
-  if (!interpolatesHalves(control)) {
-    return valueOf(m, varyingOf(m, i, "whole", which === "p0" ? "flat" : undefined), which);
-  }
-  const halfOf = (part: Part): Inst => floatToHalf(b, valueOf(m, varyingOf(m, i, part), which));
-  return joinHalves(b, halfOf("low"), control & InputControl.hasHigh ? halfOf("high") : b.i32(0));
-}
+const { i16, f16, f32 } = Type;
 
 /** Writes a register that later steps will know for this attribute's. */
 function hold(m: Machine, i: Instruction, value: Inst, lanes: Inst): void {
@@ -108,6 +44,9 @@ const halfIn = ({ flags }: Instruction): Part => flags & Flag.HIGH ? "high" : "l
 
 function writeHalf(m: Machine, i: Instruction, value: Inst, towardZero = false): void {
   const { b } = m, bits = towardZero ? halfTowardZero(m, value) : floatToHalf(b, value);
+  // The half that is kept would be a scrap of the first step, which needs a host with barycentrics.
+  const old = m.lastWritten(i.dst);
+  if (old?.op === Op.fma && old.a.op === Op.parameter || old?.op === Op.barycentric) m.setVector(i.dst, b.i32(0));
   writeResult(m, i, b.bitcast(b.resize(bits, i16), f16));
 }
 
@@ -126,55 +65,57 @@ const inQuad = (second: boolean, halves: boolean, towardZero = false): Semantics
     const first = float(m, i, 2);
     value = varying === undefined
       ? interpolateSecondInQuad(b, spread(0, i.src0), weight, first)
-      : step(m, varying, "p20", weight, first);
+      : interpolationStep(m, varying, "p20", weight, first);
   } else {
     const base = heldIn(m, i, 2, i.src2, partOf(2), way);
     value = varying === undefined || base === undefined
       ? interpolateFirstInQuad(b, spread(0, i.src0), weight, spread(2, i.src2))
-      : step(m, varying, "p10", weight, valueOf(m, base, "p0"));
+      : interpolationStep(m, varying, "p10", weight, parameterOf(m, base, "p0"));
   }
   if (second && halves) writeHalf(m, i, value, towardZero);
   else m.setVector(i.dst, modifyFloat(m, i, value));
 };
 
-const inOrder: readonly Parameter[] = ["p10", "p20", "p0"];
-
 /** The semantics, by meaning. */
 export const interpolationRows: Readonly<Record<string, Semantics>> = {
   v_interp_p1_f32(m, i) {
     const weight = float(m, i, 0);
-    writeResult(m, i, step(m, varyingOf(m, i, "whole", wayOf(weight)), "p10", weight));
+    writeResult(m, i, interpolationStep(m, varyingOf(m, i, "whole", wayOf(weight)), "p10", weight));
   },
   v_interp_p2_f32(m, i) {
     const weight = float(m, i, 0);
-    writeResult(m, i, step(m, varyingOf(m, i, "whole", wayOf(weight)), "p20", weight, m.vector(i.dst, f32)));
+    writeResult(
+      m,
+      i,
+      interpolationStep(m, varyingOf(m, i, "whole", wayOf(weight)), "p20", weight, m.vector(i.dst, f32)),
+    );
   },
   v_interp_mov_f32(m, i) {
-    const which = inOrder[i.target] ?? m.refuse("this parameter is reserved"), value = storedAs(m, i, which);
+    const which = parameterNumbers[i.target] ?? m.refuse("this parameter is reserved"), value = storedAs(m, i, which);
     if (i.clamp || i.omod !== 0 || which !== "p0") writeResult(m, i, m.b.bitcast(value, f32));
     else hold(m, i, value, m.exec());
   },
-  v_interp_p1ll_f16: (m, i) => writeResult(m, i, step(m, varyingOf(m, i, halfIn(i)), "p10", float(m, i, 0))),
+  v_interp_p1ll_f16: (m, i) =>
+    writeResult(m, i, interpolationStep(m, varyingOf(m, i, halfIn(i)), "p10", float(m, i, 0))),
   v_interp_p1lv_f16(m, i) {
     const { b } = m, part = halfIn(i), held = heldIn(m, i, 1, i.src1, part);
     let base = held === undefined
       ? halfToFloat(b, b.lshr(m.vector(i.src1), part === "high" ? 16 : 0))
-      : valueOf(m, held, "p0");
+      : parameterOf(m, held, "p0");
     if (i.abs & 2) base = b.unary(Op.fabs, base);
     if (i.neg & 2) base = b.unary(Op.fneg, base);
-    writeResult(m, i, step(m, varyingOf(m, i, part), "p10", float(m, i, 0), base));
+    writeResult(m, i, interpolationStep(m, varyingOf(m, i, part), "p10", float(m, i, 0), base));
   },
   v_interp_p2_f16: (m, i) =>
-    writeHalf(m, i, step(m, varyingOf(m, i, halfIn(i)), "p20", float(m, i, 0), float(m, i, 1))),
+    writeHalf(m, i, interpolationStep(m, varyingOf(m, i, halfIn(i)), "p20", float(m, i, 0), float(m, i, 1))),
 
   // It writes every lane of each quad that has an active one.
   lds_param_load(m, i) {
-    const { b } = m, lane = b.nullary(Op.quadLane), [p10, p20, p0] = inOrder.map((which) => storedAs(m, i, which));
-    const rest = b.select(b.eq(lane, 1), p10, b.select(b.eq(lane, 2), p20, 0));
+    const { b } = m;
     hold(
       m,
       i,
-      b.select(b.eq(lane, 0), p0, rest),
+      spreadOverQuad(m, i),
       m.exec() === m.fragment!.startingLanes ? b.fn.true : quadAny(b, m.exec()),
     );
   },

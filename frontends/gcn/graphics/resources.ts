@@ -4,13 +4,12 @@
  * Most are traced as they are met. One that comes through a phi has to wait until the phis have their operands, and the
  * kernel is then lifted again.
  */
+import { Descriptors } from "../../../ir/graphics/amd/descriptors.ts";
 import type { Guest, GuestAnswers } from "../../../ir/graphics/guest.ts";
 import type { ResourcePlan } from "../../../ir/graphics/plan.ts";
-import { Planner, Tracer } from "../../../ir/graphics/planner.ts";
+import { Tracer } from "../../../ir/graphics/planner.ts";
 import type { Inst } from "../../../ir/instruction.ts";
-import type { OpInfo } from "../../../ir/op_info.ts";
 import { Op } from "../../../ir/ops.ts";
-import type { DescriptorField } from "../../../isa/amd/formats.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
 import type { Machine } from "../machine.ts";
 
@@ -46,24 +45,17 @@ function isHostAddress(value: Inst): boolean {
 }
 
 /** What outlasts one lifting. */
-export class Resources {
-  readonly planner: Planner;
+export class Resources extends Descriptors {
   /** Whether addresses are a guest's, so that memory is reached only through the plan. */
   readonly hasGuest: boolean;
-  /** By the words of their descriptors, the images that are written. */
-  private readonly written = new Set<string>();
-  private readonly fetched = new Set<string>();
-  private stale = false;
   private questions: Question[] = [];
   /** For the few instructions that have needed it, what each register was found to hold. */
   private readonly answers = new WeakMap<Instruction, number[]>();
-  /** By buffer, its address and size in the guest. */
-  private readonly ranges: (readonly [address: number, bytes: number | null])[] = [];
   private tracer: Tracer | null = null;
 
   constructor(guest?: Guest | GuestAnswers) {
+    super(guest, false);
     this.hasGuest = guest !== undefined;
-    this.planner = new Planner(guest);
   }
 
   /** The plan so far; undefined if the kernel needs none. */
@@ -131,50 +123,6 @@ export class Resources {
     this.stale = false;
     this.tracer &&= this.newTracer();
     return stale;
-  }
-
-  /** A plan's op on a value of 32 bits and a constant. */
-  with(op: OpInfo, value: number, constant: number): number {
-    return this.planner.apply(op, op.result === "T" ? 32 : 1, value, this.planner.constant(constant));
-  }
-
-  /** A field of a descriptor, as a value. */
-  field(words: readonly number[], { word, first, width }: DescriptorField): number {
-    return this.with(Op.and, this.with(Op.lshr, words[word], first), 2 ** width - 1);
-  }
-
-  /** Some bits of a value, which decide what the code means. */
-  decide(m: Machine, value: number, mask: number, what: string): number {
-    return this.planner.assume(value, mask) ??
-      m.refuse(`this depends on ${what}, which is not in the \`guest\` of the source or of the environment`);
-  }
-
-  /** The same for a field of a descriptor. */
-  decideField(m: Machine, words: readonly number[], { word, first, width }: DescriptorField, what: string): number {
-    return this.decide(m, words[word], 2 ** width - 1 << first, what) >>> first;
-  }
-
-  /** The dword at or before the 48-bit address in two words. */
-  address([low, high]: readonly number[]): number {
-    return this.planner.apply(Op.pack, 64, this.with(Op.and, low, -4), this.with(Op.and, high, 0xffff));
-  }
-
-  /** The index of the buffer that starts at the address in `words`. */
-  buffer(words: readonly number[], bytes: number | null, written: boolean): number {
-    const address = this.address(words), index = this.planner.buffer({ words, slot: null, address, bytes, written });
-    this.ranges[index] = [address, bytes];
-    return index;
-  }
-
-  /** Whether an access with no sampler must go to a storage image, so that it sees the kernel's own writes. */
-  isStorage(words: readonly number[], writes: boolean): boolean {
-    const key = words.join();
-    if (writes && !this.written.has(key)) {
-      this.written.add(key);
-      this.stale ||= this.fetched.has(key);
-    }
-    this.fetched.add(key);
-    return this.written.has(key);
   }
 }
 

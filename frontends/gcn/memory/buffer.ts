@@ -5,11 +5,13 @@
  */
 import type { UpdateInfo } from "../../../ir/atomics.ts";
 import { bufferBase, BufferResource } from "../../../ir/formulas/amd_buffer.ts";
+import { addsLane, boundBuffer, boundPointer, type Places } from "../../../ir/graphics/amd/bound_memory.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Space } from "../../../ir/memory.ts";
 import { bitWidth, intType, Type } from "../../../ir/types.ts";
 import { Flag, type Instruction, type Opcode, type WaveSize } from "../../../isa/amd/instruction.ts";
-import { addsLane, boundBuffer, boundPointer, memoryAt, type Places } from "../graphics/bound_memory.ts";
+import { NONE } from "../../../isa/amd/operand.ts";
+import { memoryAt } from "../graphics/bound_memory.ts";
 import type { Machine, Semantics } from "../machine.ts";
 import { isCoherent, Location, type Memory, transferOf } from "./transfer.ts";
 
@@ -100,7 +102,7 @@ function guestWords(m: Machine, i: Instruction): number[] | null {
 export function placesOf(m: Machine, i: Instruction, words: number[] | null = guestWords(m, i)): Places {
   const { b } = m, indexed = (i.flags & Flag.IDXEN) !== 0;
   if (i.flags & Flag.ADDR64) {
-    if (words !== null) return boundPointer(m, i, words, wideOffset(m, i));
+    if (words !== null) return boundPointer(m, words, i.data !== NONE, m.b.add(wideOffset(m, i), i.offset));
     const address = b.add(wideAddress(m, i), i.offset);
     return { at: (part) => ({ address: b.add(address, part), inside: b.fn.true }) };
   }
@@ -111,7 +113,10 @@ export function placesOf(m: Machine, i: Instruction, words: number[] | null = gu
   }
   const index = indexed ? m.vector(i.addr) : null;
   const offset = b.add(i.flags & Flag.OFFEN ? m.vector(i.addr + +indexed) : b.i32(0), i.offset);
-  if (words !== null) return boundBuffer(m, i, words, index, offset);
+  if (words !== null) {
+    const records = m.scalar(i.base + 2), scalarOffset = m.scalar(i.soffset);
+    return boundBuffer(m, words, { writes: i.data !== NONE, records, index, offset, scalarOffset });
+  }
   return new BufferResource(m, descriptorAt(m, i.base), m.generation.major, index, offset, m.scalar(i.soffset));
 }
 

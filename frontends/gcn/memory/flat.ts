@@ -1,11 +1,12 @@
 /** Flat, global and scratch instructions: how each forms its address. */
+import { boundPointer } from "../../../ir/graphics/amd/bound_memory.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Space } from "../../../ir/memory.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Instruction, Opcode } from "../../../isa/amd/instruction.ts";
 import { FLAT_SCRATCH_HI, FLAT_SCRATCH_LO, M0, NONE } from "../../../isa/amd/operand.ts";
-import { boundPointer, memoryAt } from "../graphics/bound_memory.ts";
+import { memoryAt } from "../graphics/bound_memory.ts";
 import type { Machine, Semantics } from "../machine.ts";
 import { isCoherent, Location, type Memory, transferOf } from "./transfer.ts";
 
@@ -60,7 +61,7 @@ function guestMemory(m: Machine, i: Instruction, byLane: boolean): Memory | null
   if (i.base === NONE) return resources.expectHost(m, i, m.vector(i.addr));
   const words = resources.addressed(m, i, i.base, 2, "the address");
   const distance = b.resize(byLane ? b.shl(m.laneId(), 2) : m.vector(i.addr), Type.i64);
-  return words && memoryAt(m, i, boundPointer(m, i, words, distance));
+  return words && memoryAt(m, i, boundPointer(m, words, i.data !== NONE, m.b.add(distance, i.offset)));
 }
 
 /** The semantics of an opcode of these formats. */

@@ -1,5 +1,6 @@
 /** What vector memory instructions move between registers and memory, written once for every way of addressing it. */
 import { Update, type UpdateInfo } from "../../../ir/atomics.ts";
+import { atomicUpdateOf } from "../../../ir/graphics/amd/updates.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { access, Space } from "../../../ir/memory.ts";
 import { Op } from "../../../ir/ops.ts";
@@ -88,19 +89,6 @@ export function atomicOperand(m: Machine, code: number, wide: boolean, update: U
   return update.float ? m.b.bitcast(bits, floatType(bitWidth(bits.type))) : bits;
 }
 
-const updates: Readonly<Record<string, UpdateInfo | undefined>> = {
-  ...Update,
-  swap: Update.exchange,
-  csub: Update.subClamp,
-  cmpswap: Update.compareExchange,
-  fcmpswap: Update.fcompareExchange,
-  add_f32: Update.fadd,
-  add_f64: Update.fadd,
-  pk_add_f16: Update.faddHalves,
-  pk_add_bf16: Update.faddBfloats,
-  cond_sub_u32: Update.wrap,
-};
-
 /** What an atomic does, and to how many dwords. */
 export interface Atomic {
   readonly update: UpdateInfo;
@@ -109,7 +97,7 @@ export interface Atomic {
 
 /** The atomic outside LDS that has this meaning. */
 export function atomicOf(meaning: string): Atomic | undefined {
-  const update = updates[/_atomic_(\w+?)(_x2)?$/.exec(meaning)?.[1] ?? ""];
+  const update = atomicUpdateOf(meaning);
   return update && { update, dwords: /_(x2|f64)$/.test(meaning) ? 2 : 1 };
 }
 

@@ -1,11 +1,11 @@
 /** Branches, calls, barriers, hardware registers, and the instructions that only affect timing. */
+import { nggMessage } from "../../../ir/graphics/amd/exports.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Aperture } from "../../../ir/memory.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
 import { EXEC_HI, EXEC_LO, M0, VCC_LO } from "../../../isa/amd/operand.ts";
-import { nggMessage } from "../graphics/exports.ts";
 import type { Machine, Semantics } from "../machine.ts";
 import { checkScratchBase } from "../memory/flat.ts";
 import { readMode, writeMode } from "../mode_register.ts";

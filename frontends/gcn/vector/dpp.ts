@@ -22,9 +22,9 @@ export function isActive(m: Machine, lane: Inst): Inst {
 /** The first source of a DPP16 or DPP8 instruction, right in the lanes that it writes. */
 export function dppSource(m: Machine, i: Instruction, code: number): Inst {
   if (i.variant === "dpp8") return fetchFrom(m, code, pickedLane(m, 3, m.b.i32(i.dppControl)), i.fetchInactive);
-  const provoking = i.dppControl === 0 ? m.fragment?.provokingValue(code) : undefined;
-  if (provoking !== undefined) {
-    return i.fetchInactive ? provoking : m.b.select(isActive(m, dppLane(m, 0)), provoking, 0);
+  const parameter = m.fragment?.broadcast(i, code);
+  if (parameter !== undefined) {
+    return i.fetchInactive ? parameter : m.b.select(isActive(m, dppLane(m, i.dppControl)), parameter, 0);
   }
   const value = fetchFrom(m, code, dppLane(m, i.dppControl), i.fetchInactive);
   return i.boundCtrl ? m.b.select(isInRow(m, i.dppControl), value, 0) : value;

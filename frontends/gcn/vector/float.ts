@@ -2,6 +2,7 @@
 import { Flush } from "../../../ir/evaluate/float.ts";
 import { reciprocalForDivision } from "../../../ir/formulas/amd_division.ts";
 import { fraction, legacyFactors } from "../../../ir/formulas/amd_float.ts";
+import { cubeProjections } from "../../../ir/formulas/cube_projection.ts";
 import { isInfinite, isNegative, magnitude } from "../../../ir/formulas/float_class.ts";
 import { countsAsZero } from "../../../ir/formulas/float_mode.ts";
 import type { Inst } from "../../../ir/instruction.ts";
@@ -83,28 +84,6 @@ const lightingMultiply: Formula = (m, x, y, z, i) => {
   return b.select(lit, legacyMultiply(m, x, y, z, i), lowest);
 };
 
-/** A value for the face of a cube that a direction points at, given the coordinate along that face's axis. */
-type Face = (m: Machine, major: Inst, x: Inst, y: Inst, z: Inst) => Inst;
-
-/** The major axis is the longest, with ties going to z and then to y. */
-function cube(onX: Face, onY: Face, onZ: Face): Row {
-  return alu((m, x, y, z) => {
-    const { b } = m, flush = m.flush(x.type);
-    const lengthX = b.unary(Op.fabs, x), lengthY = b.unary(Op.fabs, y), lengthZ = b.unary(Op.fabs, z);
-    const isZ = b.and(b.binary(Op.fle, lengthX, lengthZ, flush), b.binary(Op.fle, lengthY, lengthZ, flush));
-    const xOrY = b.select(b.binary(Op.fle, lengthX, lengthY, flush), onY(m, y, x, y, z), onX(m, x, x, y, z));
-    return b.select(isZ, onZ(m, z, x, y, z), xOrY);
-  });
-}
-
-const isBelowZero = (m: Machine, x: Inst): Inst => m.b.binary(Op.flt, x, 0, m.flush(x.type));
-const negated = (m: Machine, x: Inst): Inst => m.b.unary(Op.fneg, x);
-const mirrored = (m: Machine, major: Inst, x: Inst): Inst => m.b.select(isBelowZero(m, major), negated(m, x), x);
-const faceId = (id: number): Face => (m, major) =>
-  m.b.select(isBelowZero(m, major), m.b.constant(Type.f32, id + 1), id);
-const downward: Face = (m, _major, _x, y) => negated(m, y);
-const doubled: Face = (m, major) => m.b.binary(Op.fmul, major, 2, m.rounding(major.type));
-
 /** The rows of this family. */
 export const floatRows: Rows = {
   "v_add_f*": alu(rounded(Op.fadd)),
@@ -150,12 +129,8 @@ export const floatRows: Rows = {
   "v_sin_f*": wave(Op.sin),
   "v_cos_f*": wave(Op.cos),
 
-  v_cubeid_f32: cube(faceId(0), faceId(2), faceId(4)),
-  v_cubema_f32: cube(doubled, doubled, doubled),
-  v_cubesc_f32: cube(
-    (m, major, _x, _y, z) => mirrored(m, major, negated(m, z)),
-    (_m, _major, x) => x,
-    (m, major, x) => mirrored(m, major, x),
-  ),
-  v_cubetc_f32: cube(downward, (m, major, _x, _y, z) => mirrored(m, major, z), downward),
+  v_cubeid_f32: alu(cubeProjections.v_cubeid_f32),
+  v_cubema_f32: alu(cubeProjections.v_cubema_f32),
+  v_cubesc_f32: alu(cubeProjections.v_cubesc_f32),
+  v_cubetc_f32: alu(cubeProjections.v_cubetc_f32),
 };

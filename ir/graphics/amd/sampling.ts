@@ -1,18 +1,16 @@
 /** The image instructions that have a sampler. A mnemonic lists what its address holds besides the coordinates. */
-import { extentOf, gatherAtLevel, inImage, movedBy, nearestLevel } from "../../../ir/formulas/amd_images.ts";
-import { unprojectCube } from "../../../ir/formulas/cube_faces.ts";
-import { field } from "../../../ir/formulas/fields.ts";
-import { type ImageAccess, readImage } from "../../../ir/graphics/images.ts";
-import { type ImageShape, imageShapes, isCube } from "../../../ir/graphics/plan.ts";
-import type { Inst } from "../../../ir/instruction.ts";
-import { Op } from "../../../ir/ops.ts";
-import { Type } from "../../../ir/types.ts";
-import { Flag, type Instruction } from "../../../isa/amd/instruction.ts";
-import type { Machine, Semantics } from "../machine.ts";
+import { extentOf, gatherAtLevel, inImage, movedBy, nearestLevel } from "../../formulas/amd_images.ts";
+import { unprojectCube } from "../../formulas/cube_faces.ts";
+import { field } from "../../formulas/fields.ts";
+import type { Inst } from "../../instruction.ts";
+import { Op } from "../../ops.ts";
+import { Type } from "../../types.ts";
+import { type ImageAccess, readImage } from "../images.ts";
+import { type ImageShape, imageShapes, isCube } from "../plan.ts";
 import { directionOf } from "./cubes.ts";
-import { ImageAddress } from "./image_address.ts";
-import { type ImageDescriptor, imageOf, samplerOf } from "./image_descriptor.ts";
-import { deliverTexel, onlyChannel } from "./texels.ts";
+import { type ImageDescriptor, samplerOf } from "./image_descriptor.ts";
+import { ImageAddress, type ImageMeaning, type ImageUse, masked, onlyChannel } from "./image_use.ts";
+import type { Site } from "./site.ts";
 
 const { i32, f32 } = Type;
 
@@ -25,7 +23,6 @@ interface Form {
   readonly clamp: boolean;
   /** Where the level comes from. */
   readonly level: "quad" | "gradients" | "address" | "zero";
-  readonly narrowGradients: boolean;
 }
 
 /** One instruction's operands. For a cube, `at` is on a face, and `slice` says which. */
@@ -47,12 +44,12 @@ class Sampling {
   private level?: Inst;
 
   constructor(
-    private readonly m: Machine,
-    i: Instruction,
+    private readonly m: Site,
+    i: ImageUse,
     form: Form,
     private readonly descriptor: ImageDescriptor,
   ) {
-    const { b } = m, shape = this.shape = descriptor.shapeFor(i), texel = descriptor.texelFor(i.opcode);
+    const { b } = m, shape = this.shape = descriptor.shapeFor(i), texel = descriptor.texelType();
     const cube = isCube({ shape }), { layers, samples } = imageShapes[shape], axes = cube ? 2 : imageShapes[shape].axes;
     if (samples) m.refuse("a multisampled image cannot be sampled");
     if (form.compare && (texel !== "float" || axes === 3)) {
@@ -64,7 +61,7 @@ class Sampling {
     this.image = descriptor.bind(shape, texel, form.compare ? "compared" : "sampled");
     this.type = texel === "float" ? f32 : i32;
 
-    const address = new ImageAddress(m, i), a16 = (i.flags & Flag.A16) !== 0, inQuads = m.stage?.kind === "fragment";
+    const address = new ImageAddress(m, i), { a16 } = i, inQuads = m.stage?.kind === "fragment";
     if (form.offset) {
       const [packed] = address.take(1, i32, false);
       this.offset = Array.from({ length: axes }, (_, axis) => field(b, packed, 8 * axis, 6, true));
@@ -72,12 +69,11 @@ class Sampling {
     if (form.bias) [this.bias] = address.take(1, f32, a16);
     if (form.compare) [this.compare] = address.take(1, f32, false);
     if (form.level === "gradients") {
-      const narrow = form.narrowGradients || a16 && m.generation.major === 9;
-      this.gradients = [address.take(axes, f32, narrow), address.take(axes, f32, narrow)];
+      this.gradients = [address.take(axes, f32, i.g16), address.take(axes, f32, i.g16)];
     }
     const hasSlice = cube || layers, hasLast = form.clamp || form.level === "address";
     if (cube && !a16 && !unnormalized && !form.offset && form.level !== "gradients") {
-      this.direction = directionOf(m, address.copy().take(3, f32, false));
+      this.direction = directionOf(i, address.copy().take(3, f32, false));
     }
     const body = address.take(axes + +hasSlice + +hasLast, f32, a16, inQuads && form.level === "quad");
     this.at = body.slice(0, axes);
@@ -170,8 +166,8 @@ class Sampling {
   }
 }
 
-/** The semantics of `image_sample`, `image_gather4` or `image_get_lod`, with any suffixes. */
-export function samplingSemantics(meaning: string): Semantics | undefined {
+/** The meaning of `image_sample`, `image_gather4` or `image_get_lod`, with any suffixes. */
+export function samplingMeaning(meaning: string): ImageMeaning | undefined {
   const [, operation, ...parts] = meaning.split("_"), has = (part: string): boolean => parts.includes(part);
   if (operation !== "sample" && operation !== "gather4" && meaning !== "image_get_lod") return undefined;
   const form: Form = {
@@ -181,13 +177,12 @@ export function samplingSemantics(meaning: string): Semantics | undefined {
     compare: has("c"),
     clamp: has("cl"),
     level: has("l") ? "address" : has("lz") ? "zero" : has("d") || has("cd") ? "gradients" : "quad",
-    narrowGradients: has("g16"),
   };
   return (m, i) => {
-    const descriptor = imageOf(m, i), gathers = operation === "gather4", channel = gathers ? onlyChannel(m, i) : 0;
-    if (descriptor.isNull) return deliverTexel(m, i, [], gathers ? 15 : i.dmask);
+    const { descriptor } = i, gathers = operation === "gather4", channel = gathers ? onlyChannel(m, i) : 0;
+    if (descriptor.isNull) return masked(m, [], gathers ? 15 : i.dmask);
     const sampling = new Sampling(m, i, form, descriptor);
-    if (gathers) deliverTexel(m, i, sampling.gather(channel), 15);
-    else deliverTexel(m, i, operation === "sample" ? sampling.sample() : sampling.levels());
+    if (gathers) return masked(m, sampling.gather(channel), 15);
+    return masked(m, operation === "sample" ? sampling.sample() : sampling.levels(), i.dmask);
   };
 }

@@ -1,12 +1,10 @@
 /** What the descriptors of an image instruction say about its meaning, and the bindings that they become. */
-import { maxBindings } from "../../../ir/graphics/images.ts";
-import type { ImageShape, PlannedImage } from "../../../ir/graphics/plan.ts";
-import type { NumberType } from "../../../ir/graphics/stage.ts";
-import { Op } from "../../../ir/ops.ts";
-import { elementFormat, formatFields, imageFormatOf, integerImageFormats } from "../../../isa/amd/formats.ts";
-import { Flag, type Instruction, type Opcode } from "../../../isa/amd/instruction.ts";
-import { NONE } from "../../../isa/amd/operand.ts";
-import type { Machine } from "../machine.ts";
+import { Op } from "../../ops.ts";
+import { maxBindings } from "../images.ts";
+import type { ImageShape, PlannedImage } from "../plan.ts";
+import type { NumberType } from "../stage.ts";
+import type { ImageUse } from "./image_use.ts";
+import type { Site } from "./site.ts";
 
 /** By an instruction's `dim`, which is also a T#'s type less 8. */
 const shapes: readonly ImageShape[] = [
@@ -19,8 +17,12 @@ const shapes: readonly ImageShape[] = [
   "2dMultisample",
   "2dMultisampleArray",
 ];
-const what = "the image's descriptor";
+/** What messages call a T#. */
+export const imageDescriptorName = "the image's descriptor";
+const what = imageDescriptorName;
 const unnormalizedBit = 1 << 15;
+/** Unsigned integers: as a number format before gfx10, and in one channel of 32 bits from then on. */
+const unsignedNumbers = 4, unsignedWord = 20;
 
 /** The formats of each kind of integer, and both as a bit set. */
 interface IntegerFormats {
@@ -30,11 +32,10 @@ interface IntegerFormats {
 
 const integerFormats: IntegerFormats[] = [];
 
-function integerFormatsOf(opcode: Opcode): IntegerFormats {
-  const { major } = opcode.generation;
+function integerFormatsOf({ generation: { major }, formats }: Site): IntegerFormats {
   if (integerFormats[major] !== undefined) return integerFormats[major];
-  const uint = integerImageFormats(opcode, "uint"), bits: number[] = [];
-  for (const format of [...uint, ...integerImageFormats(opcode, "sint")]) bits[format >> 5] |= 1 << format;
+  const uint = formats.integerImages("uint"), bits: number[] = [];
+  for (const format of [...uint, ...formats.integerImages("sint")]) bits[format >> 5] |= 1 << format;
   return integerFormats[major] = { uint, bits };
 }
 
@@ -43,12 +44,12 @@ export class ImageDescriptor {
   /** Whether it describes no image. Reads then give zero, and writes do nothing. */
   readonly isNull: boolean;
 
-  constructor(private readonly m: Machine, readonly words: readonly number[]) {
-    this.isNull = m.resources.decide(m, words[3], 1 << 31, what) === 0;
+  constructor(private readonly m: Site, readonly words: readonly number[]) {
+    this.isNull = m.resources.decide(m, words[3], 1 << 31, what, 1 << 31) === 0;
   }
 
-  private holds(condition: number): boolean {
-    return this.m.resources.decide(this.m, condition, 1, what) === 1;
+  private holds(condition: number, usually: boolean): boolean {
+    return this.m.resources.decide(this.m, condition, 1, what, +usually) === 1;
   }
 
   private field(word: number, first: number, width: number): number {
@@ -58,41 +59,42 @@ export class ImageDescriptor {
   private cubeShape: ImageShape | undefined;
 
   /** A cube and an array of cubes have one type, and differ in how many faces they have. */
-  private cube(): ImageShape {
+  private cube(seemsLayered: boolean): ImageShape {
     const { resources, generation: { major } } = this.m;
     if (this.words.length < 8) return "cube";
     const last = major < 9 ? this.field(5, 13, 13) : this.field(4, 0, 13);
     const faces = resources.planner.apply(Op.sub, 32, last, major < 10 ? this.field(5, 0, 13) : this.field(4, 16, 13));
-    return this.holds(resources.with(Op.ult, faces, 6)) ? "cube" : "cubeArray";
+    return this.holds(resources.with(Op.ult, faces, 6), !seemsLayered) ? "cube" : "cubeArray";
   }
 
   /** The shape that an instruction addresses. Before gfx10 it says only whether it gives a layer. */
-  shapeFor(i: Instruction): ImageShape {
+  shapeFor(i: ImageUse): ImageShape {
     const { m } = this;
-    let shape = shapes[i.dim];
-    if (m.generation.major < 10) {
+    let shape = shapes[i.dim ?? 0];
+    if (i.dim === undefined) {
       shape = shapes[m.resources.decide(m, this.words[3], 7 << 28, what) >>> 28];
       if (shape !== "3d" && shape !== "cube") {
-        shape = shape.replace("Array", "") + (i.flags & Flag.DA ? "Array" : "") as ImageShape;
+        shape = shape.replace("Array", "") + (i.layered ? "Array" : "") as ImageShape;
       }
     }
     if (shape !== "cube") return shape;
-    return i.sampler === NONE && !i.opcode.meaning.endsWith("resinfo") ? "2dArray" : this.cubeShape ??= this.cube();
+    return /sample|gather|get_/.test(i.meaning) ? this.cubeShape ??= this.cube(i.layered) : "2dArray";
   }
 
   private texel: NumberType | undefined;
 
   /** What its texels are. All formats of floats are one variant. */
-  texelFor(opcode: Opcode): NumberType {
+  texelType(seemsInteger = false): NumberType {
     if (this.texel !== undefined) return this.texel;
     const { m } = this, { resources, generation: { major } } = m, { planner } = resources, zero = planner.constant(0);
+    const usual = !seemsInteger ? 0 : major < 10 ? unsignedNumbers : unsignedWord;
     const ifInteger = (isInteger: number, value: number): number =>
-      resources.decide(m, planner.apply(Op.select, 32, isInteger, value, zero), -1, what);
+      resources.decide(m, planner.apply(Op.select, 32, isInteger, value, zero), -1, what, usual);
     if (major < 10) {
       const number = ifInteger(resources.with(Op.eq, this.field(1, 27, 3), 2), this.field(1, 26, 4));
-      return this.texel = number === 0 ? "float" : number === 4 ? "uint" : "sint";
+      return this.texel = number === 0 ? "float" : number === unsignedNumbers ? "uint" : "sint";
     }
-    const { uint, bits } = integerFormatsOf(opcode), format = resources.field(this.words, formatFields(major).image);
+    const { uint, bits } = integerFormatsOf(m), format = resources.field(this.words, m.formats.imageField);
     const row = resources.with(Op.lshr, format, 5);
     const set = bits.reduce((rest, word, k) => {
       return planner.apply(Op.select, 32, resources.with(Op.eq, row, k), planner.constant(word), rest);
@@ -102,16 +104,15 @@ export class ImageDescriptor {
   }
 
   /** The bits of each channel, for the instructions that do not convert them. */
-  widthsFor(opcode: Opcode): readonly number[] {
-    const { m } = this, { major } = m.generation;
-    const format = imageFormatOf(major, m.resources.decideField(m, this.words, formatFields(major).image, what));
-    const widths = format === undefined ? undefined : elementFormat(opcode, format)?.widths;
+  widths(): readonly number[] {
+    const { m } = this, { formats } = m;
+    const widths = formats.ofImage(m.resources.decideField(m, this.words, formats.imageField, what))?.widths;
     return widths?.length ? widths : m.refuse("a packed access to an image of this format is not supported");
   }
 
   /** Whether it has no levels but its first. */
   hasOneLevel(): boolean {
-    return this.holds(this.m.resources.planner.apply(Op.eq, 1, this.field(3, 12, 4), this.field(3, 16, 4)));
+    return this.holds(this.m.resources.planner.apply(Op.eq, 1, this.field(3, 12, 4), this.field(3, 16, 4)), true);
   }
 
   /** The words of the same image from a level on, which is a value of the plan. */
@@ -131,14 +132,6 @@ export class ImageDescriptor {
   }
 }
 
-/** The T# of an instruction. */
-export function imageOf(m: Machine, i: Instruction): ImageDescriptor {
-  const words = m.resources.descriptor(m, i, i.base, i.flags & Flag.R128 ? 4 : 8, what), key = words.join();
-  let image = m.images.get(key);
-  if (image === undefined) m.images.set(key, image = new ImageDescriptor(m, words));
-  return image;
-}
-
 /** An S# that has been bound. */
 export interface BoundSampler {
   readonly sampler: number;
@@ -147,11 +140,11 @@ export interface BoundSampler {
 }
 
 /** The S# of an instruction. */
-export function samplerOf(m: Machine, i: Instruction, compares: boolean): BoundSampler {
-  const { resources } = m, name = "the sampler's descriptor", words = resources.descriptor(m, i, i.sampler, 4, name);
+export function samplerOf(m: Site, i: ImageUse, compares: boolean): BoundSampler {
+  const { resources } = m, name = "the sampler's descriptor", words = i.sampler(name);
   return {
     sampler: resources.planner.sampler({ words, slot: null, compares }) ??
       m.refuse(`the shader has over ${maxBindings} samplers`),
-    unnormalized: (i.flags & Flag.UNORM) !== 0 || resources.decide(m, words[0], unnormalizedBit, name) !== 0,
+    unnormalized: i.unnormalized || resources.decide(m, words[0], unnormalizedBit, name, 0) !== 0,
   };
 }
