@@ -69,6 +69,8 @@ function cancelDivision(product: Inst): void {
 }
 
 function resolveInterpolation(b: Builder, second: Inst): void {
+  // A front end gives a varying that is the same at every vertex no slopes.
+  if (second.a.isZero && second.b.op === Op.barycentric) return b.fn.replace(second, second.c);
   if (!isParameter(second.a, "p20")) return;
   const first = uncast(second.c), slot = firstChoice(second.a);
   if (first.op !== Op.fma || !isParameter(first.a, "p10") || !isParameter(first.c, "p0")) return;

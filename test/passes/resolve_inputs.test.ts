@@ -23,6 +23,11 @@ test("the provoking vertex's value is a flat input", () => {
   expectSame("%v = parameter 3.w p0; output 0.x %v", "%v = input 3.w flat; output 0.x %v");
 });
 
+test("a step with no slope adds nothing", () => {
+  const flat = "%u = input 1.x flat";
+  expectSame(`${weights("linear")}; ${flat}; %v = fma 0.0, %j, %u; output 0.x %v`, `${flat}; output 0.x %u`);
+});
+
 test("parameters that are spread over a quad need no quad op", () => {
   const from = (lane: number) => `%b${lane} = quadBroadcast ${lane} %bits; %f${lane}: f32 = bitcast %b${lane}`;
   expectSame(
