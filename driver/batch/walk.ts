@@ -10,7 +10,7 @@ export type Found = string | { readonly path: string; readonly error: CompileErr
 
 /**
  * Follows links, but not back to a folder that it is in. It leaves out the folders whose real paths are `shunned`, and
- * whatever is not a plain file, since reading a pipe could wait for ever.
+ * whatever is not a plain file, since reading a pipe could wait for ever. A broken link is listed.
  */
 export async function walk(top: string, shunned: readonly string[], signal?: AbortSignal): Promise<Found[]> {
   const found: Found[] = [], barred = new Set(shunned);
@@ -29,8 +29,8 @@ export async function walk(top: string, shunned: readonly string[], signal?: Abo
     barred.add(real);
     for (const child of children.sort((a, b) => a.name < b.name ? -1 : 1)) {
       const name = join(folder, child.name), kind = child.isSymbolicLink() ? inspect(join(top, name)) : child;
-      if (kind?.isFile()) found.push(name);
-      else if (kind?.isDirectory()) await visit(name);
+      if (kind === undefined || kind.isFile()) found.push(name);
+      else if (kind.isDirectory()) await visit(name);
     }
     barred.delete(real);
   }

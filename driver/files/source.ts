@@ -16,7 +16,7 @@ export interface SourceHints {
 /** The environment that lies beside raw code. Any other input has none, and the file there may well be a launch. */
 function environmentBeside(source: Source, plugins: PluginSet): string | undefined {
   const { dir, name, ext } = parse(source.name), path = join(dir, `${name}.json`);
-  const raw = source.bytes.length > 0 && ext.toLowerCase() !== ".json" && plugins.recognize(source) === undefined;
+  const raw = ext.toLowerCase() !== ".json" && (source.bytes.length === 0 || plugins.recognize(source) === undefined);
   return raw && inspect(path)?.isFile() ? path : undefined;
 }
 

@@ -74,7 +74,7 @@ describe("a folder of everything", () => {
     const before = treeOf("in/out"), { ino } = statSync("in/out/a.hsaco/saxpy.spv");
     plant("in/out", { "a.ir/k.spv": "wrong", ".crosslane-1-ab-0.tmp": "half" });
     const warm = await crosslane(line);
-    expect(warm.stdout).toMatch(/^8 inputs in .*: 0 compiled, 5 cached, 3 failed; 75 kernels in .*; 7 other files/);
+    expect(warm.stdout).toMatch(/^8 inputs in .*: 0 compiled, 5 cached, 3 failed; 75 kernels in .*; 8 other files/);
     expect([warm.stderr, treeOf("in/out")]).toEqual([cold.stderr, before]);
     expect(statSync("in/out/a.hsaco/saxpy.spv").ino).toBe(ino);
   });
@@ -127,6 +127,30 @@ test.each([
   const folder = plant(fresh(), { [name]: content, "env.json": environment });
   const input = { path: `${folder}/${name}`, folder, arch: hints.arch, env: hints.env && `${folder}/${hints.env}` };
   expect(readCandidate(input, new PluginSet()) !== undefined).toBe(expected);
+});
+
+describe("beside other files", () => {
+  const verdict = (name: string, files: Record<string, string | Uint8Array>) => {
+    const folder = plant(fresh(), files);
+    return readCandidate({ path: `${folder}/${name}`, folder }, new PluginSet()) !== undefined;
+  };
+
+  test.each([
+    ["a.bin", { "a.bin": "", "a.json": environment }, true],
+    ["a.bin", { "a.bin": "" }, false],
+    ["a.txt", { "a.txt": "", "a.json": environment }, false],
+    ["a.raw", { "a.raw": words(end), "a.json": environment }, true],
+    ["a.spv", { "a.spv": words(0x07230203), "a.bin": words(end), "a.json": environment }, false],
+    ["a.png", { "a.png": words(0x474e5089, 0), "a.json": "{ // a sprite sheet" }, false],
+    ["lost\ufffd.txt", {}, false],
+  ])("case %#: whether %s is an input", (name, files, expected) => expect(verdict(name, files)).toBe(expected));
+
+  test.each([
+    ["a.bin", { "a.bin": words(end), "a.json": "{" }, "not valid JSON"],
+    ["a.raw", { "a.raw": words(end), "a.json": environment.slice(0, -1) }, "not valid JSON"],
+    ["gone.hsaco", {}, "no such file"],
+    ["lost\ufffd.bin", {}, "not UTF-8"],
+  ])("case %#: %s fails", (name, files, text) => expect(() => verdict(name, files)).toThrow(text));
 });
 
 test("the progress bar has a rate and the time left, and gives way to other lines", () => {
