@@ -33,8 +33,18 @@ function instructionText(inst: MachineInst, { waveSize }: Program, prefix: strin
   return `${operands} (${prefix}${to.id}-${prefix}pc${anchor.address})${high ? ">>32" : "&4294967295"}`;
 }
 
-function functionText(program: Program, symbol: string, index: number): string {
+function hasUnusualWave({ waveSize, target }: Program): boolean {
+  return waveSize !== target.generation.waveSizes[0];
+}
+
+function hasLaneMask({ opcode: { dst, sdst, src2 } }: MachineInst): boolean {
+  return [dst, sdst, src2].some(({ dwords, dwords64 }) => dwords !== dwords64);
+}
+
+/** @param advice A comment for the first instruction that needs the wave's size, which the assembler's error quotes. */
+function functionText(program: Program, symbol: string, index: number, advice: string): string {
   const { blocks, convention, target } = program, prefix = `.L${index}_`, labelled = uint8Table(blocks.length);
+  let unadvised = hasUnusualWave(program);
   for (const { body } of blocks) {
     const destination = body.at(-1)?.destination;
     if (destination) labelled[destination.id] = 1;
@@ -46,6 +56,10 @@ function functionText(program: Program, symbol: string, index: number): string {
     if (labelled[id] === 1) lines.push(`${prefix}${id}:`);
     for (const inst of body) {
       lines.push(`\t${instructionText(inst, program, prefix)}`);
+      if (unadvised && hasLaneMask(inst)) {
+        lines[lines.length - 1] += ` ${advice}`;
+        unadvised = false;
+      }
       if (inst.opcode.meaning === "s_getpc_b64" && body.at(-1)!.opcode.meaning === "s_setpc_b64") {
         lines.push(`${prefix}pc${inst.address}:`);
       }
@@ -121,14 +135,13 @@ export function printModule(
 ): string {
   const symbols = symbolsOf(programs), padding = textPadding(target);
   const hasKernels = programs.some(({ convention }) => convention === "kernel");
+  const advice = `; Waves of 64: assemble with -mattr=${waveFeatures(programs)}`;
   return [
     hasKernels ? `\t.amdgcn_target "${targetId(target)}"\n\t.amdhsa_code_object_version ${CODE_OBJECT_VERSION}\n` : "",
-    programs.some(({ waveSize }) => waveSize !== target.generation.waveSizes[0])
-      ? `; Waves of 64: assemble with -mattr=${waveFeatures(programs)}\n`
-      : "",
+    programs.some(hasUnusualWave) ? `${advice}\n` : "",
     ...programs.map((program, index) => {
       finish?.(program, index);
-      const text = functionText(program, symbols[index], index);
+      const text = functionText(program, symbols[index], index, advice);
       if (finish !== undefined) program.blocks = [];
       return text;
     }),

@@ -28,7 +28,8 @@ const VALUE_KINDS: { readonly [H in Holding]?: string } = {
 export function symbolsOf(programs: readonly Program[]): string[] {
   const taken = new Set<string>(), tried = new Map<string, number>();
   return programs.map(({ name }) => {
-    const plain = name.replace(/[^\w.$]/g, "_").replace(/^(?![A-Za-z_])/, "_").replace(/\.kd$/, "_kd");
+    // The assembler defines `UC_VERSION_GFX10` and the like itself.
+    const plain = name.replace(/[^\w.$]/g, "_").replace(/^(?![A-Za-z_])|^(?=UC_VERSION_)/, "_").replace(/\.kd$/, "_kd");
     let symbol = plain;
     while (taken.has(symbol)) symbol = `${plain}.${tried.set(plain, (tried.get(plain) ?? 1) + 1).get(plain)}`;
     taken.add(symbol);

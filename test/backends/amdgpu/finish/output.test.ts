@@ -163,6 +163,17 @@ describeWith(["llvm-mc-22", "ld.lld-22"], "the assembly", () => {
     const [option] = /-mattr=\S+/.exec(text)!;
     expect(readCodeObject(assembleObject(text, "gfx1100", option)).kernels[0].descriptor.waveSize).toBe(64);
   });
+
+  test("has the assembler's first error name the missing flag", () => {
+    const body = "%c = icmp ult i32 %x, %n\n%y = select i1 %c, i32 %t, i32 9\nstore i32 %y, ptr addrspace(1) %q";
+    const text = assembly(kernel(body).replace("%n)", '%n) "target-features"="+wavefrontsize64"'), "gfx1200");
+    expect(() => assembleObject(text, "gfx1200")).toThrow(/error: .*\n\s*v_cmp.* -mattr=\+wavefrontsize64\n/);
+  });
+
+  test("keeps clear of the assembler's own symbols", () => {
+    const { kernels } = readCodeObject(link(assembleObject(assembly(kernel("", "UC_VERSION_GFX10"), "gfx1030"))));
+    expect(kernels[0].metadata!.name).toBe("UC_VERSION_GFX10");
+  });
 });
 
 test("a function keeps to the registers that its caller expects it to change", () => {
