@@ -43,6 +43,7 @@ function requestOf({ operands, flags }: Job): Request | UsageError {
   if (!/^\d+$/.test(tolerance) || Number(tolerance) > 255) {
     return new UsageError("the tolerance must be a whole number from 0 to 255");
   }
+  if (output === "-") return new UsageError("a picture is binary, so it cannot go to stdout", "give `-o FILE.png`");
   const sets = flags.shaders &&
     [...new Set(flags.shaders.flatMap((list) => list.split(",").map((name) => name.trim())))];
   const isFolder = output !== undefined &&

@@ -56,7 +56,7 @@ export class DriverProcess {
     const log = this.log.trim();
     return new VulkanError(
       `the Vulkan driver crashed (${cause})${log === "" ? "" : `: ${log}`}`,
-      "a kernel that reaches outside its buffers can do this; `--on interpreter` shows where",
+      "invalid SPIR-V can do this, or code that reaches outside its buffers; `run --on interpreter` shows where",
     );
   }
 

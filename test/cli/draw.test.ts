@@ -31,6 +31,7 @@ afterEach(() => {
 
 test.each([
   ["s.json --tolerance 256", "the tolerance must be a whole number from 0 to 255"],
+  ["s.json -o -", "cannot go to stdout"],
   ["s.json s.json -o x.png", "several pictures cannot go to one file"],
   ["s.json --shaders first,near -o x.png", "several pictures cannot go to one file"],
 ])("draw %s is wrong usage", async (line, message) => {
