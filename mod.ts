@@ -116,7 +116,7 @@ export type { SpirvReflection } from "./backends/spirv/reflection.ts";
 export { gcn } from "./frontends/gcn/mod.ts";
 export { irReader } from "./frontends/ir/mod.ts";
 export { llvm } from "./frontends/llvm/mod.ts";
-export { sass, type SassEnvironment } from "./frontends/sass/mod.ts";
+export { type DrawState, sass, type SassEnvironment, withDrawState } from "./frontends/sass/mod.ts";
 export { alignAccesses } from "./passes/align_accesses.ts";
 export { ballotCse } from "./passes/ballot_cse.ts";
 export { boundLoops } from "./passes/bound_loops.ts";

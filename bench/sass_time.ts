@@ -1,5 +1,5 @@
 /**
- * Times machine code to SPIR-V, warm, for SASS and for GCN in the same run. Times are of the processor, not of the clock.
+ * Times machine code to SPIR-V, warm, for SASS and for GCN in the same run. Totals are of the processor, not of the clock.
  *
  *     deno run -A bench/sass_time.ts [--passes]
  *
@@ -11,7 +11,7 @@ import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { compile, type CompileOptions, disassemble, type Source } from "../mod.ts";
 
-const rounds = 25;
+const rounds = 25, sassInstruction = /^\/\*\w+\*\/ {2}(?!NOP)\S/gm;
 
 interface Workload {
   readonly name: string;
@@ -42,7 +42,17 @@ function sassWorkload(arch: string): Workload {
     ...read(join(folder, `${arch}.bin`)),
     environment: JSON.parse(readFileSync(join(folder, `${arch}.json`), "utf8")),
   }));
-  return { name: arch, sources, instruction: /^\/\*\w+\*\/ {2}(?!NOP)\S/gm };
+  return { name: arch, sources, instruction: sassInstruction };
+}
+
+/** The vertex and fragment shaders of the scenes. */
+function graphicsWorkload(arch: string): Workload {
+  const folder = fileURLToPath(new URL(`../test/scenes/${arch}`, import.meta.url));
+  const sources = readdirSync(folder).filter((name) => /\.(vert|frag)\.bin$/.test(name)).map((name) => ({
+    ...read(join(folder, name)),
+    environment: JSON.parse(readFileSync(join(folder, name.replace(/bin$/, "json")), "utf8")),
+  }));
+  return { name: `${arch}, graphics`, sources, instruction: sassInstruction };
 }
 
 /** The milliseconds that compiling all of a workload takes. */
@@ -55,20 +65,44 @@ function time({ sources }: Workload, options: CompileOptions = {}): number {
   return (user + system) / 1000;
 }
 
-const workloads = [gcnWorkload(), ...["sm_53", "sm_75", "sm_86"].map(sassWorkload)],
-  least = workloads.map(() => Infinity);
+/** The line that fits each source's least time to its size: microseconds for a compile, and for an instruction more. */
+function fitted(workload: Workload, sizes: readonly number[]): [number, number] {
+  const times = workload.sources.map((source) => {
+    let least = Infinity;
+    for (let round = 0; round < rounds; round++) {
+      const start = performance.now();
+      compile(source, { to: "spirv", verify: "ends" });
+      least = Math.min(least, 1000 * (performance.now() - start));
+    }
+    return least;
+  });
+  const mean = (of: (size: number, n: number) => number): number =>
+    sizes.map(of).reduce((x, y) => x + y) / sizes.length;
+  const size = mean((x) => x), spent = mean((_, n) => times[n]);
+  const slope = mean((x, n) => (x - size) * (times[n] - spent)) / mean((x) => (x - size) ** 2);
+  return [spent - slope * size, slope];
+}
+
+const workloads = [
+  gcnWorkload(),
+  ...["sm_53", "sm_75", "sm_86"].map(sassWorkload),
+  ...["sm_53", "sm_86"].map(graphicsWorkload),
+];
+const least = workloads.map(() => Infinity);
 for (let round = 0; round < rounds; round++) {
   workloads.forEach((workload, n) => least[n] = Math.min(least[n], time(workload)));
 }
 
-console.log("| code | instructions | ms | instructions a second | against GCN |\n| --- | --- | --- | --- | --- |");
-const counts = workloads.map(({ sources, instruction }) =>
-  sources.map((source) => disassemble(source)).join("").match(instruction)!.length
+console.log("| code | instructions | ms | instructions a second | against GCN | µs a compile | µs an instruction |");
+console.log(`|${" --- |".repeat(7)}`);
+const sizes = workloads.map(({ sources, instruction }) =>
+  sources.map((source) => disassemble(source).match(instruction)!.length)
 );
+const counts = sizes.map((each) => each.reduce((x, y) => x + y));
 const rates = counts.map((count, n) => count * 1000 / least[n]);
 workloads.forEach((workload, n) => {
   const cells = [workload.name, counts[n], least[n].toFixed(0), rates[n].toFixed(0), (rates[n] / rates[0]).toFixed(2)];
-  console.log(`| ${cells.join(" | ")} |`);
+  console.log(`| ${[...cells, ...fitted(workload, sizes[n]).map((time, n) => time.toFixed(n))].join(" | ")} |`);
   if (!process.argv.includes("--passes")) return;
   const steps: Record<string, number> = {};
   time(workload, { onTime: (step, spent) => void (steps[step] = (steps[step] ?? 0) + spent) });

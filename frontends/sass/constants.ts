@@ -1,7 +1,6 @@
 /** Reads the constant banks, which hold what the environment says and nothing else. */
 import type { Builder } from "../../ir/builder.ts";
 import { builtIn } from "../../ir/graphics/ports.ts";
-import { builtInInputs } from "../../ir/graphics/stage.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { access, Aperture, Space } from "../../ir/memory.ts";
 import type { Data } from "../../ir/module.ts";
@@ -15,6 +14,18 @@ import { bankWordIn, type Descriptors } from "./graphics/descriptors.ts";
 const wordAccess = access(Space.constant, 4);
 /** Vulkan's standard places for each number of samples, as bytes: x and then y, in 16ths of a pixel. */
 const sampleLocations = { 1: [0x88, 0], 2: [0x44cc, 0], 4: [0xeaa26e26, 0], 8: [0x359db759, 0x1ffb71d3] };
+
+/** The facts that only some kinds of shader have. */
+const givenTo: { readonly [Holds in ConstantSlot["holds"]]?: readonly string[] } = {
+  gridSize: ["compute"],
+  blockSize: ["compute"],
+  baseVertex: ["vertex"],
+  baseInstance: ["vertex"],
+  drawIndex: ["vertex"],
+  viewIndex: ["vertex", "fragment"],
+  sampleLocations: ["fragment"],
+  sampleMasks: ["fragment"],
+};
 
 function slotAmong(slots: readonly ConstantSlot[], offset: number): ConstantSlot | undefined {
   for (let low = 0, high = slots.length; low < high;) {
@@ -49,6 +60,11 @@ export class Banks {
   /** The slot that holds a byte. */
   slotAt(bank: number, offset: number): ConstantSlot | undefined {
     return slotAmong(this.slots[bank] ?? [], offset);
+  }
+
+  /** Whether this kind of shader has what a slot holds. */
+  isGiven({ holds }: ConstantSlot): boolean {
+    return givenTo[holds]?.includes(this.environment.stage ?? "compute") ?? true;
   }
 
   /** The words of a `data` slot. */
@@ -108,7 +124,17 @@ export class Constants {
     if (offset.isConstant) {
       return offset.imm >>> 16 === 0 ? this.word(bank, offset.imm) : this.refuse(`c[${hex(bank)}][${hex(offset.imm)}]`);
     }
-    const value = this.among(this.banks.slots[bank] ?? this.refuse(`bank ${hex(bank)}`), offset, guard);
+    const { banks } = this, slots = banks.slots[bank] ?? this.refuse(`bank ${hex(bank)}`);
+    const base = offset.op === Op.add && offset.b.isConstant ? offset.b.imm : 0, home = banks.slotAt(bank, base);
+    if (base > 0 && home === undefined) {
+      const message = `this counts from c[${hex(bank)}][${
+        hex(base)
+      }], which no slot describes; a host reads zero there`;
+      this.descriptors.resources.warnings.set(this.b.origin, message);
+    }
+    // An index into one slot does not stray into a table's address, or into what the stage does not have.
+    const reached = slots.filter((slot) => slot === home || (slot.holds !== "table" && banks.isGiven(slot)));
+    const value = this.among(reached, offset, guard);
     this.indexedReads.set(value.id, { bank, offset });
     return value;
   }
@@ -178,12 +204,11 @@ export class Constants {
   private wordOf(slot: ConstantSlot, offset: number): Inst {
     const b = this.early.atEnd(this.b.fn.entry), { holds } = slot;
     const { stage = "compute", samples, sampleShading } = this.banks.environment;
-    const requireStage = (isRight: boolean): void => {
-      if (isRight) return;
+    if (!this.banks.isGiven(slot)) {
       throw new Refusal(
         `c[${hex(slot.bank)}][${hex(slot.offset)}] holds \`${holds}\`, which a ${stage} shader is not given`,
       );
-    };
+    }
     b.origin = this.b.origin;
     switch (holds) {
       case "arguments":
@@ -197,7 +222,6 @@ export class Constants {
         return b.i32(0);
       case "gridSize":
       case "blockSize":
-        requireStage(stage === "compute");
         return b.nullary(holds === "gridSize" ? Op.groupCount : Op.groupSize, offset >>> 2);
       case "sharedWindow":
       case "localWindow":
@@ -206,16 +230,13 @@ export class Constants {
       case "baseInstance":
       case "drawIndex":
       case "viewIndex":
-        requireStage(stage !== "compute" && [stage, "both"].includes(builtInInputs[holds][1]));
         return builtIn(b, holds);
       case "sampleLocations":
-        requireStage(stage === "fragment");
         return samples === undefined
           ? this.descriptors.wordOf(slot, offset)
           : b.i32(sampleLocations[samples][offset >> 2]);
       case "sampleMasks":
         // For each sample, 16 bits that say which are shaded with it.
-        requireStage(stage === "fragment");
         if (samples === undefined) return this.descriptors.wordOf(slot, offset);
         return b.i32(sampleShading === false ? (2 ** samples - 1) * 0x10001 : 0x20001 << offset / 2);
       default:

@@ -164,7 +164,7 @@ export function liftKernel(code: Code, environment: SassEnvironment, guest: Sour
       }
       if (!resources.settle()) break;
     }
-    for (const [address, message] of resources.guesses) context.warn({ message, place: placeOf(code, address)! });
+    for (const [address, message] of resources.warnings) context.warn({ message, place: placeOf(code, address)! });
     return {
       functions: [lifting.graph.fn],
       data: lifting.m.constants.data,

@@ -152,7 +152,7 @@ function systemValue(m: Machine, address: number, { suffix, offset }: Place): In
 function interpolate(m: Machine, i: Instruction, address: number, place: Place): Inst {
   const { b } = m, slot = slotOf(m, address), { suffix, offset } = place;
   if (slot < 0) return systemValue(m, address, place);
-  const mode = i.has("CONSTANT") ? "flat" : m.header!.modeOf(address);
+  const mode = i.has("CONSTANT") ? "flat" : m.header!.modeOf(address) ?? (i.has("SC") ? "perspective" : undefined);
   if (mode === undefined) m.refuse(`the header does not say how a[${hex(address)}] is interpolated`);
   if (mode === "flat") return input(b, slot);
   const value = offset === null ? input(b, slot, `${mode}${suffix}`) : inputAt(b, slot, mode, offset[0], offset[1]);

@@ -37,12 +37,9 @@ const modeMaps = [
 
 /** A header of 80 bytes, or of 128 from Turing on. */
 export class Header {
-  private readonly bytes: readonly number[];
-
   /** Throws a `Refusal` if it is not the header of this stage. */
-  constructor(hex: string, stage: NonNullable<SassEnvironment["stage"]>) {
+  constructor(private readonly hex: string, stage: NonNullable<SassEnvironment["stage"]>) {
     if (hex.length !== 160 && hex.length !== 256) refuseKey("header", "it must have 160 or 256 digits");
-    this.bytes = hex.match(/../g)!.map((digits) => parseInt(digits, 16));
     const type = shaderTypes[this.field(10, 4)];
     if (type !== stage) {
       refuseKey("header", `it is that of ${type ? `a ${type}` : "no known"} shader, not a ${stage} one`);
@@ -52,7 +49,7 @@ export class Header {
   private field(position: number, width: number): number {
     let value = 0;
     for (let bit = position + width - 1; bit >= position; bit--) {
-      value = 2 * value + (this.bytes[bit >> 3] >> (bit & 7) & 1);
+      value = 2 * value + (parseInt(this.hex[bit >> 2 ^ 1], 16) >> (bit & 3) & 1);
     }
     return value;
   }

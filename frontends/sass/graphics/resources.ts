@@ -39,8 +39,8 @@ function nameOf(slot: ConstantSlot | undefined): Descriptor["slot"] {
 /** The resources of one kernel. */
 export class Resources {
   readonly planner: Planner;
-  /** By address in the code, what had to be guessed. */
-  readonly guesses = new Map<number, string>();
+  /** By address in the code, what had to be guessed or looks wrong. A later lift says it again. */
+  readonly warnings = new Map<number, string>();
   /** Whether the kernel needs a plan. */
   isUsed = false;
   /** By the plan value of a handle: its slot, its halves, and the first way in which its image is used. */
@@ -50,7 +50,7 @@ export class Resources {
   private readonly known = { values: false, uses: false };
   private awaited = { values: false, uses: false };
 
-  constructor(guest?: Guest | GuestAnswers) {
+  constructor(private readonly guest?: Guest | GuestAnswers) {
     this.planner = new Planner(guest);
   }
 
@@ -161,7 +161,7 @@ export class Resources {
   /** The type of an image's texels, if the environment or the guest says. */
   texelOf(handle: Handle): NumberType | undefined {
     const stated = this.slots.get(handle.image)?.texel;
-    if (stated !== undefined) return stated;
+    if (stated !== undefined || this.guest === undefined) return stated;
     // Each channel has its own type, as depth and stencil differ. The one that counts is the source of x, from 2 on.
     const word = this.headerWord(handle, 0), source = this.apply(Op.and, this.apply(Op.lshr, word, 19), 7);
     const channel = this.apply(Op.and, this.apply(Op.sub, this.apply(Op.umax, source, 2), 2), 3);
@@ -173,8 +173,9 @@ export class Resources {
   /** The same for its shape. */
   shapeOf(handle: Handle): ImageShape | undefined {
     const { planner } = this, stated = this.slots.get(handle.image)?.shape;
-    const type = stated === undefined ? planner.assume(this.headerWord(handle, 4), 15 << 23) : undefined;
-    if (type === undefined) return stated;
+    if (stated !== undefined || this.guest === undefined) return stated;
+    const type = planner.assume(this.headerWord(handle, 4), 15 << 23);
+    if (type === undefined) return undefined;
     const shape = headerShapes[type >> 23];
     if (shape === undefined) throw new Refusal(`the texture's header has the unknown type ${type >> 23}`);
     if (!shape.startsWith("2d") || !planner.assume(this.headerWord(handle, 7), 15 << 8)) return shape;
@@ -184,7 +185,8 @@ export class Resources {
   /** Whether a 2D texture is sampled by coordinates that count texels. */
   countsTexels(handle: Handle): boolean {
     const stated = this.slots.get(handle.image)?.normalized;
-    return stated === undefined ? this.planner.assume(this.headerWord(handle, 5), 1 << 31) === 0 : !stated;
+    if (stated !== undefined || this.guest === undefined) return stated === false;
+    return this.planner.assume(this.headerWord(handle, 5), 1 << 31) === 0;
   }
 
   /** A way in which the code uses an image, if one has been seen. */

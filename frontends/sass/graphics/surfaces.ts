@@ -29,7 +29,7 @@ function locate(m: Machine, i: Instruction, handle: Handle, texel: NumberType): 
   const { b } = m, shape = shapes[i.get("shape")], { axes, layers } = imageShapes[shape];
   const image = m.resources.image(handle, { shape, texel, usage: "storage" });
   let place = Array.from({ length: axes + +layers }, (_, n) => m.word(i.a, n));
-  if (i.has("BA")) place[0] = b.ashr(place[0], Math.log2(bytesOf(i)));
+  if (i.get("BA") !== "") place[0] = b.ashr(place[0], Math.log2(bytesOf(i)));
   if (i.has("NEAR") || i.has("TRAP")) {
     const size = readImage(b, Op.imageSize, i32, { image }), limit = (n: number) => size[n < axes ? n : 2];
     if (i.has("NEAR")) place = place.map((x, n) => b.binary(Op.smin, b.binary(Op.smax, x, 0), b.sub(limit(n), 1)));

@@ -107,7 +107,7 @@ function shapeFor(m: Machine, handle: Handle, guess: ImageShape): ImageShape | n
   const { resources } = m, shape = resources.shapeOf(handle) ?? resources.useOf(handle)?.shape;
   if (shape !== undefined) return shape;
   if (resources.waitFor("uses")) return null;
-  resources.guesses.set(m.b.origin, `nothing says what \`shape\` this texture has, so it is taken to be ${guess}`);
+  resources.warnings.set(m.b.origin, `nothing says what \`shape\` this texture has, so it is taken to be ${guess}`);
   return guess;
 }
 
