@@ -55,8 +55,8 @@ export function instructionsIn({ functions }: Module): Inst[] {
   return all;
 }
 
-/** A launch that expects nothing, since a kernel that has been cut down gives other results. */
-export function withoutExpectations(launch: LaunchFile): LaunchFile {
+/** A launch of the only kernel that expects nothing, since a kernel that has been cut down gives other results. */
+export function withoutExpectations({ kernel: _kernel, ...launch }: LaunchFile): LaunchFile {
   return { ...launch, args: launch.args?.map(({ expect: _, ulp: _1, abs: _2, ...argument }) => argument) };
 }
 

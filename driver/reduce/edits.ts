@@ -199,11 +199,17 @@ export const lastEdits: readonly Edit[] = [
   ...[0, 1, 2].map(constantOperand),
 ];
 
-/** Removes the blocks that cannot be reached and the values that nothing uses. */
-export function tidy(fn: Fn): void {
+function removeUnreachable(fn: Fn): void {
   if (fn.blocks.length === 0) return;
   const { number } = depthFirst(fn);
   fn.removeBlocks(({ id }) => number[id] < 0);
+}
+
+function removeUnused(fn: Fn): void {
+  removeUnreachable(fn);
   for (const record of fn.find(General.debug)) fn.remove(record);
   LiveValues.sweep(fn);
 }
+
+/** The ways to clear up after an edit, the most thorough first. A failure may need what the first ones remove. */
+export const tidyings: readonly ((fn: Fn) => void)[] = [removeUnused, removeUnreachable, (): void => {}];

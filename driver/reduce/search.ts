@@ -73,7 +73,7 @@ async function witness(source: SourceLike, options: ReduceOptions): Promise<[Com
   }
   if (launch === undefined) return [error, snapshots];
   const file: LaunchFile = typeof launch.content === "string" ? JSON.parse(launch.content.trimStart()) : launch.content;
-  const bare = withoutExpectations({ ...file, kernel: undefined });
+  const bare = withoutExpectations(file);
   const cases = new Map(snapshots.map((each) => [each.ir, { ...each.ir, launch: bare }]));
   return [error, snapshots.map((each) => ({ ...each, ir: cases.get(each.ir)! }))];
 }

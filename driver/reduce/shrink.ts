@@ -6,7 +6,7 @@ import { extract } from "../../frontends/ir/extract.ts";
 import type { Module } from "../../ir/module.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import { type Case, caseOf, instructionsIn, loaderOf, simplerLaunches } from "./cases.ts";
-import { type Edit, edits, lastEdits, storeAtOnce, tidy } from "./edits.ts";
+import { type Edit, edits, lastEdits, storeAtOnce, tidyings } from "./edits.ts";
 
 /** A case that can be shrunk no further. */
 export interface Shrunk extends Case {
@@ -18,8 +18,10 @@ export interface Shrunk extends Case {
 /** Yields each candidate and is told whether it still fails, so that one search serves tests that wait and that do not. */
 export type Search<Result> = Generator<Case, Result, boolean>;
 
+/** Edges count, so that a jump is smaller than a branch. */
 function sizeOf(module: Module): number {
-  return instructionsIn(module).length + module.functions.length;
+  const edges = module.functions.flatMap(({ blocks }) => blocks.flatMap(({ successors }) => successors));
+  return instructionsIn(module).length + module.functions.length + edges.length;
 }
 
 /** The module less the functions from `start` to `end`. In scalar IR, one that is still called stays. */
@@ -44,8 +46,7 @@ class Shrinker {
   /** The best case, for looking at. */
   private module: Module;
   private size: number;
-  /** False while the failure needs something that is unused or unreachable. */
-  private tidying = true;
+  private tidy = tidyings[0];
   /** The candidates that have passed since the best case last changed. */
   private readonly passed = new Set<string>();
 
@@ -62,6 +63,8 @@ class Shrinker {
       yield* this.dropFunctions();
       yield* this.round(this.best.launch === undefined ? edits : [storeAtOnce, ...edits]);
       if (before === this.best) yield* this.round(lastEdits);
+      // What fails may need no use, and then the store that kept it alive can go.
+      if (before === this.best) yield* this.round(edits, tidyings.slice(1));
       if (before === this.best) break;
     }
     yield* this.offer(withoutFacts(this.load()), 1);
@@ -69,10 +72,12 @@ class Shrinker {
     return { ...this.best, instructions: instructionsIn(this.module).length, originally };
   }
 
-  private *round(chosen: readonly Edit[]): Search<void> {
-    const tidied = this.load();
-    tidied.functions.forEach(tidy);
-    this.tidying = sizeOf(tidied) === this.size || (yield* this.offer(tidied));
+  private *round(chosen: readonly Edit[], ways = tidyings): Search<void> {
+    for (this.tidy of ways) {
+      const tidied = this.load();
+      tidied.functions.forEach(this.tidy);
+      if (sizeOf(tidied) === this.size || (yield* this.offer(tidied))) break;
+    }
     for (let span = 2 ** Math.floor(Math.log2(this.size)); span >= 1; span /= 2) {
       for (const edit of chosen) if (span === 1 || !edit.singly) yield* this.sweep(edit, span);
     }
@@ -90,7 +95,7 @@ class Shrinker {
       for (const inst of places.slice(done, done + span)) {
         if (inst.block !== null && edit.suits(inst)) edit.apply(inst, inst.block.fn);
       }
-      if (this.tidying) module.functions.forEach(tidy);
+      module.functions.forEach(this.tidy);
       if (yield* this.offer(module)) count = instructionsIn(this.module).filter(edit.suits).length;
       else done += span;
     }

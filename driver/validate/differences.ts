@@ -1,6 +1,6 @@
 /**
  * Finds where two results differ by more than the IR allows. What it allows is found by experiment: the earlier module
- * is run again in other orders, with other undefined values, and with its floats off as a host's may be.
+ * is run again in other orders, with other undefined values and addresses, and with its floats off as a host's may be.
  */
 import type { InterpreterOptions } from "../../executors/interpreter/mod.ts";
 import type { Buffers, Launch } from "../../executors/launch.ts";
@@ -24,6 +24,8 @@ export interface Comparison {
   readonly differences: readonly Difference[];
   /** The buffers that differ but cannot be judged, because they depend on the order of threads. */
   readonly racy: readonly number[];
+  /** Whether nothing can be judged, because the kernel only runs thanks to how the interpreter lays out memory. */
+  readonly unsound?: boolean;
 }
 
 /** An approximate result may be off by this many times what the experiments saw, or by this many units. */
@@ -64,7 +66,7 @@ function withinError({ before, after }: Difference, erring: readonly Elements[],
  */
 export function* compare(run: Run, launch: Launch, buffers: Buffers, flushes = false): Work<Comparison> {
   let differences = differencesOf(launch, run.buffers, buffers);
-  const { module } = run, racy: number[] = [];
+  const { module } = run, racy: number[] = [], maxSteps = run.steps * 16 + 1e5;
 
   /** Makes experiments while there is something to explain, and keeps the elements that `left` gives. */
   function* explain(
@@ -75,7 +77,7 @@ export function* compare(run: Run, launch: Launch, buffers: Buffers, flushes = f
     for (const experiment of differences.length > 0 ? experiments : []) {
       const [subject, options] = typeof experiment === "function" ? [experiment(), {}] : [module, experiment];
       // A workgroup that waits for a lower one never ends when they run backward, which shows nothing.
-      const outcome = subject && (yield* runOf(subject, launch, { maxSteps: run.steps * 16 + 1e5, ...options }));
+      const outcome = subject && (yield* runOf(subject, launch, { maxSteps, ...options }));
       if (outcome !== undefined && "buffers" in outcome) results.push(outcome.buffers);
     }
     differences = differences.map((difference) => {
@@ -91,8 +93,11 @@ export function* compare(run: Run, launch: Launch, buffers: Buffers, flushes = f
     racy.push(argument);
     return [];
   });
+  const unsettled = differences.length === 0 ? undefined : yield* runOf(module, launch, { maxSteps, unsettled: true });
+  if (unsettled instanceof Error) return { differences: [], racy, unsound: true };
   yield* explain(
     [
+      { unsettled: true },
       { undefinedWord: -1 },
       { undefinedWord: 0x5bd1e995 },
       () => withOtherNans(module),

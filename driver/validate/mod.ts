@@ -18,7 +18,7 @@ import { runPlan, type StepReport, unheard } from "../../pipeline/runner.ts";
 import type { Work } from "../../pipeline/work.ts";
 import type { LaunchSite } from "../executors/executor.ts";
 import type { Session } from "../session.ts";
-import { compare } from "./differences.ts";
+import { compare, type Comparison } from "./differences.ts";
 import { copyOf, type Run, runOf, stepsAfter } from "./runs.ts";
 import { firstDifferingStore } from "./stores.ts";
 
@@ -76,8 +76,8 @@ export class Validation<Code> {
     const { reference, launch, session: { plan: { consumer }, options: { host = defaultHost } } } = this;
     if (reference === undefined) return this.warn("no pass was validated, as the IR could never be interpreted");
     const flushes = host.f32Denormals !== "kept" || host.f64Denormals !== "kept";
-    const { differences, racy } = yield* compare(reference, launch, buffers, flushes);
-    this.doubt(racy);
+    const { differences, ...doubts } = yield* compare(reference, launch, buffers, flushes);
+    this.doubt(doubts);
     if (differences.length === 0) return;
     this.suspects.push(consumer.name);
     const findings = yield* firstDifferingStore(differences, launch, this.scene(consumer.name), reference);
@@ -111,12 +111,12 @@ export class Validation<Code> {
       return run.message.includes("endless loop") ? this.obstacle : undefined;
     }
     if (reference === undefined) return void this.start(run);
-    const { differences, racy } = yield* compare(reference, launch, run.buffers);
+    const { differences, ...doubts } = yield* compare(reference, launch, run.buffers);
     if (differences.length > 0) {
       const findings = yield* firstDifferingStore(differences, launch, this.scene(step.name), reference, run);
       return this.charge("changed the result", findings);
     }
-    this.doubt(racy);
+    this.doubt(doubts);
     this.reference = run;
     this.suspects = [];
   }
@@ -178,7 +178,10 @@ export class Validation<Code> {
     return new CompileError("plugin", { title, findings, help, plugin, invariant: sameResult });
   }
 
-  private doubt(racy: readonly number[]): void {
+  private doubt({ racy, unsound }: Omit<Comparison, "differences">): void {
+    if (unsound) {
+      this.warn("a change is let pass, as the kernel depends on unwritten memory or on where its buffers are");
+    }
     for (const argument of racy.filter((each) => !this.racy.has(each))) {
       this.racy.add(argument);
       this.warn(`args[${argument}] depends on the order of threads, so changes to it are not held against any pass`);

@@ -27,6 +27,8 @@ export interface InterpreterOptions {
    * but waves take turns after every instruction.
    */
   readonly schedule?: "forward" | "backward" | "interleaved";
+  /** Puts buffers at other addresses, and starts shared and private memory with junk, to show code that minds. */
+  readonly unsettled?: boolean;
   /** Hears of each write to a buffer of the launch, just after it. */
   readonly onWrite?: ((write: Write) => void) | null;
 }
@@ -66,12 +68,12 @@ export class Machine {
 
   constructor(module: Module, launch: Launch, options: InterpreterOptions) {
     const { maxSteps = 250e6, maxCallDepth = 1000, maxThreads = 2 ** 26, undefinedWord = 0 } = options;
-    const { schedule = "forward", onWrite = null } = options;
+    const { schedule = "forward", unsettled = false, onWrite = null } = options;
     const kernels = module.functions.filter((fn) => fn.kernel !== null && fn.blocks.length > 0);
     const names = kernels.map((fn) => fn.name);
     this.module = module;
     this.launch = launch;
-    this.options = { maxSteps, maxCallDepth, maxThreads, undefinedWord, schedule, onWrite };
+    this.options = { maxSteps, maxCallDepth, maxThreads, undefinedWord, schedule, unsettled, onWrite };
     this.entry = kernels[names.indexOf(chooseKernel(names, launch))];
     const kernel = this.kernel = this.entry.kernel!;
     checkLaunch(kernel, launch);
@@ -89,7 +91,7 @@ export class Machine {
     if (bytes > maxBytes) {
       throw new LaunchError("block", `the kernel needs ${bytes} bytes of memory, but the interpreter has ${maxBytes}`);
     }
-    this.memory = new Memory(kernel, launch, module.data, this.lanes);
+    this.memory = new Memory(kernel, launch, module.data, this.lanes, unsettled);
   }
 
   /** The function at this index of the module, ready to run. */

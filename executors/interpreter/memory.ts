@@ -58,16 +58,18 @@ export class Memory {
   private offset = 0;
   private size = 0;
 
-  constructor(kernel: Kernel, launch: Launch, data: Data | null, lanes: number) {
+  constructor(kernel: Kernel, launch: Launch, data: Data | null, lanes: number, private readonly unsettled = false) {
+    const addressOf = (index: number): number =>
+      bufferAddress(index, launch.args[index].bytes.length) + (unsettled ? 0x1_5555_5500 : 0);
     const buffers = this.buffers = new Map<number, Uint8Array>();
     launch.args.forEach(({ buffer, bytes }, index) => {
       if (!buffer) return;
       const whole = [{ offset: 0, size: bytes.length }];
-      buffers.set(index, this.map(`args[${index}]`, bufferAddress(index, bytes.length), bytes, whole));
+      buffers.set(index, this.map(`args[${index}]`, addressOf(index), bytes, whole));
     });
     const block = argumentBlock(kernel, launch, {
       block: BigInt(this.argumentsAddress),
-      buffer: (index) => BigInt(bufferAddress(index, launch.args[index].bytes.length)),
+      buffer: (index) => BigInt(addressOf(index)),
     });
     this.map("the argument block", this.argumentsAddress, block, []);
     if (data !== null) {
@@ -90,10 +92,11 @@ export class Memory {
     return copy;
   }
 
-  /** Zeroes shared and private memory for the next workgroup. */
+  /** Clears shared and private memory for the next workgroup. */
   beginGroup(): void {
-    new Uint8Array(this.shared.buffer).fill(0);
-    new Uint8Array(this.private.buffer).fill(0);
+    const byte = this.unsettled ? 0xa5 : 0;
+    new Uint8Array(this.shared.buffer).fill(byte, 0, this.sharedBytes);
+    new Uint8Array(this.private.buffer).fill(byte);
   }
 
   /**
