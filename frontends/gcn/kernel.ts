@@ -89,6 +89,7 @@ class Reader {
   private lift(search: Search): Lifting {
     const { meanings, entry, resources } = this, modes = new ModeFlow();
     for (let round = 0;;) {
+      resources.planner.forgetImages();
       const lifting = new Lifting(search, meanings, entry, modes, resources), hasLearned = resources.learn();
       if (modes.settle() && !hasLearned) return lifting;
       if (hasLearned && ++round === maxRounds) {

@@ -39,8 +39,8 @@ class Interned<Item> {
  */
 export class Planner {
   private readonly values = new Interned<PlanValue>();
-  private readonly images = new Interned<PlannedImage>();
-  private readonly samplers = new Interned<PlannedSampler>();
+  private images = new Interned<PlannedImage>();
+  private samplers = new Interned<PlannedSampler>();
   private readonly buffers = new Interned<PlannedBuffer>();
   private readonly assumptions = new Map<string, Assumption>();
   private readonly guest: PlanEvaluator | GuestAnswers;
@@ -121,6 +121,12 @@ export class Planner {
       index = buffers.add({ words, slot, address, bytes, written }, `${words} ${slot} ${address}`);
     if (written) buffers.items[index] = { ...buffers.items[index], written };
     return index;
+  }
+
+  /** Drops the images and samplers, before a lifting that may bind them in other ways. */
+  forgetImages(): void {
+    this.images = new Interned();
+    this.samplers = new Interned();
   }
 
   /** The plan so far, for a kernel's record. */

@@ -1,8 +1,9 @@
 /** What the lifter knows of a fragment stage's values, besides which registers hold them. */
-import { type Attribute, storedAs } from "../../../ir/graphics/amd/varyings.ts";
+import { type Attribute, storedAs, wayOf } from "../../../ir/graphics/amd/varyings.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Instruction } from "../../../isa/amd/instruction.ts";
+import { isVgpr } from "../../../isa/amd/operand.ts";
 import type { Machine } from "../machine.ts";
 
 /** By its `quad_perm`, the parameter that every lane reads. */
@@ -32,6 +33,8 @@ export class FragmentState {
   broadcast(i: Instruction, code: number): Inst | undefined {
     const { m } = this, which = byBroadcast[i.dppControl];
     const held = m.generation.major < 11 || which === undefined ? undefined : this.attributeIn(code);
-    return held && m.b.bitcast(storedAs(m, held, which!), Type.i32);
+    if (held === undefined) return undefined;
+    const way = isVgpr(i.src1) ? wayOf(m.vector(i.src1, Type.f32)) : undefined;
+    return m.b.bitcast(storedAs(m, held, which!, way), Type.i32);
   }
 }

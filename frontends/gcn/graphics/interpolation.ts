@@ -111,13 +111,8 @@ export const interpolationRows: Readonly<Record<string, Semantics>> = {
 
   // It writes every lane of each quad that has an active one.
   lds_param_load(m, i) {
-    const { b } = m;
-    hold(
-      m,
-      i,
-      spreadOverQuad(m, i),
-      m.exec() === m.fragment!.startingLanes ? b.fn.true : quadAny(b, m.exec()),
-    );
+    const { b } = m, value = spreadOverQuad(m, i);
+    hold(m, i, value, m.exec() === m.fragment!.startingLanes ? b.fn.true : quadAny(b, m.exec()));
   },
   v_interp_inreg_p10_f32: inQuad(false, false),
   v_interp_inreg_p2_f32: inQuad(true, false),

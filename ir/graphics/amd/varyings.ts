@@ -84,10 +84,10 @@ export function interpolationStep(
 }
 
 /** A parameter as it lies in the hardware's memory. */
-export function storedAs(m: Site, i: Attribute, which: Parameter): Inst {
+export function storedAs(m: Site, i: Attribute, which: Parameter, way?: Way): Inst {
   const control = controlOf(m, i.attribute), { b } = m;
   if (!interpolatesHalves(control)) {
-    return parameterOf(m, varyingOf(m, i, "whole", which === "p0" ? "flat" : undefined), which);
+    return parameterOf(m, varyingOf(m, i, "whole", which === "p0" ? "flat" : way), which);
   }
   const halfOf = (part: Part): Inst => floatToHalf(b, parameterOf(m, varyingOf(m, i, part), which));
   return joinHalves(b, halfOf("low"), control & InputControl.hasHigh ? halfOf("high") : b.i32(0));

@@ -2,6 +2,7 @@
 import { meaningsOf } from "../../../frontends/gcn/meanings.ts";
 import { type Generation, generations } from "../../../isa/amd/generation.ts";
 import { tableFor } from "../../../isa/amd/table.ts";
+import { isTestedGraphics } from "./graphics/tested.ts";
 import { testedMeanings } from "./scalar_and_memory.ts";
 import { isTested } from "./vector/models.ts";
 
@@ -21,7 +22,7 @@ export function coverageOf(generation: Generation, known: readonly string[]) {
     const opcode = decoded.get(name), meaning = opcode?.meaning ?? name;
     const lifted = opcode !== undefined && meanings[opcode.id].semantics !== undefined && meaning !== "s_code_end";
     const group = Object.entries(setAside).find(([, pattern]) => pattern.test(meaning))?.[0] ?? other;
-    const tested = lifted && (testedMeanings.has(meaning) || isTested(meaning));
+    const tested = lifted && (testedMeanings.has(meaning) || isTested(meaning) || isTestedGraphics(meaning));
     return { name, decoded: opcode !== undefined, lifted, tested, group };
   });
   const compute = rows.filter(({ group }) => group === other);
@@ -55,8 +56,9 @@ export function coveragePage(knownOf: (generation: Generation) => readonly strin
 # AMD opcode coverage
 
 An opcode counts once, whatever encodings it has. It is _tested_ if it is lifted and a test compares what it does with a
-model written from AMD's pseudocode, or with cases worked out from it. The _compute_ opcodes are all but those for
-graphics, matrices, ray tracing and GDS.
+model written from AMD's pseudocode, or with cases worked out from it; an image instruction's operands are compared with
+those of the LLVM intrinsic that gave it. The _compute_ opcodes are all but those for graphics, matrices, ray tracing and
+GDS.
 
 | generation | known to \`llvm-mc\` | decoded | lifted | tested | compute | of those, tested |
 | --- | --- | --- | --- | --- | --- | --- |
