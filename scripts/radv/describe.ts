@@ -22,8 +22,6 @@ interface GuestFile {
 }
 
 const hex = (value: number): string => `0x${value.toString(16)}`;
-/** RADV's pointers in user data have 32 bits, and this high word. */
-const pointerBase = 0x8000 * 2 ** 32;
 /** Where the vertex buffers are said to be. */
 const vertexBase = 0x7000 * 2 ** 32;
 /** The bit of an S# that RADV clears for a gather. */
@@ -73,6 +71,8 @@ export function describeStage(stage: Stage, capture: Capture): { environment: Gc
     stage === "compute" ? `COMPUTE_${name}${k}` : `SPI_SHADER_${name}_${suffix}${k}`;
   const rsrc2 = read(own("PGM_RSRC2")), count = rsrc2 >> 1 & 31;
   const guest: GuestFile = { userData: [], memory: [], descriptors: [] }, userData: object[] = [];
+  // RADV's pointers in user data have 32 bits.
+  const pointerBase = major < 9 ? 0 : 0x8000 * 2 ** 32;
   let needsVertices = stage === "vertex" && capture.vertices.length > 0;
   for (let k = 0; k < count; k++) {
     // The first two point at the driver's rings, which these shaders do not use.
