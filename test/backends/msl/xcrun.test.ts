@@ -13,7 +13,7 @@ const xcrun = (...words: string[]) => spawnSync("xcrun", ["--sdk", "macosx", ...
 
 function sassSources(): Source[] {
   const root = fileURLToPath(new URL("../../sass_corpus", import.meta.url));
-  return readdirSync(root, { recursive: true, encoding: "utf8" }).filter((name) => /^(?!gfx_).*\.bin$/.test(name)).map((
+  return readdirSync(root, { recursive: true, encoding: "utf8" }).filter((name) => /\.bin$/.test(name)).map((
     name,
   ) => ({
     name,
