@@ -63,11 +63,20 @@ function failureOf(attempt: () => unknown): CompileError | undefined {
 }
 
 /** The error for a program that failed, with the smallest one that fails in the same way. */
-function explain(where: string, start: Case, error: CompileError, run: (subject: Case) => unknown): Error {
+function explain(
+  where: string,
+  start: Case,
+  error: CompileError,
+  run: (subject: Case, maxSteps: number) => unknown,
+): Error {
+  // Many candidates never end, and none needs many more steps than the first.
+  let maxSteps = 2e4;
   const same = (subject: Case): CompileError | undefined => {
-    const failure = failureOf(() => run(subject));
+    const failure = failureOf(() => run(subject, maxSteps));
     return failure !== undefined && symptomOf(failure) === symptomOf(error) ? failure : undefined;
   };
+  while (maxSteps < 1e8 && same(start) === undefined) maxSteps *= 4;
+  maxSteps *= 2;
   const search = shrink(start);
   let next = search.next();
   while (!next.done) next = search.next(same(next.value) !== undefined);
@@ -100,7 +109,7 @@ function tryPrograms(
     if (error === undefined) continue;
     const where = `seed ${seed}${lead.length === 0 ? "" : `, after \`${lead.at(-1)!.name}\``}`;
     const needed = [...requirementsOf(passes), ...held.filter(({ name }) => name === error.diagnostic.invariant)];
-    throw explain(where, subject, error, (candidate) => trial(candidate, passes, needed, quiet));
+    throw explain(where, subject, error, (each, maxSteps) => trial(each, passes, needed, { ...quiet, maxSteps }));
   }
   return changed;
 }

@@ -25,21 +25,23 @@ export function requirementsOf(passes: readonly Pass[]): Invariant[] {
   );
 }
 
-/** Far more than a random program takes, and few enough that one which never ends is soon given up. */
-const maxSteps = 2e7;
-
 /** The module after the passes. A case that has a launch is validated too. Throws a `CompileError`. */
 export function trial(
   subject: Case,
   passes: readonly Pass[],
   assumed: readonly Invariant[],
-  options: RunnerOptions,
+  options: RunnerOptions & { readonly maxSteps?: number },
 ): Module {
   const frontend = assuming(frontendOf(subject), [...new Set(assumed)]);
   const input = new Input(frontend, { ...sourceOf(subject), name: `test${subject.extension}` });
   const planned = plan(frontend, passes, keep), { kernels } = input.program;
   if (subject.launch === undefined) return finish(runPlan(planned, input, kernels, options));
   const site = { input: input.name, launch: "the launch", kernel: kernels[0] };
-  const validation = new Validation({ input, plan: planned, options }, decodeLaunch(subject.launch), site, maxSteps);
+  const validation = new Validation(
+    { input, plan: planned, options },
+    decodeLaunch(subject.launch),
+    site,
+    options.maxSteps,
+  );
   return finish(validation.compile());
 }

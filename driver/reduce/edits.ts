@@ -51,6 +51,11 @@ const returnEarly: Edit = {
   apply: ({ block }) => endWith(block!, undefined),
 };
 
+const dropBlock: Edit = {
+  suits: ({ op, block }) => op.terminator && block!.id > 0 && block!.predecessors.length === 0,
+  apply: ({ block }, fn) => fn.removeBlocks((each) => each === block),
+};
+
 const takeSide = (side: 0 | -1): Edit => ({
   suits: (inst) => inst.op.terminator && inst.block!.successors.length > 1,
   apply: ({ block }) => endWith(block!, block!.successors.at(side)),
@@ -175,6 +180,7 @@ export const storeAtOnce: Edit = {
 
 /** The edits for any case, those that remove most first. */
 export const edits: readonly Edit[] = [
+  dropBlock,
   drop,
   returnEarly,
   takeSide(0),

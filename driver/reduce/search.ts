@@ -101,7 +101,7 @@ export async function reduceFailure(source: SourceLike, options: ReduceOptions):
   for (const [start, attempted] of attemptsFor(original.diagnostic, snapshots!, recipe, all)) {
     if (await failure(start, attempted) === undefined) continue;
     // Many candidates never end, and each would run for seconds. None needs many more steps than the first.
-    let maxSteps = 1e5;
+    let maxSteps = 2e4;
     while (start.launch !== undefined && maxSteps < 1e8 && !await failure(start, attempted, maxSteps)) maxSteps *= 4;
     const fails = async (candidate: Case): Promise<boolean> => !!await failure(candidate, attempted, maxSteps * 2);
     const small = await search(start, fails, signal);

@@ -122,19 +122,20 @@ class Shrinker {
 
   /** Takes a module for the best case if it is smaller, or no more than `slack` short of that, and still fails. */
   private *offer(module: Module, slack = 0): Search<boolean> {
-    const size = sizeOf(module), candidate = size < this.size + slack ? caseOf(module, this.best.launch) : undefined;
+    const candidate = sizeOf(module) < this.size + slack ? caseOf(module, this.best.launch) : undefined;
     if (candidate === undefined || this.passed.has(candidate.text)) return false;
     this.passed.add(candidate.text);
     if (!(yield candidate)) return false;
     try {
-      const load = loaderOf(candidate);
-      [this.module, this.load] = [load(), load];
+      // Reading may add to it, as LLVM's front end does in declaring intrinsics.
+      const load = loaderOf(candidate), read = load();
+      if (sizeOf(read) >= this.size + slack) return false;
+      [this.module, this.load, this.size] = [read, load, sizeOf(read)];
     } catch (thrown) {
       if (thrown instanceof Refusal) return false;
       throw thrown;
     }
     this.best = candidate;
-    this.size = size;
     this.passed.clear();
     return true;
   }

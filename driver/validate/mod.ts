@@ -1,6 +1,7 @@
 /** Interprets a launch after each step of a pipeline, and blames the first step that changes its result. */
 import type { ExecutionError } from "../../executors/interpreter/mod.ts";
 import { type Buffers, type Launch, LaunchError } from "../../executors/launch.ts";
+import { compareBuffers } from "../../executors/launch_comparison.ts";
 import type { Module } from "../../ir/module.ts";
 import { inline } from "../../passes/inline.ts";
 import { lowerCalls } from "../../passes/lower_calls/mod.ts";
@@ -35,6 +36,8 @@ export class Validation<Code> {
   private obstacle: CompileError | undefined;
   private passesRun = 0;
   private complete = true;
+  /** Whether the first run gave what the launch expects. */
+  private startedRight = false;
   /** The passes that the first run counted on. */
   private readonly trusted = new Set<string>();
   private readonly racy = new Set<number>();
@@ -90,6 +93,11 @@ export class Validation<Code> {
 
   /** Advice for a result that no step changed, but that is not the expected one. */
   acquittal(): string[] {
+    if (this.startedRight) {
+      return [
+        "it was at first, and changed only as the IR allows: through denormals, approximate ops or the order of threads",
+      ];
+    }
     const lowering = this.trusted.size === 0 ? "" : `, the lowering (${listNames([...this.trusted])})`;
     const advice = `no pass changed the result, so suspect the input, the front end${lowering} or \`expect\``;
     return this.reference !== undefined && this.complete ? [advice] : [];
@@ -134,6 +142,7 @@ export class Validation<Code> {
     const skipped = this.suspects.slice(1), why = this.obstacle?.diagnostic.title ?? "the IR could not be interpreted";
     if (skipped.length > 0) this.warn(`validation starts after \`${skipped.at(-1)}\`, because before it: ${why}`);
     this.reference = run;
+    this.startedRight = compareBuffers(this.launch, run.buffers).length === 0;
     this.obstacle = undefined;
     this.suspects = [];
   }

@@ -15,7 +15,7 @@ import {
   structured,
   Type,
   uniqueBallots,
-} from "crosslane";
+} from "../../mod.ts";
 
 function inOrder(fn: Fn, ...ops: Inst["op"][]) {
   const found: Inst[] = [];

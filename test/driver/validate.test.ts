@@ -1,6 +1,21 @@
 /** `validate` blames a pass that changes a result, and none that only uses a freedom that the IR gives it. */
 import { describe, expect, test } from "vitest";
-import { Builder, definePass, dominance, type Fn, Op, type Pass, run, type RunOptions, Type } from "../../mod.ts";
+import { openSession } from "../../driver/session.ts";
+import { Validation } from "../../driver/validate/mod.ts";
+import { decodeLaunch } from "../../executors/launch.ts";
+import { finish } from "../../pipeline/work.ts";
+import {
+  Builder,
+  checkOptions,
+  definePass,
+  dominance,
+  type Fn,
+  Op,
+  type Pass,
+  run,
+  type RunOptions,
+  Type,
+} from "../../mod.ts";
 import { corpusFile, corpusLaunch } from "../conformance/corpus.ts";
 import { irSource } from "../saxpy.ts";
 
@@ -93,6 +108,27 @@ describe("blames", () => {
     const { message } = await validate(kernelOf("store global %own, 3"), [], "u32", {}, { expect: Array(80).fill(4) });
     expect(message).toMatch(/not the expected one.*help: no pass changed the result/s);
   });
+});
+
+test("an executor that disagrees with the IR is blamed, unless it only flushed denormals", () => {
+  const consumer = { name: "device", requires: [], emit() {} }, site = { input: "k.ir", launch: "l.json", kernel: "k" };
+  const session = openSession(
+    kernelOf("%y: f32 = fmul 1e-30, 1e-10\nstore global %own, %y\nstore global %own + 4, 2.0"),
+    checkOptions({}),
+    consumer,
+    { passes: [] },
+  );
+  const validation = new Validation(
+    session,
+    decodeLaunch({ grid: [1], block: [1], args: [{ type: "f32[]", length: 2, expect: [1e-40, 2] }] }),
+    site,
+  );
+  const leaving = (value: number) =>
+    finish(validation.checkExecutor(new Map([[0, new Uint8Array(Float32Array.of(0, value).buffer)]])));
+  finish(validation.compile());
+  leaving(2);
+  expect(validation.acquittal()).toEqual([expect.stringContaining("through denormals")]);
+  expect(() => leaving(1)).toThrow(/^`device` changed the result.*store global.*suspect the back end/s);
 });
 
 describe("lets pass", () => {
