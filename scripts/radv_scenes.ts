@@ -5,8 +5,8 @@
  *
  * It draws each scene on Mesa 26.1's RADV with `drm-shim` in place of a GPU, and takes the registers from the command
  * stream and the descriptors from the sets, as an emulator would. `MESA` is a folder in which Debian's
- * `mesa-vulkan-drivers` and `mesa-drm-shim` are unpacked with all that they depend on, by default `/`. `OUT` names
- * another folder to write to, and `RADV_PERFTEST=pswave32` gives waves of 32.
+ * `mesa-vulkan-drivers` and `mesa-drm-shim` are unpacked with all that they depend on, by default `/`. `SCENES` and
+ * `OUT` name other folders to read and to write. RADV's own variables apply: `RADV_PERFTEST=pswave32` gives waves of 32.
  */
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -27,7 +27,7 @@ const chips: Record<string, string> = {
   gfx1100: "navi31",
 };
 
-const scenes = fileURLToPath(new URL("../test/scenes", import.meta.url)), { MESA = "/", OUT = scenes } = process.env;
+const { MESA = "/", SCENES = fileURLToPath(new URL("../test/scenes", import.meta.url)), OUT = SCENES } = process.env;
 const libraries = join(MESA, "usr/lib/x86_64-linux-gnu");
 
 /** LLVM cannot disassemble gfx7, so RADV hands its code to `clrxdisasm`. This stand-in lists the words as LLVM would. */
@@ -37,7 +37,7 @@ echo '/*000000000000*/ s_nop 0'
 `;
 
 function wordsIn(listing: string): Uint32Array {
-  const lines = [...listing.matchAll(/;((?: [\da-f]{8})+)$(?:\s+\(then repeated (\d+) times)?/gm)];
+  const lines = [...listing.matchAll(/;((?: [\da-f]{8})+)$(?:\s+\(then repeated (\d+) times)?/gim)];
   const words = lines.flatMap(([, hex, repeats = 0]) => hex.repeat(1 + Number(repeats)).trim().split(" "));
   return Uint32Array.from(words, (word) => parseInt(word, 16));
 }
@@ -48,7 +48,7 @@ function capture(arch: string, scene: string): Capture {
   const { stderr } = spawnSync(join(libraries, "ld-linux-x86-64.so.2"), [
     ...["--library-path", libraries, "--preload", join(libraries, "libamdgpu_noop_drm_shim.so")],
     ...[process.execPath, "run", "-A", fileURLToPath(new URL("radv/record.ts", import.meta.url))],
-    join(scenes, `${scene}.json`),
+    join(SCENES, `${scene}.json`),
   ], {
     encoding: "utf8",
     maxBuffer: 1 << 28,
@@ -56,7 +56,7 @@ function capture(arch: string, scene: string): Capture {
       ...process.env,
       PATH: `${folder}:${process.env.PATH}`,
       AMDGPU_GPU_ID: chips[arch],
-      RADV_DEBUG: "shaders,dumpibs,nongg,nocache",
+      RADV_DEBUG: `shaders,dumpibs,nongg,nocache,${process.env.RADV_DEBUG ?? ""}`,
       VK_DRIVER_FILES: join(MESA, "usr/share/vulkan/icd.d/radeon_icd.json"),
     },
   });
@@ -64,12 +64,17 @@ function capture(arch: string, scene: string): Capture {
   if (recording === undefined) throw new Error(`RADV did not draw ${scene}:\n${stderr.slice(-2000)}`);
   // The scene's own pipeline is compiled first.
   const listings = [
-    ...stderr.matchAll(/^(Pixel|Vertex|Compute) Shader.*\ndisasm:\n([^]*?)\n\n(\/\* constant data)?/gm),
+    ...stderr.matchAll(
+      /^(Pixel|Vertex|Compute) Shader.*\ndisasm:\n([^]*?)\n\n(?:\/\* constant data \*\/\n((?:\[.*\n)+))?/gm,
+    ),
   ];
   const codeOf = (title: string): Uint32Array => {
     const index = listings.findIndex((found) => found[1] === title), [, , text, data] = listings[index];
-    if (data !== undefined) throw new Error(`${scene} has constant data, which this script does not lay out`);
-    return wordsIn(arch === "gfx700" ? readFileSync(join(folder, `${index + 1}`), "utf8") : text);
+    const words = wordsIn(arch === "gfx700" ? readFileSync(join(folder, `${index + 1}`), "utf8") : text);
+    if (data === undefined) return words;
+    // Five words that mark the end of the code lie before its constants.
+    const constants = data.match(/(?<= )[\da-f]{8}/g)!.map((word) => parseInt(word, 16));
+    return Uint32Array.from([...words, ...new Array(5).fill(0xbf9f0000), ...constants]);
   };
   const recorded: Recording = JSON.parse(recording);
   const code = recorded.computes
@@ -87,7 +92,7 @@ function capture(arch: string, scene: string): Capture {
 
 const [arch, ...named] = process.argv.slice(2);
 if (!(arch in chips)) throw new Error(`name one of ${Object.keys(chips).join(", ")}`);
-const all = readdirSync(scenes).filter((file) => file.endsWith(".json")).map((file) => file.slice(0, -".json".length));
+const all = readdirSync(SCENES).filter((file) => file.endsWith(".json")).map((file) => file.slice(0, -".json".length));
 mkdirSync(join(OUT, arch), { recursive: true });
 for (const scene of named.length > 0 ? named : all) {
   const captured = capture(arch, scene);

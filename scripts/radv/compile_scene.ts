@@ -1,6 +1,5 @@
 /**
- * Has RADV compile one scene's own SPIR-V with no device, and then prints what the scene binds as one line of JSON.
- * `scripts/radv_llvm_scenes.ts` runs it.
+ * Has RADV compile one scene's own SPIR-V with no device. `scripts/radv_llvm_scenes.ts` runs it.
  */
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -56,4 +55,4 @@ const standIns = images.map((placed) => ({ placed, view: () => 0n }) as unknown 
 await ("groups" in work
   ? createPipeline(queue.device, layout, work)
   : prepareRaster(objects, undefined as unknown as Arena, standIns, layout, work));
-console.error(`sets ${JSON.stringify(sets.map((set) => set.map(({ binding, type }) => ({ binding, type }))))}`);
+console.error("compiled");

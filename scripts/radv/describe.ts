@@ -98,11 +98,13 @@ export function describeStage(stage: Stage, capture: Capture): { environment: Gc
       fragment: inputs >> 15,
       compute: read("COMPUTE_DISPATCH_INITIATOR") >> 15,
     };
-  const narrowBit = waveBits[stage];
+  const waveSize = major >= 10 && waveBits[stage] & 1 ? 32 : 64;
+  const scratchUnits = read(stage === "compute" ? "COMPUTE_TMPRING_SIZE" : "SPI_TMPRING_SIZE") >> 12 & 0x1fff;
   const common = {
     arch,
     stage,
-    waveSize: major >= 10 && narrowBit & 1 ? 32 : 64,
+    waveSize,
+    ...rsrc2 & 1 && { localBytes: scratchUnits * (major < 11 ? 1024 : 256) / waveSize },
     rsrc1: written(own("PGM_RSRC1")),
     rsrc2: hex(rsrc2),
     ...userData.length > 1 && { userData },
