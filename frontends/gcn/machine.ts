@@ -52,7 +52,12 @@ export class Machine {
   readonly savedModes = new Map<number, Modes>();
   /** Whether the registers have ECC. */
   sramEcc = false;
-  /** Before gfx10, whether the kernel has an instruction that acquires what other workgroups release. */
+  /** Whether the kernel synchronises its workgroup. */
+  meets = false;
+  /**
+   * Whether it has an instruction that acquires what other workgroups release. From gfx10 on, that matters and is looked
+   * for only if it `meets`.
+   */
   acquires = false;
   /** Whether the kernel drops its scalar cache, so that what it loads through that may change while it runs. */
   rereads = false;

@@ -9,7 +9,7 @@ import { EXEC_HI, EXEC_LO, TTMP0, VGPR0 } from "../../isa/amd/operand.ts";
 import type { EntryPoint } from "./entry_point.ts";
 import { startStage } from "./graphics/stage_start.ts";
 import type { Machine } from "./machine.ts";
-import { acquires } from "./memory/caches.ts";
+import { acquires, meets } from "./memory/caches.ts";
 import { startInMode } from "./mode_register.ts";
 
 /** The wave's number in its workgroup. */
@@ -54,7 +54,8 @@ export function start(m: Machine, entry: EntryPoint, instructions: readonly Inst
   const { b } = m, always = b.fn.true, block = b.nullary(Op.arguments);
   startInMode(m, entry.mode);
   m.sramEcc = entry.sramEcc;
-  m.acquires = entry.generation.major < 10 && instructions.some(acquires);
+  m.meets = instructions.some(meets);
+  m.acquires = (entry.generation.major < 10 || m.meets) && instructions.some(acquires);
   m.rereads = m.resources.hasGuest && instructions.some(({ opcode }) => opcode.meaning.startsWith("s_dcache_inv"));
   m.stage = entry.stage ?? null;
   const { planner } = m.resources;

@@ -11,10 +11,16 @@ const device = fence(Scope.device), workgroup = fence(Scope.workgroup);
 const scoped: Semantics = (m, i) => (i.scope >= CacheScope.DEV || i.flags & Flag.SCC ? device : workgroup)(m, i);
 const nothing: Semantics = () => {};
 
+/** Whether an instruction synchronises a workgroup. One of a single wave needs no barrier for that. */
+export function meets({ opcode: { meaning } }: Instruction): boolean {
+  return meaning.startsWith("s_barrier") || meaning === "buffer_gl0_inv";
+}
+
 /** Whether an instruction is there to see what other workgroups have written. */
 export function acquires(i: Instruction): boolean {
   const { format, meaning } = i.opcode;
-  if (format === "mubuf" && i.base === NONE) return meaning.includes("inv");
+  if (format === "mubuf" && i.base === NONE) return meaning.includes("inv") && meaning !== "buffer_gl0_inv";
+  if (meaning === "global_inv") return i.scope >= CacheScope.DEV;
   return i.data === NONE && isCoherent(i);
 }
 
@@ -27,13 +33,16 @@ const waitForAll: Semantics = (m, i) => {
   if (m.acquires && major < 10 && (i.simm16 & (major === 9 ? 0xc00f : 0xf)) === 0) device(m, i);
 };
 
+/** From gfx10 on, a wait for stores comes before barriers too, and is the same for a workgroup as for the device. */
+const waitForStores: Semantics = (m, i) => (m.meets && !m.acquires ? workgroup : device)(m, i);
+
 /** The semantics, by meaning. */
 export const cacheControl: Readonly<Record<string, Semantics>> = {
   // Waiting for stores to land, or writing a cache back, releases them.
   s_waitcnt: waitForAll,
-  s_waitcnt_vscnt: device,
-  s_wait_storecnt: device,
-  s_wait_storecnt_dscnt: device,
+  s_waitcnt_vscnt: waitForStores,
+  s_wait_storecnt: waitForStores,
+  s_wait_storecnt_dscnt: waitForStores,
   s_dcache_wb: device,
   s_dcache_wb_vol: device,
   buffer_wbl2: device,

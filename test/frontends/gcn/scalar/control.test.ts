@@ -153,6 +153,16 @@ describeWith(["llvm-mc-22"], "control instructions", () => {
   });
 
   test.each([
+    ["gfx1030", "s_waitcnt_vscnt null, 0\ns_barrier\nbuffer_gl0_inv", "workgroup"],
+    ["gfx1030", "s_waitcnt_vscnt null, 0\ns_barrier\nbuffer_gl1_inv", "device"],
+    ["gfx1030", "s_waitcnt_vscnt null, 0\ns_barrier\nflat_load_dword v1, v[2:3] glc", "device"],
+    ["gfx1200", "s_wait_storecnt 0\ns_barrier_signal -1\ns_barrier_wait -1\nglobal_inv scope:SCOPE_SE", "workgroup"],
+    ["gfx1200", "s_wait_storecnt 0\ns_barrier_signal -1\ns_barrier_wait -1\nglobal_inv scope:SCOPE_DEV", "device"],
+  ])("on %s, the wait in %j releases to the %s", (processor, body, scope) => {
+    expect(fencesOf(body, { processor })[0]).toBe(Scope[scope]);
+  });
+
+  test.each([
     ["gfx803", "s_getreg_b32 s8, hwreg(15)", /hardware register/],
     ["gfx803", "s_mov_b32 flat_scratch_hi, 1\nflat_load_dword v1, v[2:3]", /flat scratch/],
     ["gfx900", "s_mov_b32 flat_scratch_lo, s6\nscratch_load_dword v1, v2, off", /flat scratch/],
