@@ -42,6 +42,8 @@ export interface Host {
    * so can stand in for other ops.
    */
   readonly f32Flushing?: readonly string[];
+  /** Those of `fdiv`, `fmin` and `fmax` for which its own op gives the op table's result, for f32 and f64. */
+  readonly exactOps?: readonly string[];
   /** False if it has no f64 arithmetic, which is then done in integers. The default is true. */
   readonly doubles?: boolean;
   /**
@@ -49,8 +51,11 @@ export interface Host {
    * memory with no result.
    */
   readonly atomics64?: "all" | "extremes";
-  /** Whether it has 8- and 16-bit accesses to shared and private memory. By default those are parts of words. */
-  readonly narrowAccesses?: boolean;
+  /**
+   * Whether it has 8- and 16-bit accesses to shared and private memory, or only plain ones to `shared` memory. By
+   * default those are parts of words.
+   */
+  readonly narrowAccesses?: boolean | "shared";
   /** Whether it can round up, down and toward zero, other than in division, roots and conversions from i64. */
   readonly directedRounding?: boolean;
   /** The faults of its driver that a back end must work round. */

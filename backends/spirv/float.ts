@@ -3,6 +3,7 @@ import { encodeFloatHigh, encodeFloatLow } from "../../ir/evaluate/float_bits.ts
 import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
 import { bitWidth, intType, lowMask, Type } from "../../ir/types.ts";
+import { isExactOn } from "../../pipeline/invariants/host_floats.ts";
 import { Glsl, Spv } from "./enums.ts";
 import type { FunctionWriter, Printer, Printers } from "./function_writer.ts";
 import { direct } from "./integer.ts";
@@ -70,12 +71,16 @@ function isNonzeroConstant({ isConstant, type, imm, aux }: Inst): boolean {
 
 /**
  * NMin and NMax may give either of two zeros, and lavapipe's even turn a lone constant -0 into +0. So unless one operand
- * is a number other than zero, the choice is spelled out. Equal operands differ in the sign bit at most.
+ * is a number other than zero, or the host is known to be exact, the choice is spelled out. Equal operands differ in the sign bit at most.
  */
 function extreme(least: boolean): Printer {
-  return (w, { type, a, b }) => {
+  return (w, { op, type, a, b }) => {
+    // NVIDIA's driver takes `max(min(x, 1), 0)` for a clamp, which gives the other end for a NaN.
+    const clamps = !least && (a.op === Op.fmin || b.op === Op.fmin);
+    if (!clamps && (isExactOn(w.host, op) || isNonzeroConstant(a) || isNonzeroConstant(b))) {
+      return w.glsl(least ? Glsl.NMin : Glsl.NMax, type, operand(w, a), operand(w, b));
+    }
     const x = w.value(a), y = w.value(b);
-    if (isNonzeroConstant(a) || isNonzeroConstant(b)) return w.glsl(least ? Glsl.NMin : Glsl.NMax, type, x, y);
     const beats = least ? w.op2(Spv.FOrdLessThan, i1, x, y) : w.op2(Spv.FOrdLessThan, i1, y, x);
     const chosen = w.select(type, w.op2(Spv.LogicalOr, i1, beats, w.op1(Spv.IsNan, i1, y)), x, y);
     const merge = least ? Spv.BitwiseOr : Spv.BitwiseAnd;
@@ -106,6 +111,7 @@ export const floatPrinters: Printers = {
   },
   fadd: arithmetic(Spv.FAdd),
   fsub: arithmetic(Spv.FSub),
+  fdiv: arithmetic(Spv.FDiv),
   fmul: arithmetic(Spv.FMul),
   fma: (w, { type, a, b, c }) => w.exact(w.glsl(Glsl.Fma, type, operand(w, a), operand(w, b), operand(w, c))),
   fneg: onSignBit(Spv.BitwiseXor, true),

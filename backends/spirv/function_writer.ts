@@ -40,6 +40,7 @@ export class FunctionWriter {
   readonly module: ModuleWriter;
   readonly fn: Fn;
   readonly kernel: Kernel;
+  readonly host: Host;
   readonly faults: readonly HostFault[];
   /** What runs once, before the body: the loads of built-ins and push constants. */
   readonly prologue: Words = new Words(16);
@@ -66,6 +67,10 @@ export class FunctionWriter {
   lanesHere = 0;
   /** The last aligned vector in shared memory that was tested against its end. */
   sharedVector: SharedVector | null = null;
+  /** The global accesses that are printed as one, from the first of them to the last. */
+  globalVector: readonly Inst[] | null = null;
+  /** Whether shared memory is seen through arrays of several widths; null until that matters. */
+  hasSharedViews: boolean | null = null;
   /** A shared store that is to be printed with the next, and the id of its index. */
   waitingStore: { readonly store: Inst; readonly index: number } | null = null;
   /** The id kept for `threadIndex`, whose definition waits until `usesSubgroups` is known; 0 if it is not used. */
@@ -80,6 +85,7 @@ export class FunctionWriter {
   private readonly avoidsPack: boolean;
 
   constructor(module: ModuleWriter, fn: Fn, host: Host) {
+    this.host = host;
     this.faults = host.faults ?? [];
     this.avoidsPack = this.faults.includes("pack");
     this.module = module;

@@ -1,5 +1,5 @@
 /** Loads, stores and atomics. Global memory is reached by device addresses; shared and private memory are arrays. */
-import { accessType, argumentOffset } from "../../ir/accesses.ts";
+import { accessBytes, accessesTo, accessType } from "../../ir/accesses.ts";
 import { knownBits } from "../../ir/analyses/known_bits.ts";
 import { Update, updateOf, updates } from "../../ir/atomics.ts";
 import type { Inst } from "../../ir/instruction.ts";
@@ -9,9 +9,10 @@ import { bitWidth, Type } from "../../ir/types.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 import { Glsl, MemoryOperand, Semantics, Spv, SpvScope, Storage } from "./enums.ts";
 import type { FunctionWriter, Printers } from "./function_writer.ts";
-import { invocationIndex } from "./lanes.ts";
+import { globalAddress, globalPointer, loadGlobal, storeGlobal } from "./global_memory.ts";
 import { Need } from "./needs.ts";
 import { locateShared, startsPair, wordIndex } from "./shared_words.ts";
+import { moveVector, vectorFrom } from "./vectors.ts";
 
 const { i32, i64, f32 } = Type;
 
@@ -51,40 +52,26 @@ function atomic(w: FunctionWriter, inst: Inst, pointer: number, scope: number): 
   return id;
 }
 
-/** Whether it is a load that no lane may reach, and whose address may then be a bad one. */
-function mayFaultIdle(w: FunctionWriter, inst: Inst): boolean {
-  return inst.op === Op.load && inst.block !== w.fn.entry && argumentOffset(inst) < 0;
+/** A vector's loads are printed at the first of them, and its stores at the last. */
+function accessVector(w: FunctionWriter, inst: Inst, parts: readonly Inst[]): number {
+  const isLast = inst === parts[parts.length - 1];
+  if (inst.op === Op.load ? inst === parts[0] : isLast) moveVector(w, parts);
+  if (isLast) w.globalVector = null;
+  return w.ids[inst.id];
 }
 
-const varyingWord = (w: FunctionWriter): number => w.stage?.varyingWord() ?? invocationIndex(w);
-
-function globalPointer(w: FunctionWriter, inst: Inst, pointee: number): number {
-  const { b, imm } = inst;
-  w.module.needs.add(Need.addresses);
-  let address = imm === 0 ? w.value(b) : w.op2(Spv.IAdd, i64, w.value(b), w.integer(i64, imm));
-  if (w.faults.includes("idleLoads") && mayFaultIdle(w, inst)) address = w.scatter(address, varyingWord);
-  return w.typed1(Spv.ConvertUToPtr, w.module.pointer(Storage.PhysicalStorageBuffer, pointee), address);
-}
-
-/** Barriers order only the accesses that are marked non-private. A volatile one also goes past every cache. */
-function memoryOperands({ op, aux }: Inst): number {
-  const { Aligned, NonPrivatePointer, Volatile, MakePointerVisible, MakePointerAvailable } = MemoryOperand;
-  if (!isVolatile(aux)) return spaceOf(aux) === Space.constant ? Aligned : Aligned | NonPrivatePointer;
-  return Aligned | NonPrivatePointer | Volatile | (op === Op.load ? MakePointerVisible : MakePointerAvailable);
-}
-
-function accessGlobal(w: FunctionWriter, inst: Inst): number | void {
-  const { op, aux } = inst, type = accessType(inst), stored = w.module.storedType(type), narrow = bitWidth(type) < 32;
-  const pointer = globalPointer(w, inst, stored);
-  if (op.attribute === "atomic") return atomic(w, inst, pointer, SpvScope.QueueFamily);
-  const scope = isVolatile(aux) ? w.word(SpvScope.QueueFamily) : 0;
+function accessGlobal(w: FunctionWriter, inst: Inst): number {
+  const parts = w.globalVector ??= vectorFrom(w, inst);
+  if (parts !== null) return accessVector(w, inst, parts);
+  const { op } = inst, type = accessType(inst), stored = w.module.storedType(type), narrow = bitWidth(type) < 32;
+  const address = globalAddress(w, inst), alignment = alignmentOf(inst.aux);
+  if (op.attribute === "atomic") return atomic(w, inst, globalPointer(w, address, stored), SpvScope.QueueFamily);
   if (op === Op.store) {
     const value = narrow ? w.typed1(Spv.UConvert, stored, w.value(inst.c)) : w.value(inst.c);
-    return w.out.put(Spv.Store, scope === 0 ? 4 : 5, pointer, value, memoryOperands(inst), alignmentOf(aux), scope);
+    return storeGlobal(w, inst, address, stored, alignment, value);
   }
-  const id = w.id();
-  w.out.put(Spv.Load, scope === 0 ? 5 : 6, stored, id, pointer, memoryOperands(inst), alignmentOf(aux), scope);
-  return narrow ? w.op1(Spv.UConvert, i32, id) : id;
+  const loaded = loadGlobal(w, inst, address, stored, alignment);
+  return narrow ? w.op1(Spv.UConvert, i32, loaded) : loaded;
 }
 
 /** Whether an access is sure to start within the first `bytes` of its space. */
@@ -97,11 +84,12 @@ function isWithin(w: FunctionWriter, { b, imm }: Inst, bytes: number): boolean {
 function accessShared(w: FunctionWriter, inst: Inst): number {
   const word = accessType(inst), { module } = w;
   if (word === f32) throw new Refusal({ message: "shared memory holds integers, so it has no float atomic", inst });
-  const array = module.sharedMemory(word);
+  w.hasSharedViews ??= accessesTo(w.fn, Space.shared).some((each) => accessBytes(each) < 4);
+  const array = w.hasSharedViews ? module.sharedView(word) : module.sharedMemory(word);
   w.variables.add(array);
   const waiting = w.waitingStore;
   if (waiting === null && isWithin(w, inst, w.kernel.sharedBytes)) {
-    return accessSharedWord(w, inst, array, wordIndex(w, inst, word === i64 ? 3 : 2));
+    return accessSharedWord(w, inst, array, wordIndex(w, inst));
   }
   const { inside, index, safeIndex } = locateShared(w, inst);
   if (inst.op === Op.load) {
@@ -123,12 +111,19 @@ function accessShared(w: FunctionWriter, inst: Inst): number {
 
 /** Gives the access's value; 0 for a store. */
 function accessSharedWord(w: FunctionWriter, inst: Inst, array: number, index: number): number {
-  const { op } = inst, word = accessType(inst);
-  const pointer = w.typed2(Spv.AccessChain, w.module.pointer(Storage.Workgroup, w.module.type(word)), array, index);
+  const { op } = inst, word = accessType(inst), narrow = bitWidth(word) < 32, stored = w.module.sizedType(word);
+  const type = w.module.pointer(Storage.Workgroup, stored);
+  const pointer = w.hasSharedViews
+    ? w.typedAll(Spv.AccessChain, type, [array, w.word(0), index])
+    : w.typed2(Spv.AccessChain, type, array, index);
   // A volatile word is atomic, because lavapipe 22 loses later stores after a MakePointerVisible on shared memory.
   if (op.attribute === "atomic" || isVolatile(inst.aux)) return atomic(w, inst, pointer, SpvScope.Workgroup);
-  if (op === Op.load) return w.op2(Spv.Load, word, pointer, MemoryOperand.NonPrivatePointer);
-  w.out.put3(Spv.Store, pointer, w.value(inst.c), MemoryOperand.NonPrivatePointer);
+  if (op === Op.load) {
+    const loaded = w.typed2(Spv.Load, stored, pointer, MemoryOperand.NonPrivatePointer);
+    return narrow ? w.op1(Spv.UConvert, i32, loaded) : loaded;
+  }
+  const value = narrow ? w.typed1(Spv.UConvert, stored, w.value(inst.c)) : w.value(inst.c);
+  w.out.put3(Spv.Store, pointer, value, MemoryOperand.NonPrivatePointer);
   return 0;
 }
 
@@ -139,7 +134,7 @@ export function privateWords(w: FunctionWriter): number {
 
 /** A stray address goes to the last word, where it can harm nothing but the lane's own data. */
 function accessPrivate(w: FunctionWriter, inst: Inst): number | void {
-  let index = wordIndex(w, inst, 2);
+  let index = wordIndex(w, inst);
   if (!isWithin(w, inst, w.kernel.privateBytes)) index = w.glsl(Glsl.UMin, i32, index, w.word(privateWords(w) - 1));
   const pointerType = w.module.pointer(Storage.Function, w.module.type(i32));
   const pointer = w.typed2(Spv.AccessChain, pointerType, w.privateMemory ||= w.id(), index);

@@ -92,12 +92,15 @@ export class ModuleWriter {
     return this.declareType(Spv.TypeFloat, bitWidth(type));
   }
 
+  /** The type that an integer has in memory. The caller notes what that needs. */
+  sizedType(type: Type): number {
+    return bitWidth(type) >= 32 ? this.type(type) : this.derivedType(Spv.TypeInt, bitWidth(type), 0);
+  }
+
   /** The type that an integer has in global memory. */
   storedType(type: Type): number {
-    const bits = bitWidth(type);
-    if (bits >= 32) return this.type(type);
-    this.needs.add(bits === 8 ? Need.storage8 : Need.storage16);
-    return this.derivedType(Spv.TypeInt, bits, 0);
+    if (bitWidth(type) < 32) this.needs.add(type === Type.i8 ? Need.storage8 : Need.storage16);
+    return this.sizedType(type);
   }
 
   vector(component: Type, length: number): number {
@@ -212,10 +215,12 @@ export class ModuleWriter {
     return this.define(Spv.SpecConstantOp, this.type(type), ...operation);
   }
 
-  /** How many words of i32 or of i64 a launch's shared memory has, once it is rounded up to 8 bytes. */
+  /** How many integers of a type a launch's shared memory has, once it is rounded up to 8 bytes. */
   sharedWords(word: Type): number {
-    return this.once(word === Type.i64 ? "shared i64 words" : "shared i32 words", () => {
-      if (word === Type.i32) return this.fold(Type.i32, Spv.IMul, this.sharedWords(Type.i64), this.word(2));
+    return this.once(`shared words ${word}`, () => {
+      if (word !== Type.i64) {
+        return this.fold(Type.i32, Spv.IMul, this.sharedWords(Type.i64), this.word(64 / bitWidth(word)));
+      }
       const rounded = this.fold(Type.i32, Spv.IAdd, this.specialized("sharedBytes"), this.word(7));
       return this.fold(Type.i32, Spv.UDiv, rounded, this.word(8));
     });
@@ -231,12 +236,33 @@ export class ModuleWriter {
     });
   }
 
-  /** Shared memory as an array of such words. It has one even if the launch has none: SPIR-V has no empty array. */
+  /** The type of shared memory as such words. It has one even if the launch has none: SPIR-V has no empty array. */
+  private sharedArray(word: Type): number {
+    const words = this.sharedWords(word), empty = this.fold(Type.i1, Spv.IEqual, words, this.word(0));
+    return this.declareType(
+      Spv.TypeArray,
+      this.sizedType(word),
+      this.fold(Type.i32, Spv.Select, empty, this.word(1), words),
+    );
+  }
+
+  /** Shared memory as one array. */
   sharedMemory(word: Type): number {
-    return this.once(word === Type.i64 ? "shared i64" : "shared i32", () => {
-      const words = this.sharedWords(word), empty = this.fold(Type.i1, Spv.IEqual, words, this.word(0));
-      const length = this.fold(Type.i32, Spv.Select, empty, this.word(1), words);
-      return this.variable(Storage.Workgroup, this.declareType(Spv.TypeArray, this.type(word), length));
+    return this.once(`shared ${word}`, () => this.variable(Storage.Workgroup, this.sharedArray(word)));
+  }
+
+  /** Shared memory as a block with one array in it. The blocks of all widths overlap. */
+  sharedView(word: Type): number {
+    return this.once(`shared view ${word}`, () => {
+      this.needs.add(Need.sharedViews);
+      if (bitWidth(word) < 32) this.needs.add(word === Type.i8 ? Need.shared8 : Need.shared16);
+      const array = this.sharedArray(word), block = this.declareType(Spv.TypeStruct, array);
+      const variable = this.variable(Storage.Workgroup, block);
+      this.decorate(array, Decoration.ArrayStride, bitWidth(word) >> 3);
+      this.decorate(block, Decoration.Block);
+      this.annotations.put4(Spv.MemberDecorate, block, 0, Decoration.Offset, 0);
+      this.decorate(variable, Decoration.Aliased);
+      return variable;
     });
   }
 

@@ -23,6 +23,20 @@ export const Need = {
   float64: { capability: Capability.Float64, features: "shaderFloat64" },
   storage8: { capability: Capability.StorageBuffer8BitAccess, features: "storageBuffer8BitAccess" },
   storage16: { capability: Capability.StorageBuffer16BitAccess, features: "storageBuffer16BitAccess" },
+  sharedViews: {
+    capability: Capability.WorkgroupMemoryExplicitLayoutKHR,
+    definedBy: "SPV_KHR_workgroup_memory_explicit_layout",
+    features: "workgroupMemoryExplicitLayout",
+    extensions: "VK_KHR_workgroup_memory_explicit_layout",
+  },
+  shared8: {
+    capability: Capability.WorkgroupMemoryExplicitLayout8BitAccessKHR,
+    features: "workgroupMemoryExplicitLayout8BitAccess",
+  },
+  shared16: {
+    capability: Capability.WorkgroupMemoryExplicitLayout16BitAccessKHR,
+    features: "workgroupMemoryExplicitLayout16BitAccess",
+  },
   globalAtomics64: { capability: Capability.Int64Atomics, features: "shaderBufferInt64Atomics" },
   sharedAtomics64: { capability: Capability.Int64Atomics, features: "shaderSharedInt64Atomics" },
   floatAtomicAdd: {

@@ -44,6 +44,8 @@ export interface VulkanDevice {
   close(): Promise<void>;
 }
 
+/** The `VkDriverId` of NVIDIA's own driver. */
+const nvidia = 4;
 const defaultTimeLimitSeconds = 120;
 /** The limit for all but the user's kernels, whose own may be too short to start a runtime and a driver in. */
 const setUpSeconds = 120;
@@ -105,16 +107,23 @@ async function hostOf(session: Session, facts: DeviceFacts): Promise<Host> {
       await session.execute("dispatch", probeBytes, (address) => probeDispatch(bits, address), setUpSeconds),
     );
   };
-  const f32 = await probe(32), f64 = await probe(64);
+  const f32 = await probe(32), f64 = await probe(64), faults = faultsOf(facts);
+  // The cure for ended waves keeps a counter in shared memory, which cannot stand beside overlapping blocks.
+  const narrow = !faults.includes("endedWaves") &&
+    [8, 16].every((bits) => offers.includes(`workgroupMemoryExplicitLayout${bits}BitAccess`));
+  // A few trials cannot show that every quotient is right. They confirm what this vendor's driver is known to do.
+  const exactOps = facts.driverId === nvidia ? f32.exact?.filter((op) => f64.exact?.includes(op)) : undefined;
   return {
     subgroupSize,
     fusedMultiplyAdd: f32.fused && f64.fused,
     floatAtomicAdd: offers.includes("shaderBufferFloat32AtomicAdd"),
     f32Denormals: f32.denormals,
     ...f32.flushing && { f32Flushing: f32.flushing },
+    ...exactOps && { exactOps },
     f64Denormals: f64.denormals,
     doubles: probeNeeds(64).every((need) => offers.includes(need)),
-    faults: faultsOf(facts),
+    ...narrow && { narrowAccesses: "shared" },
+    faults,
   };
 }
 

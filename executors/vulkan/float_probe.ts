@@ -11,14 +11,16 @@ export interface FloatBehaviour {
   readonly denormals: Denormals;
   /** If that is unknown, the f32 ops that do flush. */
   readonly flushing?: readonly string[];
+  /** Those of the ops that Vulkan leaves loose which gave the op table's result in every trial. */
+  readonly exact?: readonly string[];
 }
 
 /** The operands: those that are loaded, by their slot in the arena, and then constants. */
-const [nearOne, square, normal, half, denormal, sixteen, lowExponent, one, minusOne, minusZero] = Array(10).keys();
-const loaded = 7, constants = [1, -1, -0];
+const [nearOne, square, normal, half, denormal, sixteen, lowExponent, belowTwo, zero, lowZero, nan] = Array(11).keys();
+const loaded = 11, constants = [1, -1, -0], [one, minusOne, minusZero] = constants.map((_, i) => loaded + i);
 
 /** An op, its operands, and what it gives if it flushes, where 1 stands for the smallest normal number. */
-type Trial = readonly [op: string, operands: readonly number[], flushed: number];
+type Trial = readonly [op: string, operands: readonly number[], flushed?: number];
 
 /** The first shows fusing, and the others what becomes of denormals. */
 const general: readonly Trial[] = [
@@ -41,13 +43,37 @@ const singles: readonly Trial[] = [
   ["exp2", [lowExponent], 0],
 ];
 
-/** Their numbers in GLSL.std.450. */
-const extended: Readonly<Record<string, number>> = { exp2: 29, log2: 30, sqrt: 31, rsqrt: 32, fma: 50 };
+/** Quotients beside a tie or among the denormals, and the zeros and NaNs of a minimum and a maximum. */
+const loose: readonly Trial[] = [
+  ...[[one, belowTwo], [square, belowTwo], [nearOne, lowExponent], [normal, sixteen], [denormal, normal]]
+    .map((operands): Trial => ["fdiv", operands]),
+  ...[[zero, lowZero], [lowZero, zero], [zero, minusZero], [nan, minusZero], [denormal, zero]]
+    .flatMap((operands): Trial[] => [["fmin", operands], ["fmax", operands]]),
+];
 
-const trialsOf = (bits: Width): readonly Trial[] => bits === 32 ? [...general, ...singles] : general;
+const exactly: Readonly<Record<string, (x: number, y: number) => number>> = {
+  fdiv: (x, y) => x / y,
+  fmin: (x, y) => Number.isNaN(x) ? y : Math.min(x, y),
+  fmax: (x, y) => Number.isNaN(x) ? y : Math.max(x, y),
+};
+
+/** The ops' numbers in SPIR-V. */
+const opcodes: Readonly<Record<string, number>> = { fmul: 133, fdiv: 136 };
+/** The others' numbers in GLSL.std.450. */
+const extended: Readonly<Record<string, number>> = {
+  exp2: 29,
+  log2: 30,
+  sqrt: 31,
+  rsqrt: 32,
+  fma: 50,
+  fmin: 79,
+  fmax: 80,
+};
+
+const trialsOf = (bits: Width): readonly Trial[] => [...general, ...bits === 32 ? singles : [], ...loose];
 
 /** The arena holds this many floats: the operands, then the results. */
-const slots = loaded + general.length + singles.length;
+const slots = loaded + trialsOf(32).length;
 
 /** The size of the arena for a probe. */
 export const probeBytes: number = slots * 8;
@@ -106,9 +132,9 @@ function shader(bits: Width): Uint8Array {
     [61, arrayPointer, v, member], // OpLoad
     ...all.map((i) => [65, floatPointer, pointer(i), v, index(i)]),
     ...all.slice(0, loaded).map((i) => [61, float, value(i), pointer(i), aligned, bytes]),
-    // OpFMul or OpExtInst
+    // The op itself, or OpExtInst
     ...trials.map(([op, operands], i) => [
-      ...op === "fmul" ? [133, float, result(i)] : [12, float, result(i), glsl, extended[op]],
+      ...op in opcodes ? [opcodes[op], float, result(i)] : [12, float, result(i), glsl, extended[op]],
       ...operands.map(value),
     ]),
     ...trials.map((_, i) => [62, pointer(loaded + i), result(i), aligned, bytes]), // OpStore
@@ -128,11 +154,16 @@ export function probeNeeds(bits: Width): string[] {
   ];
 }
 
+function operandsOf(bits: Width): number[] {
+  const { ulp, smallestNormal: least } = formats[bits];
+  // The square of 1 + ulp is 1 + 2 ulp + ulp², and only a fused multiply-add keeps the last term.
+  return [1 + ulp, -1 - 2 * ulp, least, 0.5, least / 4, 16, -130, 2 - ulp, 0, -0, NaN, ...constants];
+}
+
 /** The probe of one width, for an arena at this address. */
 export function probeDispatch(bits: Width, address: bigint): Dispatch {
-  const { Floats, ulp, smallestNormal } = formats[bits], memory = new Uint8Array(probeBytes);
-  // The square of 1 + ulp is 1 + 2 ulp + ulp², and only a fused multiply-add keeps the last term.
-  new Floats(memory.buffer).set([1 + ulp, -1 - 2 * ulp, smallestNormal, 0.5, smallestNormal / 4, 16, -130]);
+  const memory = new Uint8Array(probeBytes);
+  new formats[bits].Floats(memory.buffer).set(operandsOf(bits).slice(0, loaded));
   return {
     code: shader(bits),
     entryPoint: "main",
@@ -149,9 +180,17 @@ export function probeDispatch(bits: Width, address: bigint): Dispatch {
 export function probeResult(bits: Width, memory: Uint8Array): FloatBehaviour {
   const { Floats, ulp, smallestNormal } = formats[bits];
   const results = new Floats(new Uint8Array(memory).buffer).subarray(loaded), fused = results[0] === ulp * ulp;
-  const keeping = trialsOf(bits).filter(([, , flushed], i) => i > 0 && results[i] !== flushed * smallestNormal);
-  const kept = general.filter((trial) => keeping.includes(trial)).length;
-  if (kept === 0 || kept === general.length - 1) return { fused, denormals: kept === 0 ? "flushed" : "kept" };
-  const flushing = Object.keys(extended).filter((name) => bits === 32 && !keeping.some(([op]) => op === name));
-  return { fused, denormals: "unknown", flushing };
+  const operands = operandsOf(bits);
+  const differing = trialsOf(bits).filter(([op, [x, y], flushed], i) =>
+    flushed === undefined
+      ? !Object.is(results[i], Floats.of(exactly[op](operands[x], operands[y]))[0])
+      : i > 0 && results[i] !== flushed * smallestNormal
+  );
+  const agreeing = (trials: readonly Trial[]): string[] =>
+    [...new Set(trials.map(([op]) => op))].filter((name) =>
+      !trials.some((it) => it[0] === name && differing.includes(it))
+    );
+  const kept = general.filter((trial) => differing.includes(trial)).length, exact = agreeing(loose);
+  if (kept === 0 || kept === general.length - 1) return { fused, exact, denormals: kept === 0 ? "flushed" : "kept" };
+  return { fused, exact, denormals: "unknown", flushing: bits === 32 ? agreeing([general[3], ...singles]) : [] };
 }

@@ -8,6 +8,7 @@ import type { OpInfo } from "../../ir/op_info.ts";
 import { byOp, Op } from "../../ir/ops.ts";
 import { bitWidth, Type } from "../../ir/types.ts";
 import type { Host } from "../../pipeline/host.ts";
+import { isExactOn } from "../../pipeline/invariants/host_floats.ts";
 import { quotient, squareRoot } from "./division.ts";
 import { fusedToOdd, softFused } from "./fused.ts";
 import { narrowToOdd } from "./half.ts";
@@ -55,7 +56,8 @@ export const nearest: Emulations = byOp<Emulation>({
     const double = (single: Inst): Inst => b.emit(Op.fconvert, Type.f64, single);
     return b.emit(Op.fconvert, type, fusedToOdd(b, double(x), double(y), double(z)));
   },
-  fdiv: divide,
+  fdiv: (b, _type, x, y, _z, _inst, host) =>
+    isExactOn(host, Op.fdiv) ? b.binary(Op.fdiv, x, y) : quotient(b, x, y, Round.nearest),
   fsqrt: root,
   ftrunc: (b, type, x) => type === Type.f64 ? truncateDouble(b, x) : b.unary(Op.ftrunc, x),
   rint: (b, type, x) => type === Type.f64 ? roundDouble(b, x) : b.unary(Op.rint, x),

@@ -14,6 +14,7 @@ import type { Inst } from "../../ir/instruction.ts";
 import { Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
 import type { Host } from "../../pipeline/host.ts";
+import { isExactOn } from "../../pipeline/invariants/host_floats.ts";
 import { inverse } from "./division.ts";
 
 /**
@@ -66,6 +67,7 @@ export function guessFirst(b: Builder, host: Host): void {
   // In order, so that parting their blocks takes linear time.
   fn.forEach((inst) => {
     if ((inst.op !== Op.fdiv && inst.op !== Op.fsqrt) || roundOf(inst.imm) !== Round.nearest) return;
+    if (inst.op === Op.fdiv && isExactOn(host, Op.fdiv)) return;
     if (inst.type === Type.f32 || (inst.type === Type.f64 && host.doubles !== false)) exact.push(inst);
   });
   for (const inst of exact) {

@@ -52,7 +52,7 @@ export const lowerMemory = definePass({
       for (const inst of accesses) if (inst.block !== null && !inst.a.isAllOnes) unguarder.unguard(inst);
       accesses = collectAccesses(fn);
     }
-    const words = new Words(b, accesses.some(isWideSharedAtomic) ? Type.i64 : Type.i32, host.narrowAccesses === true);
+    const words = new Words(b, accesses.some(isWideSharedAtomic) ? Type.i64 : Type.i32, host);
     for (const inst of accesses) {
       if (inst.block === null) continue;
       if (inst.op.attribute === "atomic") lowerAtomic(words, inst, host, exact && mayLose(host, inst.type));
@@ -91,7 +91,9 @@ const bitsOf = (type: Type): Type => intType(bitWidth(type));
 /** `keeps` asks for a float update that does not rely on the host for denormals. */
 function lowerAtomic(words: Words, atomic: Inst, host: Host, keeps: boolean): void {
   const space = spaceOf(atomic.aux), { type, c } = atomic, bits = bitsOf(type);
-  if (!keeps && space !== Space.private && words.wordFor(space, bits) === bits && hostHasUpdate(host, atomic)) return;
+  if (
+    !keeps && space !== Space.private && words.wordFor(locationOf(atomic), bits) === bits && hostHasUpdate(host, atomic)
+  ) return;
   const b = words.b.before(atomic), { apply } = updateOf(atomic.aux), d = atomic.op === Op.atomic2 ? atomic.d : c;
   const algebra = lacksDoublesFor(atomic, host) ? softAlgebra(b) : keeps ? keepingAlgebra(b) : b;
   const old = words.update(
@@ -105,11 +107,11 @@ function lowerAtomic(words: Words, atomic: Inst, host: Host, keeps: boolean): vo
 /** Lowers a load or a store, and with it the rest of its span if they need a test of their address. */
 function lowerTransfer(words: Words, inst: Inst): void {
   const { b } = words, type = accessType(inst), bits = bitsOf(type), bytes = accessBytes(inst);
-  const alignment = alignmentOf(inst.aux), space = spaceOf(inst.aux);
-  if (alignment >= bytes && words.wordFor(space, bits) === type) return;
+  const at = locationOf(inst), { alignment } = at;
+  if (alignment >= bytes && words.wordFor(at, bits) === type) return;
   // An aligned volatile i64 must not be seen half written, so it has a test of its own.
-  const whole = bytes === 8 && isVolatile(inst.aux) && words.wordFor(space, bits) === bits;
-  const span = alignment < 4 && bytes >= 4 && !whole ? spanFrom(inst) : [inst], at = locationOf(inst);
+  const whole = bytes === 8 && isVolatile(inst.aux) && words.wordFor(at, bits) === bits;
+  const span = alignment < 4 && bytes >= 4 && !whole ? spanFrom(inst) : [inst];
   b.before(inst.op === Op.store ? span[span.length - 1] : inst);
   const results = buildIf(
     b,

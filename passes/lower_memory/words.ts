@@ -9,6 +9,8 @@ import type { Inst } from "../../ir/instruction.ts";
 import { access, Space } from "../../ir/memory.ts";
 import { bitWidth, lowMask, Type } from "../../ir/types.ts";
 import { buildLoop } from "../../ir/control.ts";
+import type { Host } from "../../pipeline/host.ts";
+import { hasNarrow } from "../../pipeline/invariants/plain_memory.ts";
 
 /** A place in memory, `address + offset`, that `alignment` divides. */
 export interface Location {
@@ -50,26 +52,23 @@ export interface Patch {
 export class Words {
   readonly b: Builder;
   private readonly shared: Type;
-  private readonly narrow: boolean;
+  private readonly host: Host;
 
-  /**
-   * @param shared The type of the words of shared memory.
-   * @param narrow Whether the host can load and store an i8 or i16 in any space.
-   */
-  constructor(b: Builder, shared: Type, narrow: boolean) {
-    this.narrow = narrow;
+  /** @param shared The type of the words of shared memory. */
+  constructor(b: Builder, shared: Type, host: Host) {
+    this.host = host;
     this.b = b;
     this.shared = shared;
   }
 
-  /** The type that the host moves for a value of `type` in a space. */
-  wordFor(space: Space, type: Type): Type {
-    if (this.narrow && bitWidth(type) < 32) return type;
+  /** The type that the host moves for a value of `type` at a location. */
+  wordFor({ space, volatile }: Location, type: Type): Type {
+    if (bitWidth(type) < 32 && hasNarrow(this.host, space, volatile)) return type;
     return space === Space.shared ? this.shared : space === Space.private ? Type.i32 : type;
   }
 
   load(type: Type, at: Location): Inst {
-    const { b } = this, word = this.wordFor(at.space, type);
+    const { b } = this, word = this.wordFor(at, type);
     if (word === type) return b.load(type, b.fn.true, at.address, at.offset, auxOf(at));
     if (type === Type.i64) return b.pack(this.load(word, at), this.load(word, advance(at, 4)));
     const field = fieldAt(b, at, bitWidth(word) >> 3);
@@ -77,7 +76,7 @@ export class Words {
   }
 
   store(at: Location, value: Inst): void {
-    const { b } = this, { type } = value, word = this.wordFor(at.space, type);
+    const { b } = this, { type } = value, word = this.wordFor(at, type);
     if (word === type) return b.store(b.fn.true, at.address, at.offset, value, auxOf(at));
     if (type === Type.i64) {
       this.store(at, b.low(value));
@@ -98,7 +97,7 @@ export class Words {
   }
 
   private widen(patch: Patch): Patch {
-    const { b } = this, type = this.wordFor(patch.word.space, patch.mask.type);
+    const { b } = this, type = this.wordFor(patch.word, patch.mask.type);
     const { word, shift } = fieldAt(b, patch.word, bitWidth(type) >> 3);
     return { word, mask: b.shl(b.resize(patch.mask, type), shift), bits: b.shl(b.resize(patch.bits, type), shift) };
   }
@@ -128,7 +127,7 @@ export class Words {
       this.store(at, change(old));
       return old;
     }
-    const word = this.wordFor(at.space, type);
+    const word = this.wordFor(at, type);
     if (word !== type) {
       const field = fieldAt(b, at, bitWidth(word) >> 3),
         read = (whole: Inst): Inst => b.resize(b.lshr(whole, field.shift), type);

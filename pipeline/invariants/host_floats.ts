@@ -2,7 +2,8 @@
  * The invariant that the host's own instruction for each float op gives the op table's result.
  *
  * An f16 is only carried, so a back end types it as a 16-bit integer, and likewise an f64 on a host without doubles.
- * There is no `fdiv`, `fsqrt`, `ldexp` or `cos`, and no `rint` or `ftrunc` of an f64. The operand of a `sin` is at most
+ * There is no `fsqrt`, `ldexp` or `cos`, no `fdiv` unless the host's is exact,
+ * and no `rint` or `ftrunc` of an f64. The operand of a `sin` is at most
  * a quarter turn from zero, or a NaN, which is not checked. What is left to the back end is `fneg` and `fabs` on the
  * sign bit, the NaNs and zeros of `fmin` and `fmax`, saturation in `ftos` and `ftou`, and forbidding contraction.
  */
@@ -25,6 +26,11 @@ export function denormalsOf(host: Host, type: Type): Denormals {
 /** Whether a host flushes the operands and the result of this op, though not those of every op. */
 export function flushesAnyway(host: Host, op: OpInfo, type: Type): boolean {
   return type === Type.f32 && host.f32Flushing?.includes(op.name) === true && (op !== Op.fma || host.fusedMultiplyAdd);
+}
+
+/** Whether a host's own op is exact where Vulkan would allow it not to be. */
+export function isExactOn(host: Host, op: OpInfo): boolean {
+  return host.exactOps?.includes(op.name) === true;
 }
 
 /** Whether an instruction takes or gives an f64, on a host that has no arithmetic for them. */
@@ -62,7 +68,7 @@ export function floatFault(inst: Inst, host: Host): string | null {
   const { op, type, imm } = inst, from = inst.a.type;
   if (type === Type.f16 || from === Type.f16) return "computes on f16";
   if (lacksDoublesFor(inst, host)) return "computes on f64, which the host lacks";
-  if (op === Op.fdiv || op === Op.fsqrt) return "is only approximate on the host";
+  if (op === Op.fsqrt || (op === Op.fdiv && !isExactOn(host, op))) return "is only approximate on the host";
   if (op === Op.ldexp || op === Op.cos) return "has no exact counterpart on the host";
   if ((op === Op.rint || op === Op.ftrunc) && type === Type.f64) return "is an f64 rounding that a host may get wrong";
   if (op === Op.fma && !host.fusedMultiplyAdd) return "would be rounded twice by the host";

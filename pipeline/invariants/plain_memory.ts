@@ -13,7 +13,7 @@ import { Update, type UpdateInfo, updateOf } from "../../ir/atomics.ts";
 import type { Fn } from "../../ir/function.ts";
 import { imageUpdateOf } from "../../ir/graphics/images.ts";
 import type { Inst } from "../../ir/instruction.ts";
-import { alignmentOf, Space, spaceOf } from "../../ir/memory.ts";
+import { alignmentOf, isVolatile, Space, spaceOf } from "../../ir/memory.ts";
 import { Op, ops } from "../../ir/ops.ts";
 import { bitWidth, isFloat, Type, typeNames } from "../../ir/types.ts";
 import type { Host } from "../host.ts";
@@ -50,6 +50,11 @@ export function hostHasUpdate(host: Host, atomic: Inst): boolean {
   return host.floatAtomicAdd && atomic.type === Type.f32 && spaceOf(atomic.aux) === Space.global;
 }
 
+/** Whether a host can load and store an i8 or i16 in shared or private memory. */
+export function hasNarrow({ narrowAccesses }: Host, space: Space, volatile: boolean): boolean {
+  return narrowAccesses === true || (narrowAccesses === "shared" && space === Space.shared && !volatile);
+}
+
 /** The type of the words of shared memory, in a function that has `plain-memory`: that of its widest access. */
 export const sharedWord: (fn: Fn) => Type = defineAnalysis("code", (fn) => {
   const first = accessesTo(fn, Space.shared).find((inst) => accessBytes(inst) >= 4);
@@ -67,7 +72,7 @@ function fault(inst: Inst, host: Host, word: Type): string | null {
   const space = spaceOf(inst.aux), type = accessType(inst);
   if (space === Space.generic) return "has a generic address";
   if (alignmentOf(inst.aux) < accessBytes(inst)) return "is not aligned to its size";
-  const narrow = host.narrowAccesses === true && bitWidth(type) < 32;
+  const narrow = bitWidth(type) < 32 && hasNarrow(host, space, isVolatile(inst.aux));
   if (space === Space.private && type !== Type.i32 && !narrow) return "is not an i32 word of private memory";
   if (space === Space.shared && bitWidth(type) !== bitWidth(word) && !narrow) {
     return `is not an ${typeNames[word]} word of shared memory`;

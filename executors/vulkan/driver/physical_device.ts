@@ -78,6 +78,15 @@ const featureLinks = {
     flags: { subgroupSizeControl: 0, computeFullSubgroups: 1 },
   },
   atomicFloat: { sType: 1000260000, extension: atomicFloat, flags: { shaderBufferFloat32AtomicAdd: 1 } },
+  sharedViews: {
+    sType: 1000336000,
+    extension: "VK_KHR_workgroup_memory_explicit_layout",
+    flags: {
+      workgroupMemoryExplicitLayout: 0,
+      workgroupMemoryExplicitLayout8BitAccess: 2,
+      workgroupMemoryExplicitLayout16BitAccess: 3,
+    },
+  },
   demote: {
     sType: 1000276000,
     extension: "VK_EXT_shader_demote_to_helper_invocation",

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { interpret } from "../../../executors/interpreter/mod.ts";
 import { decodeLaunch } from "../../../executors/launch.ts";
 import { parseModule } from "../../../ir/text/mod.ts";
+import { defaultHost } from "../../../pipeline/host.ts";
 import { describeWith } from "../../judges.ts";
 import { disassemble, emitValid, useLavapipe, wordsOf } from "../../vulkan.ts";
 
@@ -53,14 +54,14 @@ const vectors = kernelOf(`
 
 describeWith(["lavapipe", "spirv-val", "spirv-dis"], "on lavapipe", () => {
   const lavapipe = useLavapipe(8);
-  async function expectAsInterpreted(text: string, sharedBytes = 0) {
+  async function expectAsInterpreted(text: string, sharedBytes = 0, device = lavapipe, module = parseModule(text)) {
     const launch = decodeLaunch({
       grid: [1],
       block: [12],
       sharedBytes,
-      args: [{ type: "u32[]", length: 48, fill: 9 }],
+      args: [{ type: "u32[]", length: 160, fill: "iota" }],
     });
-    expect(wordsOf(await lavapipe.run(text, launch), 0)).toEqual(wordsOf(interpret(parseModule(text), launch), 0));
+    expect(wordsOf(await device.run(module, launch), 0)).toEqual(wordsOf(interpret(parseModule(text), launch), 0));
   }
 
   test.each([
@@ -71,6 +72,52 @@ describeWith(["lavapipe", "spirv-val", "spirv-dis"], "on lavapipe", () => {
     const text = disassemble(emitValid(loopWithBreak(sides, again)).code), [, exit] = /OpLoopMerge (%\w+)/.exec(text)!;
     expect(text.match(new RegExp(`OpBranch.* ${exit}\\b`, "g"))).toHaveLength(2);
     await expectAsInterpreted(loopWithBreak(sides, again));
+  });
+
+  // Both take a host without the faults that rule them out. Neither fault can show in these kernels.
+  const sound = useLavapipe(8, { faults: [], narrowAccesses: "shared" });
+
+  test.each([["i32", 16, 16], ["i32", 4, 4], ["i32", 8, 8], ["i64", 8, 8]])(
+    "16 bytes of %s, at a stride of %i and aligned to %i, move as vectors",
+    async (type, stride, alignment) => {
+      const offsets = type === "i32" ? [0, 4, 8, 12] : [0, 8];
+      const fields = (at) => `align=${Math.min(at & -at || 16, alignment)}`;
+      const text = kernelOf(`%step = mul %t, ${32 + stride}\n%far: i64 = zext %step\n%q = add %base, %far
+        ${offsets.map((at) => `%x${at}: ${type} = load global %q + ${at} ${fields(at)}`).join("\n")}
+        ${
+        offsets.map((at) => `%y${at} = add %x${at}, ${at}\nstore global %q + ${16 + at}, %y${at} ${fields(at)}`).join(
+          "\n",
+        )
+      }`);
+      const asOneInstruction = () => {
+        const module = parseModule(text);
+        module.functions[0].forEach((inst) => void (inst.origin = 0));
+        return module;
+      };
+      const listing = disassemble(emitValid(asOneInstruction()).code);
+      expect(listing.match(/Op(Load|Store) .* Aligned.* 16$/gm)).toHaveLength(2);
+      expect(listing.includes("OpSelectionMerge")).toBe(alignment < 16);
+      await expectAsInterpreted(text, 0, sound, asOneInstruction());
+    },
+  );
+
+  test("bytes, halves and words of shared memory overlap, with no atomics", async () => {
+    const text = kernelOf(`%byte: i8 = trunc %at\nstore shared %t, %byte\nbarrier
+      %two = shl %t, 1\n%half: i16 = load shared %two\n%four = shl %t, 2\n%word: i32 = load shared %four
+      store global %p, %half\nstore global %p + 4, %word`).replace(
+      "%t, %byte",
+      "%t, %byte\nstore shared %t + 4, %byte if %last",
+    )
+      .replace("%byte: i8", "%last = ule 8, %t\n$&");
+    const { code, reflection } = emitValid(text, { ...defaultHost, narrowAccesses: "shared" });
+    expect(disassemble(code)).not.toMatch(/OpAtomic/);
+    expect(reflection[0].requires.extensions).toEqual(["VK_KHR_workgroup_memory_explicit_layout"]);
+    await expectAsInterpreted(text, 16, sound);
+  });
+
+  test("the host is left no maximum of a minimum to take for a clamp", () => {
+    const text = kernelOf("%x: f32 = load global %p\n%y = fmin %x, 1.0\n%z = fmax %y, 0.0\nstore global %p, %z");
+    expect(disassemble(emitValid(text, { ...defaultHost, exactOps: ["fmin", "fmax"] }).code)).not.toContain("NMax");
   });
 
   test.each([0, 8, 48, 56])("vectors stop at the end of %i bytes of shared memory", (bytes) => {

@@ -12,7 +12,7 @@ import { Random } from "../../random.ts";
 import { expectRewrite } from "../rewriting.ts";
 import { expectTableResults, floatCases, floatProgram, operandsNearDenormals } from "./cases.ts";
 
-const host = { ...defaultHost, f32Flushing: ["exp2", "log2", "sqrt", "rsqrt", "fma"] };
+const host = { ...defaultHost, f32Flushing: ["fma", "rsqrt", "sqrt", "log2", "exp2"] };
 
 test("every op that flushes gives the table's result", () => {
   const random = new Random(1), cases = floatCases([Flush.both]).filter(({ operands }) => operands[0] === Type.f32);
@@ -39,7 +39,24 @@ test("a sum or a product is one fma", () => {
 test("the probe lists an op only if it flushed in every trial", () => {
   const least = 2 ** -126, general = [2 ** -46, least / 2, least * 4, 0];
   const flushing = (...singles) =>
-    probeResult(32, new Uint8Array(Float32Array.of(...Array(7).fill(0), ...general, ...singles).buffer)).flushing;
+    probeResult(32, new Uint8Array(Float32Array.of(...Array(11).fill(0), ...general, ...singles).buffer)).flushing;
   expect(flushing(0, 0, 0, least, least, Infinity, 0, -Infinity, 0)).toEqual(host.f32Flushing);
-  expect(flushing(0, 0, least / 4, least, least, 2 ** 64, 0, -Infinity, 0)).toEqual(["exp2", "log2", "sqrt"]);
+  expect(flushing(0, 0, least / 4, least, least, 2 ** 64, 0, -Infinity, 0)).toEqual(["sqrt", "log2", "exp2"]);
+});
+
+test("the probe calls an op exact only if every trial was", () => {
+  const least = 2 ** -126, ulp = 2 ** -23, extremes = [-0, 0, -0, 0, -0, 0, -0, -0, 0, least / 4];
+  const quotients = [1 / (2 - ulp), (-1 - 2 * ulp) / (2 - ulp), (1 + ulp) / -130, least / 16, 0.25];
+  const exact = (results) =>
+    probeResult(32, new Uint8Array(Float32Array.of(...Array(24).fill(0), ...results).buffer)).exact;
+  expect(exact([...quotients, ...extremes])).toEqual(["fdiv", "fmin", "fmax"]);
+  expect(exact([0.5, ...quotients.slice(1), 0, ...extremes.slice(1)])).toEqual(["fmax"]);
+});
+
+test("a host's own exact division is left alone, and flushed where the kernel asks", () => {
+  const body = (line) => `function @f(%x: f32, %y: f32) -> f32 {\n${line}\nreturn %q\n}`;
+  const flush = (to, from) => `%${to} = fma %${from}, 1.0, -0.0 flush=both\n`, exact = { ...host, exactOps: ["fdiv"] };
+  expectRewrite(lowerFloats, body("%q = fdiv %x, %y"), undefined, exact);
+  const flushed = `${flush("n", "x")}${flush("d", "y")}%r = fdiv %n, %d\n${flush("q", "r")}`;
+  expectRewrite(lowerFloats, body("%q = fdiv %x, %y flush=both"), body(flushed), exact);
 });
