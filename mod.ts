@@ -142,6 +142,8 @@ export { orderShared } from "./passes/order_shared.ts";
 export { placeResources } from "./passes/place_resources.ts";
 export { placeSlots } from "./passes/place_slots.ts";
 export { promoteSlots } from "./passes/promote_slots/mod.ts";
+export { promoteScratch } from "./passes/promote_slots/scratch.ts";
+export { relaxLoads } from "./passes/relax_loads.ts";
 export { repairDominance } from "./passes/repair_dominance/mod.ts";
 export { resolveInputs } from "./passes/resolve_inputs.ts";
 export { scalarize } from "./passes/scalarize/mod.ts";

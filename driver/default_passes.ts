@@ -24,6 +24,8 @@ import { orderShared } from "../passes/order_shared.ts";
 import { placeResources } from "../passes/place_resources.ts";
 import { placeSlots } from "../passes/place_slots.ts";
 import { promoteSlots } from "../passes/promote_slots/mod.ts";
+import { promoteScratch } from "../passes/promote_slots/scratch.ts";
+import { relaxLoads } from "../passes/relax_loads.ts";
 import { resolveInputs } from "../passes/resolve_inputs.ts";
 import { scalarize } from "../passes/scalarize/mod.ts";
 import { structurize } from "../passes/structurize/mod.ts";
@@ -70,6 +72,8 @@ const order: readonly Step[] = [
   [unmask, "always"],
   // After unmask, whose branches make many selects and guards constant.
   [fold, "always"],
+  // After fold, which strips the masks from addresses.
+  [promoteScratch, "always"],
   // After fold, which strips the masks from uniform conditions.
   [foldVotes, "always"],
   // Again, for the regions of a loop that are safe only now that its lanes leave it one by one.
@@ -91,6 +95,8 @@ const order: readonly Step[] = [
   [alignAccesses, "fitting"],
   // After every pass that is free to reshape the graph. All that follow keep it structured.
   [structurize, "fitting"],
+  // After structurize, by which it finds the loops that wait.
+  [relaxLoads, "fitting"],
   // After structurize, by which it tells whether waves can share one.
   [widenWaves, "asked"],
   // Before fit-wave: lanes that share an invocation cannot branch apart.

@@ -33,16 +33,19 @@ export const promoteSlots: Pass<"dominance" | "scalar-values", never, "unique-ba
   summary: "Turns stack slots that are used only at constant offsets into values.",
   requires: [dominance, scalarValues],
   breaks: [uniqueBallots],
-  run(fn) {
-    for (let round = 0; round < maxRounds && fn.find(Op.slot).length > 0; round++) {
-      // An unused value would count as a use of the address that it is made from.
-      LiveValues.sweep(fn);
-      const cells = new Cells(fn);
-      if (cells.all.length === 0) return;
-      new Renamer(fn, cells).run();
-    }
-  },
+  run: promoteAll,
 });
+
+/** Promotes every slot that can be. */
+export function promoteAll(fn: Fn): void {
+  for (let round = 0; round < maxRounds && fn.find(Op.slot).length > 0; round++) {
+    // An unused value would count as a use of the address that it is made from.
+    LiveValues.sweep(fn);
+    const cells = new Cells(fn);
+    if (cells.all.length === 0) return;
+    new Renamer(fn, cells).run();
+  }
+}
 
 class Renamer {
   private readonly b: Builder;
