@@ -3,8 +3,8 @@
  *
  *     deno run -A bench/run_time.ts [--small] [PATTERN]
  *
- * `--small` takes sizes that suit a CPU driver, and `PATTERN` picks kernels by name. Without `nvcc`, the programs of
- * `test/corpus/apps` have no native build, and are compared with their first translated one.
+ * `--small` takes sizes that suit a CPU driver, and `PATTERN` picks kernels by name. Without `nvcc`, those written in
+ * CUDA have no native build, and are compared with their first translated one.
  */
 import { readFileSync } from "node:fs";
 import process from "node:process";
@@ -15,7 +15,7 @@ import { compile, type Source, type SpirvReflection } from "../mod.ts";
 import { CudaTimer, hasNvcc } from "./run_time/cuda.ts";
 import { agrees, type Measurement, median } from "./run_time/measurement.ts";
 import { VulkanTimer } from "./run_time/vulkan.ts";
-import { apps, type Recipe, shaders, type Workload } from "./run_time/workloads.ts";
+import { apps, features, type Recipe, shaders, type Workload } from "./run_time/workloads.ts";
 
 /** Programs, and their builds. */
 interface Suite {
@@ -31,7 +31,7 @@ const { values: { small }, positionals: [pattern = ""] } = parseArgs({
   options: { small: { type: "boolean" } },
   allowPositionals: true,
 });
-const pathOf = (name: string): string => fileURLToPath(new URL(`../test/${name}`, import.meta.url));
+const pathOf = (name: string): string => fileURLToPath(new URL(`../${name}`, import.meta.url));
 const read = (name: string): Source => ({ name, bytes: new Uint8Array(readFileSync(pathOf(name))) });
 
 // A driver that finds the pipeline in its disk cache has nothing to compile.
@@ -39,24 +39,43 @@ Object.assign(process.env, { __GL_SHADER_DISK_CACHE: "0", MESA_SHADER_CACHE_DISA
 const device = await openVulkan();
 await device.close();
 const vulkan = new VulkanTimer(device.name);
-const cuda = /nvidia/i.test(device.name) && hasNvcc() ? new CudaTimer(pathOf("corpus/apps/kernels.cu")) : null;
+const withNvcc = /nvidia/i.test(device.name) && hasNvcc();
 
-const suites: readonly Suite[] = [{
-  title: cuda === null ? "corpus/apps, against its first column" : "corpus/apps, against nvcc",
-  recipes: apps,
-  columns: ["nvptx64.ll", "amdgcn.ll", "gfx1030.hsaco", "gfx1200.hsaco", "gfx1030-w64.hsaco", "gfx900.hsaco"],
-  input: (name, column) => ({ source: read(`corpus/apps/${column}`), kernels: [name] }),
-  native: cuda && ((name, { launch }) => cuda.measure(name, launch)),
-}, {
-  title: "sass_corpus, against each shader's own SPIR-V",
+/** The kernels of a folder's `kernels.cu`, from the builds beside it. */
+function cudaSuite(folder: string, recipes: Suite["recipes"], columns: readonly string[]): Suite {
+  const cuda = withNvcc ? new CudaTimer(pathOf(`${folder}/kernels.cu`), pathOf("test/corpus")) : null;
+  return {
+    title: `${folder}, against ${cuda === null ? "its first column" : "nvcc"}`,
+    recipes,
+    columns,
+    input: (name, column) => ({ source: read(`${folder}/${column}`), kernels: [name] }),
+    native: cuda && ((name, { launch }) => cuda.measure(name, launch)),
+  };
+}
+
+const sassSuite: Suite = {
+  title: "test/sass_corpus, against each shader's own SPIR-V",
   recipes: shaders,
   columns: ["sm_53", "sm_75", "sm_86"],
   input(name, column) {
-    const environment = JSON.parse(readFileSync(pathOf(`sass_corpus/${name}/${column}.json`), "utf8"));
-    return { source: { ...read(`sass_corpus/${name}/${column}.bin`), environment } };
+    const environment = JSON.parse(readFileSync(pathOf(`test/sass_corpus/${name}/${column}.json`), "utf8"));
+    return { source: { ...read(`test/sass_corpus/${name}/${column}.bin`), environment } };
   },
-  native: (name, { launch }) => vulkan.native(read(`sass_corpus/${name}/kernel.spv`).bytes, launch),
-}];
+  native: (name, { launch }) => vulkan.native(read(`test/sass_corpus/${name}/kernel.spv`).bytes, launch),
+};
+
+const suites: readonly Suite[] = [
+  cudaSuite("test/corpus/apps", apps, [
+    "nvptx64.ll",
+    "amdgcn.ll",
+    "gfx1030.hsaco",
+    "gfx1200.hsaco",
+    "gfx1030-w64.hsaco",
+    "gfx900.hsaco",
+  ]),
+  sassSuite,
+  cudaSuite("bench/run_time/features", features, ["amdgcn.ll", "gfx1030.hsaco", "gfx1030-w64.hsaco"]),
+];
 
 function measureTranslated(suite: Suite, name: string, column: string, { launch }: Workload): Promise<Measurement> {
   const { source, kernels } = suite.input(name, column);

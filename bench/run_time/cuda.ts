@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import process from "node:process";
 import koffi from "koffi";
 import type { Launch } from "../../executors/launch.ts";
@@ -34,10 +34,10 @@ export function hasNvcc(): boolean {
 }
 
 /** Like the corpus's other builds, this one fuses only where the source says `fmaf`. */
-function build(source: string): Uint8Array {
+function build(source: string, includes: string): Uint8Array {
   const folder = mkdtempSync(join(tmpdir(), "crosslane-")), cubin = join(folder, "kernels.cubin");
   try {
-    const flags = ["-cubin", "-arch=native", "-std=c++17", "-O3", "--fmad=false", "-I", dirname(dirname(source))];
+    const flags = ["-cubin", "-arch=native", "-std=c++17", "-O3", "--fmad=false", "-I", includes];
     const { status, stderr } = spawnSync("nvcc", [...flags, source, "-o", cubin], { encoding: "utf8" });
     if (status !== 0) throw new Error(`nvcc failed: ${stderr}`);
     return new Uint8Array(readFileSync(cubin));
@@ -58,10 +58,11 @@ export class CudaTimer {
   private readonly module: bigint;
   private readonly events: readonly bigint[];
 
-  constructor(source: string) {
+  /** @param includes The folder of the headers that it includes. */
+  constructor(source: string, includes: string) {
     this.call("cuInit", 0);
     this.call("cuCtxSetCurrent", this.create("cuDevicePrimaryCtxRetain", 0));
-    this.module = this.create("cuModuleLoadData", build(source));
+    this.module = this.create("cuModuleLoadData", build(source, includes));
     this.events = Array.from({ length: batches + 1 }, () => this.create("cuEventCreate", 0));
   }
 

@@ -1,4 +1,4 @@
-/** Launches of the corpus's whole programs, at sizes that fill a large GPU and overflow its caches. */
+/** Launches of the corpus's whole programs and of `features/`, at sizes that fill a large GPU and overflow its caches. */
 import type { Argument, Dimensions, Launch } from "../../executors/launch.ts";
 
 /** A launch, and how far a float that it writes may be from the native build's, as a part of the buffer's largest. */
@@ -122,4 +122,31 @@ export const shaders: Readonly<Record<string, Recipe>> = {
     const n = 2048 / cut, matrices = [1, 2, 3].map((seed) => randomFloats(n * n, seed));
     return workload([n / 8, n / 8], [8, 8], [u32(n), u32(n), u32(n), f32(0.7), ...matrices]);
   },
+};
+
+/** A launch of `threads` threads at the full size, in workgroups of 256. */
+function inRows(threads: number, args: (threads: number) => Argument[]): Recipe {
+  return (cut) => workload([threads / cut ** 2 / 256], [256], args(threads / cut ** 2));
+}
+
+const words = (length: number): Argument => buffer(randomWords(length, 1));
+const zeros = (length: number): Argument => buffer(new Uint32Array(length));
+const floatToFloat = inRows(2 ** 22, (n) => [randomFloats(n, 1), output(n)]);
+
+/** The kernels of `features/`, by name. */
+export const features: Readonly<Record<string, Recipe>> = {
+  vector_stream: inRows(2 ** 22, (n) => [randomFloats(4 * n, 1), randomFloats(4 * n, 2), f32(0.5)]),
+  vector_gather: inRows(2 ** 20, (n) => [randomFloats(4 * 4096, 1), words(n), output(4 * n)]),
+  vector_gemm(cut) {
+    const n = 2048 / cut;
+    return workload([n / 64, n / 64], [256], [u32(n), randomFloats(n * n, 1), randomFloats(n * n, 2), output(n * n)]);
+  },
+  block_reduce: inRows(2 ** 21, (n) => [words(16 * n), u32(16 * n), zeros(1)]),
+  block_scan: inRows(2 ** 24, (n) => [words(n), zeros(n)]),
+  shared_bytes: inRows(2 ** 25, (n) => [words(n / 4), zeros(n / 4)]),
+  private_array: inRows(2 ** 20, (n) => [words(n), zeros(n)]),
+  integer_divide: inRows(2 ** 22, (n) => [words(n), zeros(n), u32(1009)]),
+  f32_divide_root: floatToFloat,
+  f64_divide_root: floatToFloat,
+  min_max_convert: floatToFloat,
 };
