@@ -13,7 +13,7 @@ import type { ArgumentField, Holding, Kernel } from "../../../ir/kernel.ts";
 import { access, Space, withSpace } from "../../../ir/memory.ts";
 import { Op } from "../../../ir/ops.ts";
 import { uint8Table } from "../../../ir/side_tables.ts";
-import { bitWidth, intType, Type } from "../../../ir/types.ts";
+import { intType, Type } from "../../../ir/types.ts";
 import { alignUp } from "../../../isa/elf.ts";
 
 const { i32, i64 } = Type;
@@ -25,6 +25,12 @@ export const preloadLimit = 40;
 const fillable: readonly ArgumentField[] = [...implicitFields, { offset: 120, bytes: 4, holds: "dynamicSharedBytes" }];
 
 const isExplicit = ({ holds }: ArgumentField): boolean => holds === "value" || holds === "buffer" || holds === "packed";
+
+/** Eight bytes of the block: which of their bits are computed, and those bits. */
+interface Word {
+  readonly mask: Inst;
+  readonly value: Inst;
+}
 
 class ArgumentBlock {
   private readonly b: Builder;
@@ -72,15 +78,30 @@ class ArgumentBlock {
     return b.mul(wide(holds.replace("gridSize", "groupCount")), wide(holds.replace("gridSize", "groupSize")));
   }
 
-  /** The bits of a load at `start` in the block, with those of a computed field put in. */
-  private patched(bits: Inst, start: Inst, field: ArgumentField): Inst {
-    const { b } = this, bytes = bitWidth(bits.type) >> 3, skip = b.sub(start, field.offset);
-    const overlaps = b.ult(b.add(skip, bytes - 1), bytes + field.bytes - 1), startsEarlier = b.slt(skip, 0);
-    const count = b.shl(b.low(skip), 3);
-    const placed = (x: Inst): Inst =>
-      b.resize(b.select(startsEarlier, b.shl(x, b.sub(b.i32(0), count)), b.lshr(x, count)), bits.type);
-    const whole = b.lshr(b.constant(i64, -1), 64 - 8 * field.bytes), mask = b.select(overlaps, placed(whole), 0);
-    return b.or(b.and(bits, b.not(mask)), b.and(placed(this.valueOf(field)), mask));
+  /** The aligned 8-byte words of the block that some computed fields lie in, by index. */
+  private wordsOf(fields: readonly ArgumentField[]): Map<number, Word> {
+    const { b } = this, words = new Map<number, Word>(), zero = b.constant(i64, 0);
+    for (const field of fields) {
+      const whole = b.lshr(b.constant(i64, -1), 64 - 8 * field.bytes), bits = b.and(this.valueOf(field), whole);
+      for (let index = field.offset >> 3; 8 * index < field.offset + field.bytes; index++) {
+        const count = 8 * (field.offset - 8 * index), { mask, value } = words.get(index) ?? { mask: zero, value: zero };
+        const placed = (x: Inst): Inst => count < 0 ? b.lshr(x, -count) : b.shl(x, count);
+        words.set(index, { mask: b.or(mask, placed(whole)), value: b.or(value, placed(bits)) });
+      }
+    }
+    return words;
+  }
+
+  /** The bits of a load at `start` in the block, an i32, with those of some computed fields put in. */
+  private patched(bits: Inst, start: Inst, fields: readonly ArgumentField[]): Inst {
+    const { b } = this, words = [...this.wordsOf(fields)], first = b.lshr(start, 3), count = b.shl(b.and(start, 7), 3);
+    const gathered = (part: keyof Word): Inst => {
+      const [low, high] = [0, 1].map((step) =>
+        words.reduce((x, [index, word]) => b.select(b.eq(first, index - step), word[part], x), b.constant(i64, 0))
+      );
+      return b.resize(b.or(b.lshr(low, count), b.shl(b.shl(high, 1), b.xor(count, 63))), bits.type);
+    };
+    return b.or(b.and(bits, b.not(gathered("mask"))), gathered("value"));
   }
 
   /** Makes a load see the computed fields. `offset` is where it is in the block, or negative if that is not known. */
@@ -94,9 +115,7 @@ class ArgumentBlock {
     const start = offset >= 0 ? b.constant(i64, offset) : b.sub(b.add(load.b, load.imm), b.nullary(Op.arguments));
     const read = b.load(type, load.a, load.b, load.imm, load.aux);
     const inBlock = offset >= 0 ? b.fn.true : b.ult(start, this.kernel.argumentBytes);
-    const [bits] = buildIf(b, inBlock, () => [near.reduce((bits, field) => this.patched(bits, start, field), read)], [
-      read,
-    ]);
+    const [bits] = buildIf(b, inBlock, () => [this.patched(read, b.low(start), near)], [read]);
     b.fn.replace(load, b.bitcast(bits, load.type));
   }
 }

@@ -194,6 +194,21 @@ describe.each(targets)("on %s", (target) => {
     check(`${known}\n${stored}`, { target, fields, block: [7, 3] });
     check(`${known}\n${other}`, { target, fields, block: [7, 3] });
   });
+
+  test("a load that may be anywhere in the block pays for its computed words, not for each field", () => {
+    const fields = times(12, (i) => `argument constant offset=${21 + 2 * i} bytes=2 value=${0x1357 * (i + 1)}`) +
+      "\nargument gridSize.x offset=46 bytes=4";
+    const body = `%skip: i64 = zext %t
+      %at = add %block, %skip
+      %place = shl %t, 3
+      store shared %place, %at
+      %back: i64 = load shared %place
+      %wide: i64 = load global %back + 16 align=1
+      %narrow: i8 = load global %back + 20
+      store global %out, %wide
+      store global %out + 8, %narrow`;
+    expect(check(body, { target, fields, header: "argumentBytes=56", block: [31] }).count(/./)).toBeLessThan(300);
+  });
 });
 
 test("uniform work is left to the scalar unit", () => {
