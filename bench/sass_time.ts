@@ -1,5 +1,5 @@
 /**
- * Times machine code to SPIR-V, warm, for SASS and for GCN in the same run. Totals are of the processor, not of the clock.
+ * Times machine code to SPIR-V, warm, for SASS and for GCN in the same run. Times are of the processor, not of the clock.
  *
  *     deno run -A bench/sass_time.ts [--passes]
  *
@@ -65,44 +65,34 @@ function time({ sources }: Workload, options: CompileOptions = {}): number {
   return (user + system) / 1000;
 }
 
-/** The line that fits each source's least time to its size: microseconds for a compile, and for an instruction more. */
-function fitted(workload: Workload, sizes: readonly number[]): [number, number] {
-  const times = workload.sources.map((source) => {
-    let least = Infinity;
-    for (let round = 0; round < rounds; round++) {
-      const start = performance.now();
-      compile(source, { to: "spirv", verify: "ends" });
-      least = Math.min(least, 1000 * (performance.now() - start));
-    }
-    return least;
-  });
-  const mean = (of: (size: number, n: number) => number): number =>
-    sizes.map(of).reduce((x, y) => x + y) / sizes.length;
-  const size = mean((x) => x), spent = mean((_, n) => times[n]);
-  const slope = mean((x, n) => (x - size) * (times[n] - spent)) / mean((x) => (x - size) ** 2);
-  return [spent - slope * size, slope];
+/** The kernels that are as short as a scene's shaders, on which the fixed cost of a compile weighs as much. */
+function shortWorkload(arch: string): Workload {
+  const all = sassWorkload(arch), isShort = (source: Source) => countOf(source, all.instruction) <= 100;
+  return { ...all, name: `${arch}, short kernels`, sources: all.sources.filter(isShort) };
+}
+
+function countOf(source: Source, instruction: RegExp): number {
+  return disassemble(source).match(instruction)!.length;
 }
 
 const workloads = [
   gcnWorkload(),
   ...["sm_53", "sm_75", "sm_86"].map(sassWorkload),
-  ...["sm_53", "sm_86"].map(graphicsWorkload),
+  ...["sm_53", "sm_86"].flatMap((arch) => [shortWorkload(arch), graphicsWorkload(arch)]),
 ];
 const least = workloads.map(() => Infinity);
 for (let round = 0; round < rounds; round++) {
   workloads.forEach((workload, n) => least[n] = Math.min(least[n], time(workload)));
 }
 
-console.log("| code | instructions | ms | instructions a second | against GCN | µs a compile | µs an instruction |");
-console.log(`|${" --- |".repeat(7)}`);
-const sizes = workloads.map(({ sources, instruction }) =>
-  sources.map((source) => disassemble(source).match(instruction)!.length)
+console.log("| code | instructions | ms | instructions a second | against GCN |\n| --- | --- | --- | --- | --- |");
+const counts = workloads.map(({ sources, instruction }) =>
+  sources.reduce((sum, source) => sum + countOf(source, instruction), 0)
 );
-const counts = sizes.map((each) => each.reduce((x, y) => x + y));
 const rates = counts.map((count, n) => count * 1000 / least[n]);
 workloads.forEach((workload, n) => {
   const cells = [workload.name, counts[n], least[n].toFixed(0), rates[n].toFixed(0), (rates[n] / rates[0]).toFixed(2)];
-  console.log(`| ${[...cells, ...fitted(workload, sizes[n]).map((time, n) => time.toFixed(n))].join(" | ")} |`);
+  console.log(`| ${cells.join(" | ")} |`);
   if (!process.argv.includes("--passes")) return;
   const steps: Record<string, number> = {};
   time(workload, { onTime: (step, spent) => void (steps[step] = (steps[step] ?? 0) + spent) });

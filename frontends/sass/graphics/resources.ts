@@ -127,6 +127,7 @@ export class Resources {
   /** The value from which logic took these bits of another unchanged; that other one if there is none. */
   private sourceOf(value: number, mask: number): number {
     const { planner } = this, steps = [value];
+    if (!(planner.at(value).op in bitwise)) return value;
     for (const step of steps) {
       const { op, operands } = planner.at(step);
       if (bitwise[op] !== undefined) steps.push(...operands.filter((operand) => !steps.includes(operand)));

@@ -94,7 +94,8 @@ function offsetsIn(m: Machine, word: Inst, start: number, stride: number, width:
   const { b } = m, [zeros, ones] = knownBits(word);
   return Array.from({ length: count }, (_, axis) => {
     const at = start + axis * stride, isKnown = (~(zeros | ones) >>> at & (1 << width) - 1) === 0;
-    if (!isKnown) m.resources.waitFor("values");
+    // Only a gather, whose fields are the wide ones, may have an offset that varies.
+    if (!isKnown && width === 4) m.resources.waitFor("values");
     return field(b, isKnown ? b.i32(ones) : word, at, width, true);
   });
 }
@@ -111,7 +112,7 @@ function shapeFor(m: Machine, handle: Handle, guess: ImageShape): ImageShape | n
   return guess;
 }
 
-function fetch(
+function loadTexel(
   m: Machine,
   { shape: name, modifiers }: Lookup,
   operands: Operands,
@@ -215,7 +216,7 @@ export function lookUp(m: Machine, i: Instruction, lookup: Lookup): Inst[] {
   m.setPredicate(i.p, b.fn.false);
   const handle = bound === null ? handleIn(m, operands.handle![0]) : boundHandle(m, bound);
   if (handle === null) return awaited(m);
-  if (name === "TLD") return fetch(m, lookup, operands, handle, offset);
+  if (name === "TLD") return loadTexel(m, lookup, operands, handle, offset);
 
   const texel = compare === undefined ? resources.texelOf(handle) ?? "float" : "float", type = typeOf(texel);
   const image = resources.image(handle, { shape, texel, usage: compare === undefined ? "sampled" : "compared" });
