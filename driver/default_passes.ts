@@ -1,6 +1,7 @@
 /** The order of the passes, with the reason for each one's place. */
 import { alignAccesses } from "../passes/align_accesses.ts";
 import { ballotCse } from "../passes/ballot_cse.ts";
+import { bindShaders } from "../passes/bind_shaders/mod.ts";
 import { boundLoops } from "../passes/bound_loops.ts";
 import { cse } from "../passes/cse.ts";
 import { dce } from "../passes/dce.ts";
@@ -17,6 +18,7 @@ import { lowerCalls } from "../passes/lower_calls/mod.ts";
 import { lowerDemote } from "../passes/lower_demote.ts";
 import { lowerFloats, lowerRounding, outlineFloats } from "../passes/lower_floats/mod.ts";
 import { lowerGeneric } from "../passes/lower_generic.ts";
+import { lowerHelpers } from "../passes/lower_helpers.ts";
 import { lowerMemory } from "../passes/lower_memory/mod.ts";
 import { lowerSwitch } from "../passes/lower_switch.ts";
 import { mergeBlocks } from "../passes/merge_blocks.ts";
@@ -53,11 +55,15 @@ const order: readonly Step[] = [
   // After lower-calls, which makes switches of its own.
   [lowerSwitch, "general"],
   [scalarize, "general"],
+  // Before promote-slots, which carries its variables.
+  [lowerHelpers, "general"],
   // Before infer-spaces, which cannot follow a pointer through memory.
   [promoteSlots, "slots"],
   // Before lower-generic, which tests at run time each address whose space is still unknown.
   [inferSpaces, "slots"],
-  // After those two, which know a slot by its op.
+  // After those two, so that descriptors and pointers can be followed.
+  [bindShaders, "general"],
+  // After promote-slots and infer-spaces, which know a slot by its op.
   [placeSlots, "slots"],
   // Before order-shared, which must know which accesses are to shared memory.
   [lowerGeneric, "always"],

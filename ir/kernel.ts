@@ -40,20 +40,31 @@ export interface ArgumentField {
   readonly value?: number;
 }
 
+/** The ways to enter code that is not launched. */
+export const conventions = ["shader", "function"] as const;
+/** The kinds of register. */
+export const registerFiles = ["scalar", "vector"] as const;
+
 /**
  * How an AMD shader or function, which is entered with its arguments in registers, is held as a kernel. The scalar
  * registers are its argument block. The vector ones, and its results, are words of private memory below address 0: see
- * `registerAt`. The stored forms of the IR do not keep this record.
+ * `registerAt`.
  */
 export interface RegisterInterface {
-  readonly convention: "shader" | "function";
+  readonly convention: typeof conventions[number];
+  /** Set for a vertex or a pixel shader. */
+  readonly stage?: Stage["kind"];
   /** The register file of each word of its results. */
-  readonly results: readonly ("scalar" | "vector")[];
+  readonly results: readonly typeof registerFiles[number][];
   /** The members of `Flush` that it is entered with, for f32 and for the other floats. */
   readonly flush32: number;
   readonly flush64: number;
   /** For a pixel shader, a bit for each of the hardware's 16 inputs that is given registers. */
   readonly pixelInputs?: number;
+  /** Whether its front face is an integer, which is 1 or 0, and not a float with a sign. */
+  readonly facesByBit?: boolean;
+  /** Whether it turns on the helpers of its quads as it starts. */
+  readonly wholeQuads?: boolean;
 }
 
 /** The launch interface of an entry point. */

@@ -1,6 +1,7 @@
 /** Modules: functions, the data that they share, and the way back to the input. */
 import type { Fn } from "./function.ts";
 import type { ModuleDetail } from "./general/detail.ts";
+import type { AmdSource } from "./graphics/amd/source.ts";
 
 /** A stretch of the module's data. */
 export interface Segment {
@@ -43,4 +44,6 @@ export interface Module {
   origins: Origins;
   /** Set while its functions are general ones. */
   detail?: ModuleDetail;
+  /** Set if it was read from LLVM IR. The stored forms do not keep it. */
+  amd?: AmdSource;
 }

@@ -50,7 +50,7 @@ export interface OpRow {
   readonly uniform?: "always" | "never" | "operands";
   readonly successors?: number;
   readonly choices?: readonly (readonly string[])[];
-  readonly needs?: "stage" | "fragment" | "resources";
+  readonly needs?: "stage" | "fragment" | "resources" | "amd";
   readonly traits?: readonly Trait[];
 }
 
@@ -88,7 +88,7 @@ export class OpInfo {
   readonly attribute: Attribute;
   /** For the attribute `choice`, one or two lists of words. */
   readonly choices: readonly (readonly string[])[];
-  /** What its kernel must be or have: any stage, a fragment stage, or a resource plan. Null for most ops. */
+  /** What its kernel must be or have: any stage, a fragment stage, a resource plan, or AMD's hardware. Null for most ops. */
   readonly needs: NonNullable<OpRow["needs"]> | null;
   /** Set when the result depends on the lane's own operands alone. */
   readonly evaluate: Evaluator | null;

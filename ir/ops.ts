@@ -7,6 +7,7 @@
 import { float } from "./evaluate/float.ts";
 import { integer } from "./evaluate/integer.ts";
 import type { Evaluator } from "./evaluate/slots.ts";
+import { amdRows } from "./graphics/amd/ops.ts";
 import { graphicsRows } from "./graphics/ops.ts";
 import { OpInfo, type OpRow } from "./op_info.ts";
 import { bitWidth, Type } from "./types.ts";
@@ -282,6 +283,7 @@ const rows = {
   },
 
   ...graphicsRows,
+  ...amdRows,
 
   jump: { summary: "Goes to the one successor.", result: none, successors: 1 },
   branch: {

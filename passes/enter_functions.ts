@@ -1,11 +1,10 @@
 /**
- * Gives a kernel record to each `amdgpu_ps`, `amdgpu_vs` and `amdgpu_cs` function and, in a module with no kernel and no
- * shader, to each function that other modules can call. `scalarize` then takes its arguments from registers.
+ * Gives a kernel record, with the wave that LLVM would choose for the target, to each shader and, in a module with no kernel
+ * and no shader, to each function that other modules can call. `scalarize` then takes its arguments from registers.
  */
-import { Flush } from "../ir/evaluate/float.ts";
 import type { Fn } from "../ir/function.ts";
 import { kernel } from "../ir/kernel.ts";
-import { entryPoints, isShader } from "../pipeline/invariants/entry_points.ts";
+import { entryPoints, isShader, registersFor } from "../pipeline/invariants/entry_points.ts";
 import { definePass, type Pass } from "../pipeline/plugin.ts";
 import { Refusal } from "../pipeline/refusal.ts";
 
@@ -28,15 +27,7 @@ export const enterFunctions: Pass<never, "entry-points", never> = definePass({
         throw new Refusal({ fn, message: `the calling convention \`${convention}\` is not supported` });
       }
       const isWide = /\+wavefrontsize64\b/.test(attributes.get("target-features") ?? "");
-      fn.kernel = kernel({
-        waveSize: isWide ? 64 : host.subgroupSize,
-        registers: {
-          convention: isShader(fn) ? "shader" : "function",
-          results: [],
-          flush32: Flush.none,
-          flush64: Flush.none,
-        },
-      });
+      fn.kernel = kernel({ waveSize: isWide ? 64 : host.subgroupSize, registers: registersFor(convention) });
     }
   },
 });

@@ -58,6 +58,8 @@ export interface Host {
   readonly narrowAccesses?: boolean | "shared";
   /** Whether it can round up, down and toward zero, other than in division, roots and conversions from i64. */
   readonly directedRounding?: boolean;
+  /** If it runs AMD's own instructions, its generation, such as 11. Descriptors then stay values, and shaders in registers. */
+  readonly amdGeneration?: number;
   /** The faults of its driver that a back end must work round. */
   readonly faults?: readonly HostFault[];
 }

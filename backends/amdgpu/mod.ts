@@ -13,7 +13,8 @@ import { scalar } from "../../pipeline/invariants/scalar.ts";
 import { structured } from "../../pipeline/invariants/structured.ts";
 import { wideWaves } from "../../pipeline/invariants/wide_waves.ts";
 import { type Artifact, type Backend, defineBackend, type ModuleContext } from "../../pipeline/plugin.ts";
-import { finishingStages, legalForTarget, printModule } from "./finish.ts";
+import { legalForTarget } from "./checks/legal.ts";
+import { finishingStages, printModule } from "./finish.ts";
 import { emptyProgram } from "./launch.ts";
 import type { Program } from "./mir/program.ts";
 import { machineSsa } from "./mir/ssa.ts";
@@ -93,6 +94,7 @@ export function amdgpu(): Backend<typeof requires[number]["name"], AmdgpuArtifac
       f32Denormals: "kept",
       f64Denormals: "kept",
       directedRounding: true,
+      amdGeneration: targetFor(target!).major,
     }),
     emit(module, context): AmdgpuArtifact {
       const { functions, target, programs, finish } = begin(module, context);

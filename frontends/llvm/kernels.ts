@@ -1,6 +1,7 @@
-/** Finds which functions are kernels, and what they say of their waves and workgroups. */
-import { type Kernel, kernel } from "../../ir/kernel.ts";
+/** Finds which functions are kernels or shaders, and what they say of their waves and workgroups. */
 import type { Name } from "../../ir/general/detail.ts";
+import { type Kernel, kernel } from "../../ir/kernel.ts";
+import { registersFor } from "../../pipeline/invariants/entry_points.ts";
 import type { WrittenFunction } from "./functions.ts";
 import type { TupleOperand } from "./metadata.ts";
 import type { Reader } from "./reader.ts";
@@ -66,7 +67,8 @@ export class KernelFinder {
   /** A function's kernel record, if it is a kernel. Its arguments and memory are for the lowering to fill in. */
   kernelOf(written: WrittenFunction, attributes: ReadonlyMap<string, string>, target = ""): Kernel | null {
     const { fn, symbol, convention, attachments } = written, annotations = this.annotations.get(symbol.name);
-    const forAmd = convention === "amdgpu_kernel";
+    const registers = registersFor(convention), isShader = registers.convention === "shader";
+    const forAmd = isShader || convention === "amdgpu_kernel";
     if (fn.blocks.length === 0 || !(forAmd || convention === "ptx_kernel" || annotations?.get("kernel") === 1)) {
       return null;
     }
@@ -79,7 +81,7 @@ export class KernelFinder {
     const flat = attributes.get("amdgpu-flat-work-group-size")?.split(",").slice(1).map(Number) ?? [];
     const [x, y, z] = block ?? sizeOf(flat) ?? nvvmSize("maxntid") ?? [mostThreads, 1, 1];
     const waveSize = forAmd && !this.triple.startsWith("nvptx") ? this.amdWaveSize(attributes, target) : 32;
-    return kernel({ waveSize, maxThreads: x * y * z, block });
+    return kernel({ waveSize, maxThreads: x * y * z, block, ...isShader && { registers } });
   }
 
   /**

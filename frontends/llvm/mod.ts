@@ -3,6 +3,7 @@ import { dominance } from "../../pipeline/invariants/dominance.ts";
 import { wellFormed } from "../../pipeline/invariants/well_formed.ts";
 import { defineFrontend, type Frontend, type Program, type Source } from "../../pipeline/plugin.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
+import { decodeEnvironment } from "./environment.ts";
 import { maxBytes } from "./limits.ts";
 import { WrittenModule } from "./module.ts";
 import { LlvmProgram } from "./program.ts";
@@ -37,7 +38,7 @@ function recognizes({ bytes, name }: Source): boolean {
     (declaration.test(new TextDecoder().decode(start)) || /\.ll$/i.test(name));
 }
 
-function open({ bytes, arch = "" }: Source): Program {
+function open({ bytes, guest, ...given }: Source): Program {
   if (isBitcode(bytes)) {
     throw new Refusal({
       message: "this is LLVM bitcode, and crosslane reads LLVM's text",
@@ -47,7 +48,8 @@ function open({ bytes, arch = "" }: Source): Program {
   if (bytes.length > maxBytes) throw new Refusal(`the LLVM IR is larger than ${maxBytes >> 20} MiB`);
   // Functions are read again from these bytes later, so they are copied. That also turns a Buffer into a plain array.
   const text = new Uint8Array(bytes.subarray(startsWith(bytes, 0xef, 0xbb, 0xbf) ? 3 : 0));
-  return new LlvmProgram(WrittenModule.read(text), arch);
+  const environment = decodeEnvironment(given.environment);
+  return new LlvmProgram(WrittenModule.read(text), environment, { arch: given.arch ?? environment.arch, guest });
 }
 
 /**

@@ -3,8 +3,9 @@ import type { Fn } from "../../ir/function.ts";
 import type { ModuleDetail } from "../../ir/general/detail.ts";
 import type { Module } from "../../ir/module.ts";
 import type { Type } from "../../ir/types.ts";
-import type { Context, Program } from "../../pipeline/plugin.ts";
+import type { Context, Program, Source } from "../../pipeline/plugin.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
+import { amdSourceOf, type LlvmEnvironment } from "./environment.ts";
 import type { WrittenFunction } from "./functions.ts";
 import { integerIn, KernelFinder } from "./kernels.ts";
 import type { WrittenModule } from "./module.ts";
@@ -25,10 +26,14 @@ export class LlvmProgram implements Program {
   private readonly taken = new Set<GlobalSymbol>();
   private warned = false;
 
-  constructor(written: WrittenModule, arch: string) {
+  constructor(
+    written: WrittenModule,
+    private readonly environment: LlvmEnvironment,
+    private readonly given: Pick<Source, "arch" | "guest">,
+  ) {
     const { reader } = written, { metadata } = reader;
     this.written = written;
-    this.finder = new KernelFinder(reader, written.triple, arch);
+    this.finder = new KernelFinder(reader, written.triple, given.arch ?? "");
     this.types = [...reader.types.structs];
     for (const node of new Set(metadata.namedTuple("llvm.module.flags"))) {
       const [, key, operand] = metadata.tuple(node), value = integerIn(operand);
@@ -69,7 +74,9 @@ export class LlvmProgram implements Program {
       },
     };
     this.warnOfUndeclared(context);
-    return { functions, data: null, origins: (origin) => origin < 0 ? null : reader.lexer.place(origin), detail };
+    const mentions = (start: string): boolean => reader.symbols.all.some(({ name }) => String(name).startsWith(start));
+    const amd = amdSourceOf(functions, this.environment, this.given, mentions);
+    return { functions, data: null, origins: (origin) => origin < 0 ? null : reader.lexer.place(origin), detail, amd };
   }
 
   private kernelNamed(name: string): GlobalSymbol {

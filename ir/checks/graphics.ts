@@ -1,6 +1,7 @@
 /** Checks stages, resource plans, and the instructions that need one. Each check gives the first fault, or null. */
 import { accessesTo } from "../accesses.ts";
 import type { Fn } from "../function.ts";
+import { amdFault } from "../graphics/amd/calls.ts";
 import { imageFields, type ImageOperand, imageOperands, imageRoles, imageUpdateOf } from "../graphics/images.ts";
 import { maxBindings, operandsNamed, takesSampler } from "../graphics/images.ts";
 import { hasLevels, imageShapes, isCube, type PlannedImage, type PlanValue } from "../graphics/plan.ts";
@@ -196,6 +197,7 @@ function portFault(inst: Inst, { kind }: Stage): string | null {
 /** Checks an instruction whose op `needs` something of its kernel, once its signature has passed. */
 export function graphicsFault(inst: Inst, kernel: Kernel | null): string | null {
   const { op } = inst, stage = kernel?.stage, plan = kernel?.resources;
+  if (op.needs === "amd") return amdFault(inst);
   if (op.needs === "fragment" && stage?.kind !== "fragment") return `only a fragment stage has ${op.name}`;
   if (op.attribute !== "image" && op.attribute !== "index") {
     return stage === undefined ? `only a vertex or fragment stage has ${op.name}` : portFault(inst, stage);

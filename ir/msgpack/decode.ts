@@ -16,7 +16,7 @@ import { Type, typeNames } from "../types.ts";
 import { damaged, DecodeError, unseal } from "./envelope.ts";
 import { binary, boolean, entryOf, integer, listOf, named, number, optional, record } from "./fields.ts";
 import { type Stream, stream, string } from "./fields.ts";
-import { readPlan, readStage } from "./graphics.ts";
+import { readPlan, readRegisters, readStage } from "./graphics.ts";
 
 const readKernel = record({
   waveSize: integer,
@@ -33,6 +33,7 @@ const readKernel = record({
   ),
   stage: optional(readStage),
   resources: optional(readPlan),
+  registers: optional(readRegisters),
 });
 
 const readFunction = record({
@@ -63,12 +64,12 @@ const readPayload = record({
 
 type Payload = ReturnType<typeof readPayload>;
 
-function kernelOf({ stage, resources, ...stored }: ReturnType<typeof readKernel>): Kernel {
+function kernelOf({ stage, resources, registers, ...stored }: ReturnType<typeof readKernel>): Kernel {
   if (stored.block !== null && stored.block.length !== 3) damaged("a kernel's block does not have three sizes");
   const fields = stored.arguments.map(({ offset, bytes, holds, value }) => {
     return { offset, bytes, holds: holdings[holds], ...value === null ? {} : { value } };
   });
-  const optional = { ...stage && { stage }, ...resources && { resources } };
+  const optional = { ...stage && { stage }, ...resources && { resources }, ...registers && { registers } };
   return { ...stored, block: stored.block as Kernel["block"], arguments: fields, ...optional };
 }
 

@@ -149,11 +149,13 @@ function parseImage(s: Scanner, inst: WrittenInst): void {
 function parseChoices(s: Scanner, inst: WrittenInst): void {
   let scale = 1;
   for (const words of inst.op.choices) {
+    if (words.length > 64 && inst.op.variadic && !words.includes(s.token)) s.expected("the name of an instruction");
     if (words.length > 64 && !words.includes(s.token)) s.expected(`a slot, from ${words[0]} to ${words.at(-1)}`);
     inst.imm += scale * s.choice(words, "a word");
     scale *= words.length;
   }
-  parsePlain(s, inst);
+  if (!inst.op.variadic) return parsePlain(s, inst);
+  do inst.operands.push(parseOperand(s)); while (s.accept(","));
 }
 
 function parseAfterOp(s: Scanner, inst: WrittenInst): void {
@@ -168,6 +170,7 @@ function parseAfterOp(s: Scanner, inst: WrittenInst): void {
     parseImage(s, inst);
   } else if (op.attribute === "index") {
     inst.imm = s.integer();
+    parsePlain(s, inst);
   } else if (op.attribute === "extent") {
     inst.imm = s.integer();
     s.expect("align");

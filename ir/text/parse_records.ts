@@ -1,7 +1,9 @@
 /** Reads the parts of IR text that are records of `name=number` fields: kernels, their arguments, and data. */
 import { dataFault } from "../checks/records.ts";
+import { Flush } from "../evaluate/float.ts";
 import { type NumberType, numberTypes, type Stage, stage, stageKinds } from "../graphics/stage.ts";
-import { type ArgumentField, holdings, type Kernel, kernel } from "../kernel.ts";
+import { type ArgumentField, conventions, holdings, type Kernel, kernel } from "../kernel.ts";
+import { registerFiles, type RegisterInterface } from "../kernel.ts";
 import type { Data, Relocation, Segment } from "../module.ts";
 import { numberAfter, parseFields, wordFrom } from "./parse_fields.ts";
 import { parsePlan } from "./plan_lines.ts";
@@ -17,7 +19,27 @@ function parseArgument(s: Scanner, previous: ArgumentField | undefined): Argumen
   return { offset: Math.ceil(end / alignment) * alignment, bytes, holds, ...stated };
 }
 
-/** Takes a kernel's fields, its `{`, its `argument` lines and its plan. */
+function parseRegisters(s: Scanner): RegisterInterface {
+  const convention = wordFrom(s, conventions, "a convention"), results: typeof registerFiles[number][] = [];
+  const others: { stage?: Stage["kind"]; facesByBit?: true; wholeQuads?: true } = {}, { at } = s;
+  const { flush32 = 0, flush64 = 0, ...pixel } = parseFields(s, ["flush32", "flush64", "pixelInputs"], {
+    stage() {
+      s.expect("=");
+      others.stage = wordFrom(s, stageKinds, "a stage");
+    },
+    results() {
+      s.expect("=");
+      do results.push(wordFrom(s, registerFiles, "a register file")); while (s.accept(","));
+    },
+    facesByBit: () => others.facesByBit = true,
+    wholeQuads: () => others.wholeQuads = true,
+  });
+  if ((flush32 | flush64) & ~Flush.both) s.fail(`\`flush32\` and \`flush64\` are from 0 to ${Flush.both}`, { at });
+  s.endLine();
+  return { convention, results, flush32, flush64, ...pixel, ...others };
+}
+
+/** Takes a kernel's fields, its `{`, its `argument` and `registers` lines and its plan. */
 export function parseKernel(s: Scanner): Kernel {
   let lockstep = false, block: Kernel["block"] = null, kind: Stage["kind"] | undefined;
   const { at } = s, staged: { types?: NumberType[]; earlyTests?: true; dualSource?: true } = {};
@@ -39,9 +61,14 @@ export function parseKernel(s: Scanner): Kernel {
   s.expect("{");
   const fields: ArgumentField[] = [];
   for (s.endLine(); s.accept("argument"); s.endLine()) fields.push(parseArgument(s, fields.at(-1)));
+  const registers = s.accept("registers") ? parseRegisters(s) : undefined;
   const resources = s.accept("resources") ? parsePlan(s) : undefined;
   if (resources !== undefined) s.endLine();
-  const optional = { ...kind && { stage: stage(kind, staged) }, ...resources && { resources } };
+  const optional = {
+    ...kind && { stage: stage(kind, staged) },
+    ...resources && { resources },
+    ...registers && { registers },
+  };
   return kernel({ argumentBytes: endOfArguments(fields), ...numbers, lockstep, block, arguments: fields, ...optional });
 }
 

@@ -4,7 +4,7 @@ import { printGeneralInst, quoting } from "../general/print/instruction.ts";
 import { instructionsOf } from "../general/print/locals.ts";
 import { printGeneralModule } from "../general/print/module.ts";
 import type { Inst } from "../instruction.ts";
-import { type ArgumentField, type Kernel, kernel } from "../kernel.ts";
+import { type ArgumentField, type Kernel, kernel, type RegisterInterface } from "../kernel.ts";
 import type { Data, Module } from "../module.ts";
 import { Type, typeNames } from "../types.ts";
 import { printPlan } from "./plan_lines.ts";
@@ -46,6 +46,18 @@ function kernelFields(record: Kernel): string {
   return fields.join("");
 }
 
+function printRegisters({ convention, stage, results, flush32, flush64, ...pixel }: RegisterInterface): string {
+  return [
+    `  registers ${convention}`,
+    stage && `stage=${stage}`,
+    results.length > 0 && `results=${results}`,
+    `flush32=${flush32} flush64=${flush64}`,
+    pixel.pixelInputs !== undefined && `pixelInputs=${pixel.pixelInputs}`,
+    pixel.facesByBit && "facesByBit",
+    pixel.wholeQuads && "wholeQuads",
+  ].filter((word) => word).join(" ");
+}
+
 function printArgument({ holds, offset, bytes, value }: ArgumentField): string {
   return `  argument ${holds} offset=${offset} bytes=${bytes}${value === undefined ? "" : ` value=${value}`}`;
 }
@@ -70,6 +82,7 @@ function printFunction(fn: Fn, module: Module, origins: boolean): string {
     precedes: (value, inst) => numbers[value.id] < numbers[inst.id],
   };
   const lines = [`${printHeader(fn)} {`, ...(fn.kernel?.arguments.map(printArgument) ?? [])];
+  if (fn.kernel?.registers !== undefined) lines.push(printRegisters(fn.kernel.registers));
   if (fn.kernel?.resources !== undefined) {
     for (const line of printPlan(fn.kernel.resources)) {
       lines.push(`  ${line}`);

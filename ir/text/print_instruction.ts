@@ -117,7 +117,7 @@ function afterOp(inst: Inst, operands: Operands, words: string[], module: Module
       return imageOperands(inst, words);
     case "index":
     case "position":
-      return String(imm);
+      return [imm, ...words].join(" ");
     case "none":
       if (op === Op.phi) return phiOperands(inst, words);
       for (let i = 0; i < op.successors; i++) words.push(label(inst.block?.successors[i]));

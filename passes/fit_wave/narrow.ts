@@ -18,6 +18,7 @@ import { parameters } from "../../ir/graphics/stage.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { byOp, Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
+import { refuseAmdForm } from "../../pipeline/compute_only.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
 import { noCalls } from "../../pipeline/invariants/no_calls.ts";
 import { scalar } from "../../pipeline/invariants/scalar.ts";
@@ -147,6 +148,7 @@ class Narrower {
 /** Narrows the wave of a kernel, if it is a stage. */
 export function narrow(fn: Fn, context: Context): void {
   const { kernel } = fn;
+  refuseAmdForm(fn);
   if (kernel?.stage === undefined) return;
   const lanes = kernel.stage.kind === "vertex" ? 1 : 4;
   if (kernel.waveSize < lanes) throw new Refusal("a fragment stage's wave must hold a quad");

@@ -4,7 +4,9 @@ import { Fn } from "../../ir/function.ts";
 import type { ModuleDetail, Name } from "../../ir/general/detail.ts";
 import { alignUp } from "../../ir/general/layout.ts";
 import { General } from "../../ir/general/ops.ts";
+import type { Target } from "../../ir/general/target.ts";
 import { shapeOf } from "../../ir/general/types.ts";
+import type { AmdSource } from "../../ir/graphics/amd/source.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import type { ArgumentField, Kernel } from "../../ir/kernel.ts";
 import { Op } from "../../ir/ops.ts";
@@ -15,7 +17,6 @@ import type { Globals } from "./globals.ts";
 import { type Int, Integers } from "./integers.ts";
 import type { Flattener, Pieces, Value } from "./pieces.ts";
 import { flushMode } from "./precision.ts";
-import type { Target } from "../../ir/general/target.ts";
 
 /** What the kernels of a module share. */
 export interface ModuleFacts {
@@ -25,6 +26,7 @@ export interface ModuleFacts {
   readonly target: Target;
   readonly flattener: Flattener;
   readonly globals: Globals;
+  readonly amd?: AmdSource;
   /** The error, in units in the last place, that the `!fpmath` in some attachments allows; else 0. */
   allowedError(metadata: string): number;
   warn(problem: Problem): void;
@@ -89,6 +91,12 @@ export class Lowering {
   /** The size of the kernel's static shared memory. */
   get staticSharedBytes(): number {
     return this.globals.sharedBytes;
+  }
+
+  /** The generation of AMD's that the function or the user names; 0 if neither does. */
+  get namedGeneration(): number {
+    const processor = this.facts.amd?.processorOf(this.source.name);
+    return processor?.isNamed ? processor.generation.major : 0;
   }
 
   /** Whether the module has a body for a function. */

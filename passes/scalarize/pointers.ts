@@ -1,4 +1,5 @@
 /** Address spaces, the casts between them, and `getelementptr`. */
+import { pointerType } from "../../ir/general/builder.ts";
 import { printType } from "../../ir/general/print/types.ts";
 import { shapeOf } from "../../ir/general/types.ts";
 import type { Inst } from "../../ir/instruction.ts";
@@ -21,6 +22,21 @@ const segmentNull = -1;
 /** How many sums deep an address is searched for its slot. */
 const searchDepth = 8;
 
+/** Whether a type is AMDGPU's pointer of 32 bits to constant memory, in address space 6. */
+function isShortPointer(cx: Lowering, type: Type): boolean {
+  const shape = shapeOf(type);
+  return shape.kind === "pointer" && shape.space === 6 && cx.target.family === "amdgcn";
+}
+
+/** The whole address of such a pointer. The function gives the high word. */
+function lengthen(cx: Lowering, { pieces: [address] }: Value): Inst {
+  if (address.type === Type.i64) return address;
+  const { b } = cx, high = Number(cx.source.detail!.attributes.get("amdgpu-32bit-address-high-bits") ?? 0) | 0;
+  // LLVM takes it that a short offset does not wrap, which lets an access hold it.
+  const displaced = address.op === Op.add && address.b.isConstant && address.b.imm > 0;
+  return displaced ? b.add(b.pack(address.a, high), address.b.imm) : b.pack(address, high);
+}
+
 /** The memory that a pointer type is for. */
 export function spaceOfPointer(cx: Lowering, type: Type): Space {
   const shape = shapeOf(type), space = shape.kind === "pointer" ? cx.target.spaceOf(shape.space) : undefined;
@@ -29,6 +45,7 @@ export function spaceOfPointer(cx: Lowering, type: Type): Space {
 
 /** Where a pointer points. One that was plainly cast from shared or private memory is seen through. */
 export function locate(cx: Lowering, pointer: Value): Location {
+  if (isShortPointer(cx, pointer.type)) return { space: Space.constant, address: lengthen(cx, pointer) };
   const { b } = cx, space = spaceOfPointer(cx, pointer.type), [address] = pointer.pieces;
   if (space === Space.generic) {
     const displaced = address.op === Op.add && address.b.isConstant, base = displaced ? address.a : address;
@@ -54,6 +71,10 @@ function isInSlot(address: Inst): boolean {
 
 /** `addrspacecast`. On AMDGPU it takes null to null; NVPTX's `cvta` does not look. */
 export function castPointer(cx: Lowering, pointer: Value, type: Type): Inst {
+  if (isShortPointer(cx, type)) return cx.b.resize(pointer.pieces[0], cx.piecesOf(type)[0]);
+  if (isShortPointer(cx, pointer.type)) {
+    return castPointer(cx, { type: pointerType(4), pieces: [lengthen(cx, pointer)] }, type);
+  }
   const { b } = cx, from = spaceOfPointer(cx, pointer.type), to = spaceOfPointer(cx, type), [address] = pointer.pieces;
   if (from === to || (address.type === Type.i64 && addressType(to) === Type.i64)) return address;
   const keepsNull = cx.target.family === "amdgcn";

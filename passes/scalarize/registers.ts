@@ -16,8 +16,8 @@ import { elementOf } from "./pieces.ts";
 /** Past these, LLVM uses the stack or gives up. A function's v31 has the thread's ids. */
 const limits = { function: { scalar: 14, vector: 31 }, shader: { scalar: 44, vector: 136 } } as const;
 
-/** The bits of SPI_PS_INPUT_ADDR for the perspective weights, for all the weights, and for the position's w. */
-const PixelInput = { perspective: 0xf, weights: 0x7f, positionW: 1 << 11, count: 16 } as const;
+/** The bits of SPI_PS_INPUT_ADDR for the perspective weights, for all the weights, and for the position's w; and the front face's number. */
+const PixelInput = { perspective: 0xf, weights: 0x7f, positionW: 1 << 11, frontFace: 12, count: 16 } as const;
 
 /** The numbers and vectors of 16-bit numbers that a type is made of, each of which starts in a register of its own. */
 function leavesOf(cx: Lowering, type: Type): Type[] {
@@ -97,7 +97,10 @@ export function lowerRegisterArguments(cx: Lowering, registers: RegisterInterfac
     );
   }
   const filled = { ...registers, results, flush32: cx.flush(Type.f32), flush64: cx.flush(Type.f64) };
-  return pixel === undefined ? filled : { ...filled, pixelInputs: pixel.asked | +pixel.addsWeights };
+  if (pixel === undefined) return filled;
+  if (source.detail!.attributes.has("amdgpu-ps-wqm-outputs")) cx.refuse("results in helper lanes are not supported");
+  const facesByBit = source.params.filter((param) => !isInScalars(param))[PixelInput.frontFace]?.type === Type.i32;
+  return { ...filled, pixelInputs: pixel.asked | +pixel.addsWeights, ...facesByBit && { facesByBit } };
 }
 
 /** Puts the value that is returned in its registers. */

@@ -1,8 +1,17 @@
 /** The invariant that a back end needs if it is to compile AMD's shaders. */
+import { Flush } from "../../ir/evaluate/float.ts";
 import type { Fn } from "../../ir/function.ts";
+import type { RegisterInterface } from "../../ir/kernel.ts";
 import { defineInvariant, type Invariant } from "../plugin.ts";
 
 const shaderConventions = ["amdgpu_ps", "amdgpu_vs", "amdgpu_cs"];
+
+/** How a function of this calling convention is entered, before its signature has been looked at. */
+export function registersFor(convention: string): RegisterInterface {
+  const stage = convention === "amdgpu_ps" ? "fragment" : convention === "amdgpu_vs" ? "vertex" : undefined;
+  const kind = shaderConventions.includes(convention) ? "shader" : "function";
+  return { convention: kind, ...stage && { stage }, results: [], flush32: Flush.none, flush64: Flush.none };
+}
 
 /** Whether a function is a general one with the calling convention of a shader. */
 export function isShader({ detail }: Fn): boolean {

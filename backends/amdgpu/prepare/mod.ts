@@ -11,6 +11,8 @@ import type { Program } from "../mir/program.ts";
 import { remakeAddresses } from "./addresses.ts";
 import { placeArguments } from "./arguments.ts";
 import { expandAtomic } from "./atomics.ts";
+import { placeAttributes } from "./attributes.ts";
+import { confineCalls } from "./descriptors.ts";
 import { Divider } from "./division.ts";
 import { type Expansion, floatExpansions } from "./floats.ts";
 import { gatherResults } from "./results.ts";
@@ -59,6 +61,8 @@ function expandArithmetic(b: Builder, major: number): void {
 /** Prepares a function for the program that it is to become, and settles a kernel's launch interface. It stays structured. */
 export function prepare(fn: Fn, program: Program): void {
   const { target: { major }, waveSize, convention } = program, b = new Builder(fn), { version } = fn;
+  placeAttributes(b, major);
+  confineCalls(b);
   removeGuards(b);
   for (const atomic of fn.find(Op.atomic, Op.atomic2)) expandAtomic(b, atomic);
   remakeAddresses(b);

@@ -24,13 +24,21 @@ export class Node {
 }
 
 /** The memories that cannot overlap, by the format of the instructions that reach them. */
-const memories: Readonly<Record<string, number | undefined>> = { global: 0, smem: 0, ds: 1, scratch: 2 };
+const memories: Readonly<Record<string, number | undefined>> = {
+  global: 0,
+  smem: 0,
+  mubuf: 0,
+  mtbuf: 0,
+  mimg: 0,
+  ds: 1,
+  scratch: 2,
+};
 
 /** Whether nothing may move past an instruction. */
 export function isBoundary({ kind, opcode: { format }, dst, data }: MachineInst): boolean {
   if (kind !== Kind.real) return dst === NONE;
-  if (format === "global") return dst === NONE && data === NONE;
-  return format === "sopp" || format === "sopk" || format === "mubuf" || format === "flat" ||
+  if (format === "global" || format === "mubuf") return dst === NONE && data === NONE;
+  return format === "sopp" || format === "sopk" || format === "exp" || format === "flat" ||
     (format === "sop1" && dst === NONE);
 }
 
@@ -46,6 +54,10 @@ export function forEachRead(inst: MachineInst, visit: (register: number) => void
   if (isVirtual(data)) visit(registerOf(data));
   if (isVirtual(data1)) visit(registerOf(data1));
   if (isVirtual(base)) visit(registerOf(base));
+  if (isVirtual(inst.soffset)) visit(registerOf(inst.soffset));
+  if (isVirtual(inst.sampler)) visit(registerOf(inst.sampler));
+  if (isVirtual(inst.tied)) visit(registerOf(inst.tied));
+  if (inst.nsa !== undefined) { for (const address of inst.nsa) visit(registerOf(address)); }
 }
 
 /**

@@ -15,6 +15,7 @@ import {
   inlineInteger,
   isInlineInteger,
   LITERAL,
+  M0,
   NONE,
 } from "../../../isa/amd/operand.ts";
 import { Kind, MachineInst } from "../mir/instruction.ts";
@@ -56,6 +57,10 @@ export class MachineBuilder {
   private readonly constantWords = new Map<number, number>();
   private readonly vectorCopies = new Map<number, Copy>();
   private readonly pairs = new Map<number, Copy>();
+  /** The word that M0 holds in this block, and its register. */
+  private m0: readonly [word: number, operand: number] | null = null;
+  /** By their words, the descriptors that have been put together in this block. */
+  private readonly tuples = new Map<string, Copy>();
   /** For the vector instruction being made: what is left of the constant bus, and the scalars that are on it. */
   private busLeft = 0;
   private readonly onBus: number[] = [NONE, NONE, NONE];
@@ -75,6 +80,8 @@ export class MachineBuilder {
     this.list = body;
     if (this.vectorCopies.size > 0) this.vectorCopies.clear();
     if (this.pairs.size > 0) this.pairs.clear();
+    if (this.tuples.size > 0) this.tuples.clear();
+    this.m0 = null;
   }
 
   /** The word for these bits. Equal bits give equal words. */
@@ -250,6 +257,30 @@ export class MachineBuilder {
     if (length <= 2) return length === 1 ? this.toVector(first) : this.registerPair(File.vector, first, words[1]);
     const inPlace = this.isTuple(File.vector, first, length) && words.every((word, i) => word === part(first, i));
     return inPlace ? part(first, 0, length) : this.join(File.vector, words);
+  }
+
+  /** Four or eight words that are the same in every lane, in consecutive scalar registers. */
+  scalarTuple(words: number[]): number {
+    const first = words[0],
+      { length } = words,
+      key = words.join(),
+      known = this.tuples.get(key),
+      now = this.list.length;
+    const inPlace = this.isTuple(File.scalar, first, length) && offsetOf(first) % 4 === 0;
+    if (inPlace && words.every((word, i) => word === part(first, i))) return part(first, 0, length);
+    const isNear = known !== undefined && now - known.lastUse <= copyReach;
+    const operand = isNear ? known.operand : this.join(File.scalar, words.map((word) => this.toScalar(word)));
+    this.tuples.set(key, { high: NONE, operand, lastUse: now });
+    return operand;
+  }
+
+  /** A word that is the same in every lane, in M0. */
+  inM0(word: number): number {
+    if (this.m0?.[0] !== word) {
+      this.scalar("s_mov_b32", this.toScalar(word));
+      this.m0 = [word, this.last.dst = this.program.register(File.scalar, 1, M0)];
+    }
+    return this.m0[1];
   }
 
   private isTuple(file: File, first: number, dwords: number): boolean {

@@ -32,8 +32,10 @@ export class Entry {
   private readonly s: Selector;
   /** By its index in the argument block, each dword that is in a register from the start. */
   private readonly argumentWords = new Map<number, number>();
-  /** The lanes that have threads, if others were turned on to pad the wave. */
+  /** The lanes that have threads, if others were turned on to pad the wave or to fill its quads. */
   launchedLanes = ONES;
+  /** The lanes in which a pixel shader leaves its results, if those are not all that started. */
+  finalLanes = NONE;
 
   constructor(selector: Selector) {
     this.s = selector;
@@ -54,6 +56,10 @@ export class Entry {
     if (padding > 1) {
       s.startBlock(block.head);
       this.pad(padding);
+    } else if (registers?.wholeQuads) {
+      s.startBlock(block.head);
+      this.launchedLanes = s.scalar(`s_mov_b${s.program.waveSize}`, EXEC_LO);
+      block.head.push(s.program.real(`s_wqm_b${s.program.waveSize}`, s.origin, EXEC_LO, EXEC_LO));
     }
     s.startBlock(block.body);
     const needed = this.neededWords();

@@ -20,7 +20,7 @@ export class Interference {
     const { order, loopOf } = loops(fn), isGlobal = (inst: Inst): boolean => spaceOf(inst.aux) === Space.global;
     // A function's caller may write anything.
     const isCalled = fn.kernel!.registers?.convention === "function";
-    this.writes = isCalled || accessesTo(fn, Space.global).some(({ op }) => op.writes);
+    this.writes = isCalled || [...accessesTo(fn, Space.global), ...fn.find(Op.amdWrite)].some(({ op }) => op.writes);
     this.early = uint8Table(fn.idLimit);
     let written = isCalled, revealed = false, publishes = false;
     // The whole of an outermost loop comes before each of its instructions.

@@ -5,11 +5,12 @@ import type { Fn } from "../../../ir/function.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { byOp, Op } from "../../../ir/ops.ts";
 import { bitWidth, Type } from "../../../ir/types.ts";
-import { NONE, VGPR0 } from "../../../isa/amd/operand.ts";
+import { EXEC_LO, NONE, VGPR0 } from "../../../isa/amd/operand.ts";
 import { Kind, type MachineBlock } from "../mir/instruction.ts";
 import { File } from "../mir/operand.ts";
 import type { Program } from "../mir/program.ts";
-import { booleanRules } from "./booleans.ts";
+import { amdMaskRules, amdRules } from "./amd_calls.ts";
+import { booleanRules, Mask } from "./booleans.ts";
 import { type Bundle, bundleAccesses } from "./bundles.ts";
 import { entryRules } from "./entry.ts";
 import { floatRules } from "./float.ts";
@@ -29,7 +30,8 @@ const data: Rule = (s, inst) => {
 };
 
 const anyWidth = { ...floatRules, ...laneRules, ...entryRules, ...orderingRules, data };
-const onMasks = byOp<Rule>(booleanRules), onWords = byOp<Rule>({ ...integerRules, ...anyWidth });
+const onMasks = byOp<Rule>({ ...booleanRules, ...amdMaskRules }),
+  onWords = byOp<Rule>({ ...integerRules, ...amdRules, ...anyWidth });
 const onPairs = byOp<Rule>({ ...wideRules, ...anyWidth }), countingPairs = byOp<Rule>(wideCountRules);
 
 function ruleFor(inst: Inst): Rule | undefined {
@@ -82,7 +84,8 @@ class Instructions implements Contents {
       leave.sources!.push(file === "vector" ? s.toVector(word) : s.join(File.scalar, [s.toScalar(word)]));
       program.outputs.push(code);
     });
-    block.body.push(leave);
+    if (s.entry.finalLanes === NONE) return void block.body.push(leave);
+    block.tail.push(program.real(Mask.mov[program.maskDwords - 1], s.origin, EXEC_LO, s.entry.finalLanes), leave);
   }
 }
 

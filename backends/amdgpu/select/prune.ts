@@ -1,5 +1,6 @@
 /** Removes what selection made and nothing needs: unused results, and changes of EXEC and branches that do no good. */
 import { uint8Table } from "../../../ir/side_tables.ts";
+import { Flag } from "../../../isa/amd/instruction.ts";
 import { EXEC_LO, NONE, NULL } from "../../../isa/amd/operand.ts";
 import { Kind, type MachineBlock, type MachineInst } from "../mir/instruction.ts";
 import { File, isVirtual, registerOf } from "../mir/operand.ts";
@@ -35,6 +36,7 @@ function removeUnused(program: Program): void {
       inst.sources?.forEach(use);
       use(inst.src0), use(inst.src1), use(inst.src2), use(inst.src3);
       use(inst.addr), use(inst.data), use(inst.data1), use(inst.base);
+      use(inst.soffset), use(inst.sampler), use(inst.tied), inst.nsa?.forEach(use);
     }
     if (kept > 0) list.splice(0, kept);
   }
@@ -73,11 +75,15 @@ function isHarmless({ kind, opcode: { format } }: MachineInst): boolean {
   return kind === Kind.join || format === "sop1" || format === "sop2" || format === "sopc" || format.startsWith("vop");
 }
 
+/** A pixel shader's wave must send its last export, even with no lane. */
+const isLastExport = ({ opcode, flags }: MachineInst): boolean => opcode.format === "exp" && (flags & Flag.DONE) !== 0;
+
 function removeShortSkips({ blocks, files }: Program): void {
   for (const block of blocks) {
     const skip = block.tail.at(-2), side = blocks[block.id + 1], end = blocks[block.id + 2];
     if (skip?.opcode.meaning !== "s_cbranch_execz" || skip.destination !== end) continue;
-    if (side.body.length > shortestSkip || !side.body.every(isHarmless)) continue;
+    const isShort = side.body.length <= shortestSkip && side.body.every(isHarmless);
+    if (!isShort && !side.body.some(isLastExport)) continue;
     block.tail.splice(-2, 1);
     block.linearSuccessors.shift();
     end.linearPredecessors.shift();

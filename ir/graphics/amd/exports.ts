@@ -40,7 +40,13 @@ function pairs(i: Export): Channels {
 }
 
 /** The bits of PA_CL_VS_OUT_CNTL, whose low bytes enable the clip and the cull distances. */
-const Out = { pointSize: 1 << 16, layer: 1 << 18, viewport: 1 << 19, unsupported: 1 << 17 | 1 << 20, vectors: 21 };
+export const Out = {
+  pointSize: 1 << 16,
+  layer: 1 << 18,
+  viewport: 1 << 19,
+  unsupported: 1 << 17 | 1 << 20,
+  vectors: 21,
+};
 
 function exportPosition(m: Site, i: Export, { vsOutCntl }: StageSetup): void {
   const { b } = m, values = i.registers(f32), index = i.target - ExportTarget.position;

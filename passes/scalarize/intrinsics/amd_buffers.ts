@@ -2,6 +2,7 @@
 import { bufferBase, type BufferPlace, BufferResource, bufferStride } from "../../../ir/formulas/amd_buffer.ts";
 import { withHalf } from "../../../ir/formulas/fields.ts";
 import { shapeOf, typeOf } from "../../../ir/general/types.ts";
+import { isCoherentPolicy } from "../../../ir/graphics/amd/calls.ts";
 import { access, Space } from "../../../ir/memory.ts";
 import { Op } from "../../../ir/ops.ts";
 import { bitWidth, Type } from "../../../ir/types.ts";
@@ -10,6 +11,7 @@ import { regroup, retype, widthsOf } from "../bits.ts";
 import { choose } from "../control.ts";
 import { chunksOf } from "../memory.ts";
 import { elementOf, type Pieces, type Value } from "../pieces.ts";
+import { loadInShader, loadScalarInShader, storeInShader, updateInShader } from "./amd_formats.ts";
 import { zeros } from "./hints.ts";
 import { type Call, type Row, type Rows, rowsFor } from "./row.ts";
 
@@ -35,8 +37,7 @@ type Locator = (offset: number, bytes: number) => BufferPlace;
 /** The dwords and the rest of a type, each with its place and its `aux`. */
 function partsOf(c: Call, type: Type, at: Locator): (BufferPlace & { type: Type; aux: number })[] {
   const { layout } = c.cx.target, align = Math.min(layout.of(elementOf(type)).align, 4);
-  // These bits of the last argument ask for coherence in one generation or another; the highest is `volatile`.
-  const coherent = c.has("atomic") || (c.immediate(c.count - 1) & 0x80000015) !== 0;
+  const coherent = c.has("atomic") || isCoherentPolicy(c.immediate(c.count - 1));
   return chunksOf(layout.of(type).storeSize, 4).map(({ type, offset }) => {
     const bytes = bitWidth(type) / 8;
     return { type, ...at(offset, bytes), aux: access(Space.global, Math.min(align, bytes), coherent) };
@@ -96,22 +97,26 @@ const makeDescriptor: Row = (c) => {
   return [b.low(base), withHalf(b, b.high(base), c.scalar(1), true), b.resize(c.scalar(2), Type.i32), c.scalar(3)];
 };
 
+/** A row that in a shader is one of AMD's own instructions, where there is one for the call. */
+const orInShader = (own: (c: Call) => Pieces | null, row: Row): Row => (c) =>
+  (c.cx.kernel.registers?.convention === "shader" ? own(c) : null) ?? row(c);
+
 const kinds = "{raw,struct}{,.ptr}";
 
 /** The rows of this family. */
 export const amdBufferRows: Rows = {
   "make.buffer.rsrc": makeDescriptor,
-  "s.buffer.load": loadScalar,
-  [`${kinds}{,.atomic}.buffer.load`]: loadBuffer,
-  [`${kinds}.buffer.store`]: storeBuffer,
-  [`${kinds}.buffer.atomic.cmpswap`]: update(
-    2,
-    (c, pointer) => compareExchange(c.cx, pointer, c.value(1), c.value(0)).slice(0, -1),
+  "s.buffer.load": orInShader(loadScalarInShader, loadScalar),
+  [`${kinds}{,.atomic}.buffer.load`]: orInShader(loadInShader, loadBuffer),
+  [`${kinds}.buffer.store`]: orInShader(storeInShader, storeBuffer),
+  [`${kinds}.buffer.atomic.cmpswap`]: orInShader(
+    (c) => updateInShader(c, "cmpswap"),
+    update(2, (c, pointer) => compareExchange(c.cx, pointer, c.value(1), c.value(0)).slice(0, -1)),
   ),
   ...rowsFor(updateNames, (name, operation) => ({
-    [`${kinds}.buffer.atomic.${name}`]: update(
-      1,
-      (c, pointer) => readModifyWrite(c.cx, operation, pointer, c.value(0)),
+    [`${kinds}.buffer.atomic.${name}`]: orInShader(
+      (c) => updateInShader(c, name),
+      update(1, (c, pointer) => readModifyWrite(c.cx, operation, pointer, c.value(0))),
     ),
   })),
 };

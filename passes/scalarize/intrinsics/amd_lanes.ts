@@ -112,9 +112,6 @@ export const amdLaneRows: Rows = {
   "s.quadmask": scalar(({ b }, x) => quadMask(b, x)),
   "s.bitreplicate": scalar(({ b }, x) => replicateBits(b, x)),
   "wqm.vote": scalar((c, x) => c.b.ne(c.b.and(c.b.lshr(c.b.ballot(x, c.waveSize), c.b.and(c.laneId(), -4)), 15), 0)),
-  // A compute kernel has no helper lanes.
-  "{wqm,softwqm}": identity,
-  "{ps.live,live.mask}": ({ b }) => [b.fn.true],
 
   readfirstlane: (c) => wordwise(c, 0, (word) => c.b.unary(Op.first, word)),
   "{readlane,wave.shuffle}": (c) => fromLane(c, 0, c.scalar(1)),

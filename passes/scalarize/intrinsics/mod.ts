@@ -9,10 +9,13 @@ import type { Inst } from "../../../ir/instruction.ts";
 import type { Lowering } from "../lowering.ts";
 import type { Pieces } from "../pieces.ts";
 import { amdBufferRows } from "./amd_buffers.ts";
+import { amdFormatRows } from "./amd_formats.ts";
+import { amdImageRows } from "./amd_images.ts";
 import { amdLaneRows } from "./amd_lanes.ts";
 import { amdLaunchRows, mesaRows } from "./amd_launch.ts";
 import { amdMathRows } from "./amd_math.ts";
 import { amdMemoryRows } from "./amd_memory.ts";
+import { amdStageRows } from "./amd_stages.ts";
 import { elementaryRows } from "./elementary.ts";
 import { floatRows } from "./float.ts";
 import { hintRows } from "./hints.ts";
@@ -28,7 +31,8 @@ import { vectorRows } from "./vector.ts";
 
 /** Each prefix of names, with its tables. */
 const families: Readonly<Record<string, readonly Rows[]>> = {
-  "llvm.amdgcn.": [amdLaunchRows, amdLaneRows, amdMathRows, amdMemoryRows, amdBufferRows],
+  "llvm.amdgcn.image.": [amdImageRows],
+  "llvm.amdgcn.": [amdLaunchRows, amdLaneRows, amdMathRows, amdMemoryRows, amdBufferRows, amdFormatRows, amdStageRows],
   "llvm.r600.": [mesaRows],
   "llvm.nvvm.": [nvvmLaunchRows, nvvmLaneRows, nvvmFloatRows, nvvmIntegerRows],
   "llvm.": [integerRows, floatRows, roundingRows, elementaryRows, vectorRows, hintRows],
