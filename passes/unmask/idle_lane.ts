@@ -150,7 +150,7 @@ export class IdleLane {
   takes(from: Block, to: Block): boolean {
     if (this.avoided[from.id] === this.walk) return false;
     if (from.successors.length !== 2) return true;
-    const condition = this.at(from.last!.a, from);
+    const condition = this.operand(from.last!.a, from);
     return condition === null || !condition.isConstant || from.successors[1 - condition.imm] === to;
   }
 
