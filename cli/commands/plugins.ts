@@ -5,9 +5,11 @@ import {
   describeOption,
   type Guarantee,
   type Invariant,
+  type Pass,
   type Plugin,
   type PluginSet,
   printable,
+  UsageError,
   withDeclaredPasses,
 } from "../../mod.ts";
 import { ExitStatus } from "../exit_status.ts";
@@ -49,6 +51,16 @@ function section(title: string, plugins: readonly Plugin[]): string {
   return `${title}:\n${columns(rows)}`;
 }
 
+/** A pass may declare a place that only some pipelines have, such as after the third `fold`. */
+function describePasses(defaults: readonly Pass[], plugins: PluginSet): string {
+  try {
+    return namesOf(withDeclaredPasses(defaults, plugins)).join(",") || "none";
+  } catch (thrown) {
+    if (thrown instanceof UsageError) return `(${thrown.message})`;
+    throw thrown;
+  }
+}
+
 function describe(plugins: PluginSet): string {
   const { frontends, passes, backends, invariants } = plugins;
   const terms = [...frontends, ...passes, ...backends].flatMap(contractOf).flatMap(([, named]) => named);
@@ -56,7 +68,7 @@ function describe(plugins: PluginSet): string {
   const defaults = frontends.flatMap((frontend) =>
     backends.map((backend): [string, string] => [
       `${frontend.name} to ${backend.name}`,
-      namesOf(withDeclaredPasses(defaultPasses(backend, frontend), plugins)).join(",") || "none",
+      describePasses(defaultPasses(backend, frontend), plugins),
     ])
   );
   return [

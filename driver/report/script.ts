@@ -119,7 +119,7 @@ function markGraph() {
     block.setAttribute("class", mark);
     if (mark === "chosen") first ??= block;
   }
-  first?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  first?.scrollIntoView({ block: "center", inline: "center" });
 }
 
 /** Whether the run ended at the checks of this step, as against in a later step that never finished. */

@@ -21,6 +21,7 @@ beforeAll(() => {
       options: { value: x.option.integer(1, "What to store.", { min: 0 }) },
       run(fn, _, { value }) { for (const store of fn.find(x.Op.store)) store.setOperand(2, fn.constant(x.Type.i32, value)); },
     });`,
+    "late.ts": `${from}export default x.definePass({ name: "late", after: "fold#3", run() {} });`,
     "bare.ts": "export const mine = { name: 'mine', run() {} };",
   });
 });
@@ -40,6 +41,11 @@ test("`plugins` shows options, and a malformed export is named", async () => {
     status: 1,
     stderr: expect.stringMatching(/the export `mine` .*make it with `definePass`\n {2}--> bare.ts/),
   });
+});
+
+test("`plugins` shows a declared place in each pipeline that has it", async () => {
+  const { stdout } = await crosslane("plugins --plugin late.ts");
+  expect(stdout).toMatch(/runs after: fold#3.*gcn to spirv [^\n]*fold,late,cse.*gcn to ir +\(cannot put `late`/s);
 });
 
 test.each([
