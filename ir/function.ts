@@ -138,7 +138,8 @@ export class Fn {
   find(...wanted: readonly OpInfo[]): Inst[] {
     const found: Inst[] = [];
     for (let k = 0; k < wanted.length; k++) {
-      const { id } = wanted[k], made = id < this.made.length ? this.made[id] : undefined;
+      const id = wanted[k]?.id, made = id < this.made.length ? this.made[id] : undefined;
+      if (id === undefined) throw new TypeError(`\`find\` takes members of \`Op\`, and was given ${wanted[k]}`);
       if (made !== undefined) { for (let i = 0; i < made.length; i++) if (made[i].block !== null) found.push(made[i]); }
     }
     return found;

@@ -20,6 +20,9 @@ export class Input {
     this.frontend = frontend;
     try {
       this.program = frontend.open(source);
+      if (!Array.isArray(this.program?.kernels) || typeof this.program.load !== "function") {
+        throw new TypeError("`open` must return `{ kernels, load }`: a list of names, and a function");
+      }
       this.known = new Set(this.program.kernels);
     } catch (thrown) {
       throw explainThrow(thrown, frontend.name, { input: source.name, environment: source.environmentName });

@@ -74,13 +74,16 @@ export function plan<Output>(
   furtherAdvice: readonly string[] = [],
 ): Plan<Output> {
   const initial = heldAfter(frontend, [...passes, consumer]), breakers = new Map<string, Pass>();
-  const faults = new Set<string>(), advice = new Set<string>();
+  const faults = new Set<string>(), advice = new Set<string>(), gaps = new Set<string>();
   let held = initial;
 
   function demand({ name: step, requires }: Pass | Consumer<Output>): void {
     for (const needed of requires) {
       if (names(held, needed)) continue;
-      const breaker = breakers.get(needed.name);
+      const breaker = breakers.get(needed.name), gap = `${needed.name} ${breaker?.name}`;
+      // What mends it for the first step that needs it mends it for the rest.
+      if (gaps.has(gap)) continue;
+      gaps.add(gap);
       const why = breaker === undefined ? "nothing before it establishes" : `\`${breaker.name}\` breaks`;
       faults.add(`\`${step}\` requires \`${needed.name}\`, which ${why}`);
       const suppliers = [...new Set([...available, ...passes])].filter((pass) => names(pass.establishes, needed));

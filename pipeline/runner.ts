@@ -10,6 +10,7 @@ import { wellFormed } from "./invariants/well_formed.ts";
 import { chooseTarget, heldAfter, names, type Plan, type PlannedPass } from "./plan.ts";
 import type { Guarantee, Invariant, ModuleContext, Pass } from "./plugin.ts";
 import type { Problem } from "./refusal.ts";
+import { expectArtifact, expectModule, expectProblem, expectProblems, expectSynchronous } from "./results.ts";
 import type { Work } from "./work.ts";
 
 /** A step that has just ended, before its checks. */
@@ -111,6 +112,7 @@ class Trip {
     this.startClock();
     try {
       this.module = input.program.load(kernels, { host, target, denormals, slowAtomics, warn, note });
+      expectModule(this.module);
       this.takeChanges();
     } catch (thrown) {
       throw explainThrow(thrown, name, this.scene());
@@ -144,6 +146,7 @@ class Trip {
     this.turnTo(undefined);
     try {
       output = consumer.emit(this.module, this.context);
+      if ("extension" in consumer) expectArtifact(output);
     } catch (thrown) {
       throw explainThrow(thrown, consumer.name, this.scene());
     }
@@ -226,7 +229,7 @@ class Trip {
     const touched = watches.length > 0 ? new Set(changed) : undefined;
     for (const { fn, promise, check } of watches) {
       if (!touched!.has(fn)) continue;
-      const problems = this.consult(promise, fn, check);
+      const problems = this.consult(promise, fn, () => expectProblems(check()));
       if (problems.length === 0) continue;
       throw explainViolation(promise.name, problems, brokenPromise(step.pass, promise), this.scene());
     }
@@ -240,11 +243,7 @@ class Trip {
 
   private problemsOf(invariant: Invariant, fn: Fn): readonly Problem[] {
     if (fn.blocks.length === 0) return [];
-    return this.consult(invariant, fn, () => {
-      const problems = invariant.check(fn, this.context);
-      if (!Array.isArray(problems)) throw new TypeError("a checker must return an array of problems");
-      return problems;
-    });
+    return this.consult(invariant, fn, () => expectProblems(invariant.check(fn, this.context)));
   }
 
   /** Runs a checker, which is a plugin's code like any other and may have bugs of its own. */
@@ -278,6 +277,7 @@ class Trip {
   }
 
   private warn(problem: Problem): void {
+    expectProblem(problem);
     const { onWarning } = this.options;
     if (onWarning === undefined) return;
     const scene = this.scene();
@@ -300,13 +300,6 @@ class Trip {
   private stopClock(name: string): void {
     this.options.onTime?.(name, performance.now() - this.clock);
   }
-}
-
-/** An asynchronous pass would go on changing the IR after its checks. */
-function expectSynchronous(result: unknown): void {
-  if (!(result instanceof Promise)) return;
-  result.catch(() => {});
-  throw new TypeError("a pass must be synchronous, but this one returned a promise");
 }
 
 /**

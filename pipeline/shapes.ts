@@ -12,6 +12,13 @@ const kinds = new Map<unknown, { lists: readonly string[]; methods: readonly str
   ["backend", { lists: ["requires"], methods: ["emit"], definer: "defineBackend" }],
 ]);
 
+/** The fields of each kind of plugin, besides its lists and methods. */
+const otherFields: Readonly<Record<string, readonly string[]>> = {
+  frontend: ["verbatim", "onDemand"],
+  pass: ["promises", "before", "after", "run", "runModule"],
+  backend: ["extension", "binary", "prefers", "targets", "defaultTarget", "host"],
+};
+
 /** What a list of passes or the name of a step uses for itself. */
 const reserved = ["default", "none", "all", "frontend", "backend"];
 
@@ -47,6 +54,13 @@ function passFault(pass: Fields): string | undefined {
   return listFault(pass, "promises", "watch", "guarantee");
 }
 
+/** A misspelt field would silently leave a part of the contract unchecked. */
+function fieldFault(plugin: Fields, own: readonly string[]): string | undefined {
+  const known = ["name", "summary", "options", ...own];
+  const stray = Object.keys(plugin).find((key) => key !== "kind" && key !== "with" && !known.includes(key));
+  return stray && `it has the unknown field \`${stray}\`; the fields are ${known.join(", ")}`;
+}
+
 /** Why a value is neither a plugin nor an invariant, if it is not. */
 export function pluginFault(value: unknown): string | undefined {
   if (!Predicate.isObject(value)) return "it is no object";
@@ -67,5 +81,6 @@ export function pluginFault(value: unknown): string | undefined {
     return "its `extension` must be that of a file name, with the dot";
   }
   const faults = kind.lists.map((key) => listFault(value, key, "check", "invariant"));
+  faults.push(fieldFault(value, [...kind.lists, ...kind.methods, ...otherFields[String(value.kind)]]));
   return [...faults, value.kind === "pass" ? passFault(value) : undefined, optionsFault(value)].find((fault) => fault);
 }

@@ -8,10 +8,12 @@ import {
   defineFrontend,
   defineInvariant,
   definePass,
+  dominance,
   irReader,
   option,
   UsageError,
 } from "../../mod.ts";
+import { builtIns } from "../../driver/built_ins.ts";
 import { irSource, saxpy, storingKernel, thrownBy } from "../saxpy.ts";
 
 describe("options", () => {
@@ -136,6 +138,7 @@ test.each([
     definePass({ name: "p", requires: ["dominance" as never], run() {} }),
     "`requires[0]` must be the invariant itself, not its name",
   ],
+  [definePass({ name: "p", promise: [], run() {} } as never), "the unknown field `promise`; the fields are name,"],
   [definePass({ name: "a,b", run() {} }), "its name cannot hold"],
   [definePass({ name: "default", run() {} }), "`default` is reserved"],
   [definePass({ name: "p", options: { n: 3 as never }, run() {} }), "`options.n` must be made with `option`"],
@@ -152,4 +155,37 @@ test.each([
   ],
 ])("a malformed plugin or a clash is named: %#", (plugin, message) => {
   expect(() => checkOptions({ plugins: [plugin as never] })).toThrow(message);
+});
+
+test("the built-in plugins are as sound as an outside one must be", () => {
+  expect(() => checkOptions({ plugins: builtIns })).not.toThrow();
+});
+
+describe("a plugin is blamed for handing back the wrong thing", () => {
+  const backend = (made) => defineBackend({ name: "mine", extension: ".x", emit: () => made });
+  const pass = (fields) => definePass({ name: "mine", after: "cse", run() {}, ...fields });
+  const frontend = (made) =>
+    defineFrontend({ name: "mine", establishes: [dominance], recognizes: () => true, open: () => made });
+  const wordy = defineInvariant({ name: "mine", summary: "", check: () => ["no" as never] });
+
+  test.each([
+    [backend("text"), "`emit` must return `{ code, reflection }`"],
+    [backend({ code: "" }), "`emit` must return `{ code, reflection }`"],
+    [backend({ code: [1], reflection: [] }), "`emit` must return `{ code, reflection }`"],
+    [frontend({}), "`open` must return `{ kernels, load }`"],
+    [
+      frontend({ kernels: ["k"], load: () => ({ functions: [] }) }),
+      "`load` must return `{ functions, data, origins }`",
+    ],
+    [pass({ establishes: [wordy] }), "a problem must be an object with a `message`"],
+    [pass({ run: (_, { warn }) => warn("hm") }), "a problem must be an object with a `message`"],
+    [pass({ run: (fn) => void fn.find("load") }), "`find` takes members of `Op`, and was given load"],
+    [pass({ run: (fn) => void fn.find(undefined) }), "`find` takes members of `Op`, and was given undefined"],
+  ])("%#", (plugin, message) => {
+    const { message: said } = thrownBy(() => {
+      const [result] = compile(saxpy, { to: plugin.kind === "backend" ? "mine" : "ir", plugins: [plugin] });
+      if (!result.ok) throw result.error;
+    });
+    expect(said).toContain(`\`mine\` threw TypeError: ${message}`);
+  });
 });

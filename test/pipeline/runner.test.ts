@@ -55,6 +55,15 @@ test("a pipeline without types is refused with every missing invariant, who brok
   ]);
 });
 
+test("a missing invariant is reported at the first step that needs it", () => {
+  const { watched, backend } = spy(), early = definePass({ name: "early", requires: [watched], run() {} });
+  expect(thrownBy(() => plan(irReader(), [early], backend)).message.split("\n")).toEqual([
+    "the pipeline is incomplete",
+    "  `early` requires `watched`, which nothing before it establishes",
+    "help: for `watched`, run a pass that establishes it before `early`",
+  ]);
+});
+
 test("a warning is heard once for each kernel", () => {
   const nag = definePass({ name: "nag", run: (fn, { warn }) => fn.forEach((inst) => warn({ message: "hm", inst })) });
   const warnings: Diagnostic[] = [];
