@@ -37,8 +37,11 @@ function addSet(guest: GuestFile, { address, words, bindings }: RecordedSet, maj
   };
   const describe = (found: readonly number[], holds: string): number =>
     guest.descriptors.push({ words: found.map(hex), holds });
+  // Descriptors are grouped by alignment, and the group of the last binding comes last.
+  const isWide = ({ type }: { type: string }): boolean => type in sizes;
+  const isLate = (binding: { type: string }): number => Number(isWide(binding) === isWide(bindings.at(-1)!));
   let at = 0;
-  for (const { type, name } of bindings) {
+  for (const { type, name } of bindings.toSorted((x, y) => isLate(x) - isLate(y))) {
     const size = sizes[type] ?? 4;
     if (size > 4) at += at % 8;
     const own = words.slice(at, at += size);
