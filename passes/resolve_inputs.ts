@@ -18,6 +18,7 @@
 import { LiveValues } from "../ir/analyses/live_values.ts";
 import { Builder } from "../ir/builder.ts";
 import { interpolateFirst, interpolateSecond } from "../ir/formulas/amd_interpolation.ts";
+import type { Fn } from "../ir/function.ts";
 import { barycentric, firstChoice, input, interpolationOf, parameter, secondChoice } from "../ir/graphics/ports.ts";
 import { builtInInputNames, parameters } from "../ir/graphics/stage.ts";
 import type { Inst } from "../ir/instruction.ts";
@@ -40,6 +41,7 @@ export const resolveInputs = definePass({
     for (const inst of fn.find(Op.fmul)) cancelDivision(inst);
     for (const inst of fn.find(Op.fma)) resolveInterpolation(b, inst);
     LiveValues.sweep(fn);
+    if (dropUnfinished(fn)) LiveValues.sweep(fn);
     for (const inst of fn.find(Op.parameter)) {
       if (isParameter(inst, "p0")) fn.replace(inst, input(b.before(inst), firstChoice(inst)));
       else if (isParameter(inst, "quad")) fn.replace(inst, spreadOverQuad(b.before(inst), firstChoice(inst)));
@@ -58,6 +60,16 @@ const isInverseW = ({ op, imm }: Inst): boolean => op === Op.builtIn && builtInI
 /** A float that may have been through an integer register. */
 function uncast(value: Inst): Inst {
   return value.op === Op.bitcast && value.a.op === Op.bitcast ? value.a.a : value;
+}
+
+/** A first step that no second step is left to finish only lingers in a register, on a path that has no use for it. */
+function dropUnfinished(fn: Fn): boolean {
+  const finishing = new Set(fn.find(Op.parameter).filter((inst) => isParameter(inst, "p20")).map(firstChoice));
+  const unfinished = fn.find(Op.fma).filter(({ a, c }) =>
+    isParameter(a, "p10") && isParameter(c, "p0") && !finishing.has(firstChoice(a))
+  );
+  for (const inst of unfinished) fn.replace(inst, fn.constant(inst.type, 0));
+  return unfinished.length > 0;
 }
 
 function cancelDivision(product: Inst): void {

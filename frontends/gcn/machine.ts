@@ -278,7 +278,12 @@ export class Machine {
 
   /** A vector register as an i32 or f32 that is right in every lane: for reading across lanes. */
   vectorInAllLanes(code: number, type: Type = Type.i32): Inst {
-    return this.views.wordAs(this.vectorCell(code), type);
+    const cell = this.vectorCell(code);
+    // What an inactive lane has left of an interpolation would call for a host with barycentrics, to give garbage.
+    if (cell.kind === Kind.masked && this.fragment?.holdsScraps(cell.old!) && implies(this.exec(), cell.guard!)) {
+      return this.views.valueAs(cell, type);
+    }
+    return this.views.wordAs(cell, type);
   }
 
   /** What was last written to a vector register, in whichever lanes; null if that depends on the path. */

@@ -32,7 +32,7 @@ export function loadFromGuest(m: Machine, i: Instruction, words: number[], type:
   const hasOffset = i.soffset !== NONE && i.soffset !== NULL, offset = i.offset - (i.offset & bytes - 1);
   const register = hasOffset ? b.and(m.scalar(i.soffset), -bytes) : b.i32(0), changes = isCoherent(i) || m.rereads;
   if (isPointer && bytes === 4 && !changes) {
-    const distance = hasOffset ? resources.valueOf(i, i.soffset, register) : null;
+    const distance = hasOffset ? resources.trace(i, i.soffset, register) : null;
     if (distance !== undefined) {
       const base = resources.address(words);
       const address = distance === null ? base : planner.apply(Op.add, 64, base, planner.apply(Op.zext, 64, distance));

@@ -41,7 +41,7 @@ function useOf(m: Machine, i: Instruction): ImageUse {
       return inAllLanes ? m.vectorInAllLanes(code, type) : m.vector(code, type);
     },
     data: (count, type) => readChannels(m, i.data, count, packingOf(i), type),
-    trace: (value) => resources.valueOf(i, i.addr, value),
+    trace: (value) => resources.trace(i, i.addr, value),
     cubePart: (value) => m.cubeParts.get((value.op === Op.bitcast && !m.cubeParts.has(value.id) ? value.a : value).id),
   };
 }

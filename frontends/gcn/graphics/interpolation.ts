@@ -45,8 +45,7 @@ const halfIn = ({ flags }: Instruction): Part => flags & Flag.HIGH ? "high" : "l
 function writeHalf(m: Machine, i: Instruction, value: Inst, towardZero = false): void {
   const { b } = m, bits = towardZero ? halfTowardZero(m, value) : floatToHalf(b, value);
   // The half that is kept would be a scrap of the first step, which needs a host with barycentrics.
-  const old = m.lastWritten(i.dst);
-  if (old?.op === Op.fma && old.a.op === Op.parameter || old?.op === Op.barycentric) m.setVector(i.dst, b.i32(0));
+  if (m.fragment!.isScrap(m.lastWritten(i.dst))) m.setVector(i.dst, b.i32(0));
   writeResult(m, i, b.bitcast(b.resize(bits, i16), f16));
 }
 

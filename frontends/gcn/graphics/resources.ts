@@ -85,7 +85,7 @@ export class Resources extends Descriptors {
   }
 
   /** The plan's value for an operand of the instruction; undefined if it has none. */
-  valueOf(instruction: Instruction, code: number, value: Inst): number | undefined {
+  trace(instruction: Instruction, code: number, value: Inst): number | undefined {
     const found = this.find(instruction, code, value);
     return found === inHost ? undefined : found;
   }

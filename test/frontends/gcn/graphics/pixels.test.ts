@@ -34,6 +34,8 @@ const prelude = `v_lshrrev_b32 v3, 16, v2\nv_and_b32 v2, 0xffff, v2
 interface Case {
   arch?: string;
   vertex?: string;
+  /** Whether to leave out the prelude. */
+  bare?: boolean;
   vertexKeys?: object;
   /** Keys for both stages. */
   shared?: object;
@@ -81,7 +83,7 @@ describeWith(["llvm-mc-22", "lavapipe"], "drawn by hand", () => {
     write("v.bin", vertices.get(vertexArch + vertex)!);
     write("v.json", { arch: vertexArch, stage: "vertex", waveSize: 64, userData: [], ...shared, ...given.vertexKeys });
     write("v.guest.json", given.vertexGuest ?? {});
-    write("f.bin", rawCode(`${prelude}\n${fragment}`, arch));
+    write("f.bin", rawCode(given.bare ? fragment : `${prelude}\n${fragment}`, arch));
     write("f.json", fragmentEnvironment(arch, { psInputEna: 0x8002, ...shared, ...given.keys }));
     write("f.guest.json", {
       userData: [tableAddress, 0],
@@ -252,6 +254,32 @@ describeWith(["llvm-mc-22", "lavapipe"], "drawn by hand", () => {
     return check(body, {}, (x, y) => texelAt(x + y, y - 1));
   });
 
+  test("a sample in divergent code needs no barycentrics for the weights that other lanes still hold", () => {
+    const body = `${move(4, 0, 0, 0, 1)}\ns_mov_b64 s[4:5], exec\ns_wqm_b64 exec, exec\nv_cmpx_ne_u32 1, v2\n${at(0, 1)}
+      image_sample v[4:7], v[0:1], ${both} dmask:15 ${flat}\ns_mov_b64 exec, s[4:5]\n${colour}`;
+    return check(body, {}, (x, y) => x === 1 ? [0, 0, 0, 255] : texelAt(x, y));
+  });
+
+  test("gfx11 takes a second step, also with no perspective, by DPP", () => {
+    const body = `lds_param_load v8, attr0.x\nlds_param_load v9, attr0.y
+      v_interp_p10_f32 v4, v8, v0, v8\nv_fmac_f32_dpp v4, v8, v1 quad_perm:[2,2,2,2] fi:1
+      v_interp_p10_f32 v5, v9, v2, v9\nv_fmac_f32_dpp v5, v9, v3 quad_perm:[2,2,2,2] fi:1
+      exp mrt0 v4, v5, v5, v5 done`;
+    const given = { arch: "gfx1100", bare: true, shared: { psInputEna: 0x22, psInputCntl: [0], locations: 3 } };
+    return check(body, given, (x, y) => [x, y, y, y].map((k) => shown(centre(k))));
+  });
+
+  test("nor does a first step that lingers where a branch is not taken", () => {
+    const body = `lds_param_load v8, attr0.x\nv_interp_p10_f32 v5, v8, v0, v8\nv_interp_p2_f32 v4, v8, v1, v5
+      s_mov_b64 s[4:5], exec\nv_cmpx_ne_u32 0, v2\ns_cbranch_execz on\nv_mov_b32 v5, 1.0\non:\ns_mov_b64 exec, s[4:5]
+      v_cmp_gt_u32 vcc, 1, v2\nv_cndmask_b32 v5, v5, v4, vcc\nexp mrt0 v4, v5, v5, v5 done`;
+    return check(
+      body,
+      { arch: "gfx1100" },
+      (x) => [centre(x), ...new Array(3).fill(x === 0 ? centre(0) : 1)].map(shown),
+    );
+  });
+
   test("channels come as halves", () => {
     const body =
       `image_load v[4:5], v[2:3], ${image} dmask:13 ${flat} d16\nv_and_b32 v5, 0xffff, v5\nexp mrt0 v4, v4, v5, v5 done compr vm`;
@@ -299,7 +327,7 @@ describeWith(["llvm-mc-22", "lavapipe"], "drawn by hand", () => {
     return check(body, given, () => [old, old, old, old], () => [result, 0, 0, 255]);
   });
 
-  test.each(["", "_mip"])("image_load%s_pck gives a texel's bits, and image_store%s_pck takes them", (mip) => {
+  test.each(["", "_mip"])("the packed forms move a texel's own bits: %j", (mip) => {
     const address = mip ? "v[8:10]" : "v[8:9]";
     const body = `v_mov_b32 v8, v2\nv_mov_b32 v9, v3\nv_mov_b32 v10, 0
       image_load${mip}_pck v4, ${address}, ${image} dmask:1 ${flat}\nimage_load${mip}_pck_sgn v5, ${address}, ${image} dmask:1 ${flat}
