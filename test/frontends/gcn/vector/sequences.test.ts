@@ -8,6 +8,7 @@ import { Builder } from "../../../../ir/builder.ts";
 import { Flush } from "../../../../ir/evaluate/float.ts";
 import { isBetween, magnitude } from "../../../../ir/formulas/float_class.ts";
 import { bitsOf, layoutOf } from "../../../../ir/formulas/float_format.ts";
+import { bitWidth } from "../../../../ir/types.ts";
 import { lowerFloats } from "../../../../passes/lower_floats/mod.ts";
 import { defaultHost } from "../../../../pipeline/host.ts";
 import { describeWith, judge } from "../../../judges.ts";
@@ -98,7 +99,9 @@ describeWith(["llc-22"], "quotients and roots on a host that flushes and has rou
         if (inst.op.attribute === "flush") inst.imm = Flush.both;
         if (!inst.op.approximate) return;
         const estimate = b.before(inst).unary(inst.op, inst.a, Flush.both), { normal, infinity } = layoutOf(inst.type);
-        const moved = b.bitcast(b.add(bitsOf(b, estimate), error), inst.type);
+        // An f64 quotient starts from an f32 estimate, in whose units this error is under one.
+        const units = bitWidth(inst.type) === width ? error : Math.ceil(error / 2 ** 29);
+        const moved = b.bitcast(b.add(bitsOf(b, estimate), units), inst.type);
         fn.replace(
           inst,
           b.select(isBetween(b, magnitude(b, estimate), 2 * normal, infinity - normal), moved, estimate),
