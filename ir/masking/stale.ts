@@ -72,6 +72,8 @@ class Sight {
   private readonly lasting: Uint8Array;
   /** By block id, what the nearest branches on the way to it say. */
   private readonly within: Facts[];
+  /** The phis of type i1, by id. */
+  private readonly flags: ReadonlyMap<number, Inst>;
   private readonly live: Facts;
   private readonly discards: readonly Inst[];
   private changed = false;
@@ -91,6 +93,7 @@ class Sight {
         ? along(outer.slice(-maxFacts / 2), parent, block)
         : outer;
     }
+    this.flags = new Map(fn.find(Op.phi).filter(({ type }) => type === Type.i1).map((phi) => [phi.id, phi]));
     this.live = fn.find(Op.builtIn).filter(isHelperAtStart).map(({ id }) => ~id);
     this.discards = fn.find(Op.discard).filter(({ id }) => this.lasting[id]).slice(-maxFacts);
   }
@@ -119,8 +122,17 @@ class Sight {
     if (op === Op.and && inst.type === Type.i1 && index === 1) return given(facts, inst.a, true);
     if (op !== Op.phi) return facts;
     const from = block.predecessors[index], comesRound = position[from.id] >= position[block.id];
-    const kept = comesRound ? facts.filter((fact) => this.lasting[fact < 0 ? ~fact : fact]) : facts;
-    return union(along(kept, from, block), this.within[from.id]);
+    return union(along(comesRound ? this.earlier(facts, block, index) : facts, from, block), this.within[from.id]);
+  }
+
+  /** What facts about one iteration say of the one before it, which came to the header along this edge. */
+  private earlier(facts: Facts, header: Block, edge: number): Facts {
+    let kept: Facts = facts.filter((fact) => this.lasting[fact < 0 ? ~fact : fact]);
+    for (const fact of facts) {
+      const phi = this.flags.get(fact < 0 ? ~fact : fact);
+      if (phi?.block === header) kept = given(kept, phi.operand(edge), fact >= 0);
+    }
+    return kept;
   }
 
   private factsOfEffect({ op, aux, block }: Inst): Facts {
@@ -134,7 +146,9 @@ class Sight {
 
   private use(user: Inst, index: number, facts: Facts): void {
     const operand = user.operand(index);
-    let value = operand;
+    // No lane that sees this phi came along this edge.
+    const isUnseen = user.op === Op.phi && facts.some((fact) => facts.includes(~fact));
+    let value = isUnseen ? this.fn.undef(operand.type) : operand;
     for (let steps = facts.length > 0 ? maxFacts : 0; steps > 0; steps--) {
       const chosen = this.choice(value, facts);
       if (chosen === null) break;

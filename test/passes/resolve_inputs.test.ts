@@ -77,6 +77,12 @@ test("a product with 1 / w and then with w is the input", () => {
 
 describe("what a register held before", () => {
   const start = `^entry:; ${weights("linear")}; %h: i1 = builtIn helper; %u = input 0.x linear; %c = flt %u, 0.5`;
+  /** Sums a weight in the iterations that follow a false flag, and discards by the flag's last value. */
+  const flagged = (update: string) =>
+    `jump ^a; ^a:; %was = phi [true, ^entry], [%lives, ^a]; %n = phi [0.0, ^entry], [%m, ^a]
+    %sum = phi [0.0, ^entry], [%next, ^a]; %x = select %was, %u, %i; %next = fadd %sum, %x; %m = fadd %n, 1.0
+    %k = flt %m, %u; %lives = ${update}; %more = flt %m, 9.0; branch %more, ^a, ^b
+    ^b:; %dead = not %lives; discard if %dead; output 0.x %next`;
 
   test.each(Object.entries({
     "a helper": "%x = select %h, %i, %u; %y = fmul %x, 2.0; output 0.x %y",
@@ -85,6 +91,7 @@ describe("what a register held before", () => {
       "%x = select %c, %u, %i; %y = fneg %x; %z = select %c, %y, 1.0; output 0.x %z",
     "a helper that goes round a loop": `%x = select %h, %i, %u; jump ^a; ^a:; %sum = phi [%x, ^entry], [%next, ^a]
       %next = fadd %sum, %x; branch %c, ^a, ^b; ^b:; output 0.x %next`,
+    "a lane that some iteration discards": flagged("and %was, %k"),
     "the lanes of the other side": `branch %c, ^a, ^b; ^a:; jump ^b; ^b:; %reused = phi [%i, ^entry], [%u, ^a]
       %n = not %c; branch %n, ^c, ^d; ^c:; ${byHand("%reused")}; jump ^d; ^d:`,
   }))("is dropped in %s", (_, body) => expect(resolved(`${start}; ${body}`)).not.toMatch(/barycentric|parameter/));
@@ -97,6 +104,8 @@ describe("what a register held before", () => {
       ^a:; discard if %c; jump ^b; ^b:; output 0.x %x`,
     "the next iteration": `jump ^a; ^a:; %last = phi [%u, ^entry], [%x, ^a]; %k = flt %last, 9.0; %x = select %k, %u, %i
       output 0.x %last if %k; branch %c, ^a, ^b; ^b:`,
+    "a flag that may become true again": flagged("xor %was, %k"),
+    "a flag that says nothing of the iterations before": flagged("and %c, %k"),
     "a real choice of weights": `%si = select %c, %i, 0.25; %sj = select %c, %j, 0.25; ${byHand("%si", "%sj")}`,
   }))("is kept for %s", (_, body) => expect(resolved(`${start}; ${body}`)).toMatch(/barycentric i/));
 });
