@@ -103,7 +103,9 @@ export function bindPlanned(
     const type = descriptorType.replace("VK_DESCRIPTOR_TYPE_", "") as Wanted["type"], item = plan[of][index];
     const more = "shape" in item ? { image: item, compares: item.usage === "compared" } : { compares: item.compares };
     const resource = find("shape" in item ? `a ${item.shape} image` : "a sampler", item, evaluated[of][index]);
-    placement.bind(name, { set, binding, type, ...more }, resource);
+    // gfx9 has no 1D images: its descriptors and its code take one for 2D.
+    const isRow = "shape" in item && item.shape.startsWith("2d") && !item.slot;
+    placement.bind(name, { set, binding, type, ...more }, isRow ? placement.asRow(resource) : resource);
   }
   const buffers = plan.buffers.map((item, index) => {
     const { address, words } = evaluated.buffers[index], byAddress = address !== null && !atSlot(scene, item.slot);

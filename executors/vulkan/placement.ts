@@ -28,6 +28,7 @@ export class Placement {
   readonly descriptors: PlacedDescriptor[] = [];
   private readonly contents = new Map<Uint8Array, number>();
   private readonly imageIndices = new Map<Image, number>();
+  private readonly rows = new Map<Image, Image>();
 
   /** Sets aside some zeros, with more to spare behind them, and gives their place. */
   reserve(bytes: number): number {
@@ -47,6 +48,14 @@ export class Placement {
     const memory = new Uint8Array(this.bytes);
     for (const [bytes, at] of this.contents) memory.set(bytes, at);
     return memory;
+  }
+
+  /** The resource with its 1D image as a 2D one of a single row. Any other is given back as it is. */
+  asRow(resource: Resource): Resource {
+    const { image } = resource;
+    if (!image?.shape.startsWith("1d")) return resource;
+    if (!this.rows.has(image)) this.rows.set(image, { ...image, shape: image.shape === "1d" ? "2d" : "2dArray" });
+    return { ...resource, image: this.rows.get(image) };
   }
 
   private useImage({ image, where, show = false }: Resource, use: "sampled" | "storage"): number {
