@@ -3,6 +3,7 @@ import { type Guest, questionOf } from "../ir/graphics/guest.ts";
 import { explainThrow } from "../pipeline/blame.ts";
 import { defaultHost } from "../pipeline/host.ts";
 import type { Source } from "../pipeline/plugin.ts";
+import { loweringPipeline } from "./default_passes.ts";
 import { checkOptions, type ReadOptions } from "./options.ts";
 import { chosenKernels, openInput } from "./session.ts";
 
@@ -17,7 +18,13 @@ export function withGuest(source: Source, guest: Guest, options: ReadOptions = {
   if (kernels.length !== 1) throw input.kernelError("a guest belongs to one kernel, so `kernels` must name one");
   input.expectKernel(kernels[0]);
   try {
-    const { functions } = input.program.load(kernels, { host: defaultHost, warn() {} });
+    const context = { host: defaultHost, warn() {} }, module = input.program.load(kernels, context);
+    // LLVM IR is asked about its descriptors only as it is lowered.
+    for (const pass of module.detail === undefined ? [] : loweringPipeline) {
+      if (pass.runModule !== undefined) pass.runModule(module, { ...context, module });
+      else for (const fn of module.functions) if (fn.blocks.length > 0) pass.run(fn, { ...context, module });
+    }
+    const { functions } = module;
     const assumptions = functions.flatMap(({ kernel }) => kernel?.resources?.assumptions ?? []);
     return {
       ...source,

@@ -3,7 +3,7 @@ import type { Fn } from "../../ir/function.ts";
 import { printGeneralModule } from "../../ir/general/print/module.ts";
 import type { Kernel } from "../../ir/kernel.ts";
 import type { Module } from "../../ir/module.ts";
-import { refuseGraphics } from "../../pipeline/compute_only.ts";
+import { refuseAmdForm, refuseGraphics } from "../../pipeline/compute_only.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
 import { nearestRounding } from "../../pipeline/invariants/nearest_rounding.ts";
 import { structured } from "../../pipeline/invariants/structured.ts";
@@ -46,6 +46,7 @@ export function llvmText(): Backend<"well-formed" | "dominance", LlvmArtifact> {
     emit(module, context) {
       if (module.detail !== undefined) return emitGeneral(module, context);
       refuseGraphics(module, "llvm");
+      module.functions.forEach(refuseAmdForm);
       return { code: printScalarModule(module, context), reflection: reflect(module, compiledKernel) };
     },
   });

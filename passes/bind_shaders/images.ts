@@ -13,6 +13,7 @@ import { Type } from "../../ir/types.ts";
 import type { Binder } from "./binder.ts";
 
 const { i32, f32 } = Type;
+const cubeDim = 3;
 
 function descriptorOf(m: Binder, call: AmdCall): ImageDescriptor {
   const words = m.descriptor(call.descriptor, imageDescriptorName), key = words.join();
@@ -54,7 +55,8 @@ function cubePartOf({ b }: Binder, value: Inst): CubePart | undefined {
 }
 
 /** Whether a cube's last coordinate is a sum, as that of a face and a layer is. */
-function addsLayer({ name, address }: AmdCall): boolean {
+function addsLayer({ name, field, address }: AmdCall): boolean {
+  if (field !== cubeDim || name.includes("resinfo")) return false;
   const slice = address.at(/_(l|cl)(_|$)/.test(name) ? -2 : -1)!, { op } = slice.op === Op.bitcast ? slice.a : slice;
   return op === Op.fma || op === Op.fadd;
 }

@@ -69,7 +69,7 @@ function bind(m: Binder): void {
   const { b, fn, source } = m, { registers, ...kernel } = fn.kernel!, calls = amdCallsIn(fn);
   const accesses = accessesTo(fn, Space.global, Space.constant, Space.generic);
   if (registers?.stage !== undefined) m.stage = setupOf(m, registers, calls);
-  if (registers !== undefined) bindRegisters(m, registers);
+  if (registers !== undefined) bindRegisters(m, registers, calls);
   readProvokingValues(m);
   // Later instructions look at what these two made their operands from.
   const isLate = (inst: Inst): boolean => /^(v_cube|lds_param)/.test(amdNames[inst.imm]);

@@ -3,6 +3,8 @@ import { accessesTo, argumentOffset, registerAt } from "../../ir/accesses.ts";
 import { ExportTarget } from "../../ir/graphics/amd/exports.ts";
 import type { SystemValue } from "../../ir/graphics/amd/source.ts";
 import { fragmentInputs, vertexInputs } from "../../ir/graphics/amd/stage_inputs.ts";
+import { amdCallOf } from "../../ir/graphics/amd/calls.ts";
+import { amdNames } from "../../ir/graphics/amd/ops.ts";
 import { builtIn, input, output } from "../../ir/graphics/ports.ts";
 import { type BuiltInInput, locationCount } from "../../ir/graphics/stage.ts";
 import type { Inst } from "../../ir/instruction.ts";
@@ -13,8 +15,6 @@ import { Type } from "../../ir/types.ts";
 import type { Binder } from "./binder.ts";
 
 const { i32 } = Type;
-/** The vector registers that the hardware gives a vertex. Any after them were loaded by a prologue. */
-const vertexRegisters = 4;
 
 function systemValue({ b, stage }: Binder, name: SystemValue): Inst | undefined {
   if (name.startsWith("groupId")) {
@@ -53,18 +53,31 @@ function bindScalars(m: Binder): void {
   }
 }
 
-/** Replaces each use of a register. Vector results become a vertex's varyings or a pixel's colours, in order. */
-export function bindRegisters(m: Binder, { results }: RegisterInterface): void {
+/**
+ * Replaces each use of a register. Vector arguments after the hardware's own were loaded by a prologue, and become inputs.
+ * Vector results are for an epilogue, and become a vertex's varyings or a pixel's colours, in order.
+ */
+export function bindRegisters(m: Binder, { results }: RegisterInterface, calls: readonly Inst[]): void {
   const { b, fn, stage } = m, inputs = vectorInputs(m.at(fn.entry.first!));
+  const attributes = calls.filter(({ imm }) => /^(v_interp|lds_param)/.test(amdNames[imm])).map((inst) =>
+    amdCallOf(inst).field >> 2
+  );
+  const firstLoaded = 4 * attributes.reduce((end, k) => Math.max(end, ((stage?.psInputCntl?.[k] ?? k) & 31) + 1), 0);
   bindScalars(m);
   for (const inst of accessesTo(fn, Space.private)) {
     const index = registerAt(fn.kernel!, inst);
     if (index < 0) continue;
     m.at(inst);
     if (inst.op === Op.load) {
-      const slot = index - vertexRegisters,
-        isAttribute = stage?.kind === "vertex" && slot >= 0 && slot < 4 * locationCount;
-      const value = isAttribute ? input(b, slot) : inputs[index];
+      const slot = firstLoaded + index - inputs.length;
+      if (index >= inputs.length && stage?.kind === "fragment") {
+        m.warn(`the arguments after the hardware's own are taken for flat varyings, from location ${firstLoaded / 4}`);
+      }
+      const value = index < inputs.length
+        ? inputs[index]
+        : stage !== null && slot < 4 * locationCount
+        ? input(b, slot)
+        : null;
       fn.replace(inst, b.bitcast(value ?? m.refuse(`the hardware gives this shader nothing in v${index}`), i32));
       continue;
     }

@@ -11,6 +11,7 @@ import type { Inst } from "../../ir/instruction.ts";
 import type { ArgumentField, Kernel } from "../../ir/kernel.ts";
 import { Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
+import type { Host } from "../../pipeline/host.ts";
 import { type Problem, Refusal } from "../../pipeline/refusal.ts";
 import { lowerConstant } from "./constants.ts";
 import type { Globals } from "./globals.ts";
@@ -26,6 +27,7 @@ export interface ModuleFacts {
   readonly target: Target;
   readonly flattener: Flattener;
   readonly globals: Globals;
+  readonly host: Host;
   readonly amd?: AmdSource;
   /** The error, in units in the last place, that the `!fpmath` in some attachments allows; else 0. */
   allowedError(metadata: string): number;
@@ -91,6 +93,11 @@ export class Lowering {
   /** The size of the kernel's static shared memory. */
   get staticSharedBytes(): number {
     return this.globals.sharedBytes;
+  }
+
+  /** Whether it is a stage of a draw that stays on AMD's hardware. */
+  get isNativeStage(): boolean {
+    return this.facts.host.amdGeneration !== undefined && this.kernel.registers?.stage !== undefined;
   }
 
   /** The generation of AMD's that the function or the user names; 0 if neither does. */

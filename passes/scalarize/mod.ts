@@ -35,7 +35,7 @@ export const scalarize: Pass<
   requires: [dominance, noCalls],
   establishes: [scalarValues],
   breaks: [uniqueBallots, orderedWaves, noGeneric],
-  runModule(module, { warn }) {
+  runModule(module, { warn, host }) {
     const { detail } = module;
     if (detail === undefined) return false;
     const kernels = module.functions.filter((fn) => fn.kernel !== null && fn.blocks.length > 0);
@@ -50,7 +50,7 @@ export const scalarize: Pass<
       const target = new Target(detail, kernels[0]), globals = new Globals(detail);
       const defined = new Set(module.functions.filter((fn) => fn.blocks.length > 0).map((fn) => fn.detail!.name));
       const flattener = new Flattener(target), allowedError = allowedErrors(detail);
-      const facts = { module: detail, defined, target, globals, flattener, allowedError, warn, amd: module.amd };
+      const facts = { module: detail, defined, target, globals, flattener, allowedError, warn, host, amd: module.amd };
       module.functions = kernels.map((kernel) => rebuildKernel(cx = new Lowering(kernel, facts)));
       module.data = globals.data;
     } catch (error) {

@@ -124,10 +124,10 @@ kernel @own argumentBytes=4 {
   registers shader stage=fragment results=scalar,vector flush32=3 flush64=0 pixelInputs=2 facesByBit wholeQuads
 ^0:
   %0 = amdLanes launched
-  %1 = amdRead v_interp_mov_f32 0, 5, 2, 16842752, 0
+  %1 = amdRead v_interp_mov_f32 0, 5, 2, 0x1010000, 0
   %2 = amdResult 0 %1
-  %3 = amdCompute v_cubeid_f32 0, 0, 0, 16777216, %2, %2, 0
-  %4 = amdQuad wqm 0, 0, 0, 16777216, %2
+  %3 = amdCompute v_cubeid_f32 0, 0, 0, 0x1000000, %2, %2, 0
+  %4 = amdQuad wqm 0, 0, 0, 0x1000000, %2
   %5 = amdWrite exp 1, 0, 0, 0, %2, 0, 0, 0 if %0
   return
 }

@@ -16,19 +16,20 @@ function scalarOperands({ name, descriptor, sampler, address }: AmdCall): Inst[]
 
 /** Does an instruction once for each value that its scalar operands have, in the lanes that have it. */
 function inTurns(b: Builder, call: AmdCall, varying: readonly Inst[]): readonly Inst[] {
-  const { fn } = b, position = b.position!;
-  let results: readonly Inst[] = [];
+  const position = b.position!;
+  let firsts: Inst[] = [], again = position;
   buildLoop(b, () => {
-    const firsts = varying.map((word) => b.create(Op.first, Type.i32, word));
-    const matches = varying.map((word, k) => b.eq(word, firsts[k])).reduce((x, y) => b.and(x, y));
-    const chosen = (words: readonly Inst[]): Inst[] => words.map((word) => firsts[varying.indexOf(word)] ?? word);
-    const own = { descriptor: chosen(call.descriptor), sampler: chosen(call.sampler), address: chosen(call.address) };
-    const again = b.not(matches), mark = b.create(Op.not, Type.i1, matches);
-    const nothing = new Array(call.results).fill(fn.undef(Type.i32));
-    results = buildIf(b.before(mark), matches, () => callAmd(b, { ...call, ...own }), nothing);
-    b.atEnd(mark.block!);
-    return again;
+    firsts = varying.map((word) => b.create(Op.first, Type.i32, word));
+    return again = b.create(
+      Op.not,
+      Type.i1,
+      varying.map((word, k) => b.eq(word, firsts[k])).reduce((x, y) => b.and(x, y)),
+    );
   });
+  const chosen = (words: readonly Inst[]): Inst[] => words.map((word) => firsts[varying.indexOf(word)] ?? word);
+  const own = { descriptor: chosen(call.descriptor), sampler: chosen(call.sampler), address: chosen(call.address) };
+  const nothing = new Array(call.results).fill(b.fn.undef(Type.i32));
+  const results = buildIf(b.before(again), again.a, () => callAmd(b, { ...call, ...own }), nothing);
   b.before(position);
   return results;
 }

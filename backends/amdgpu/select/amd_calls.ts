@@ -1,4 +1,4 @@
-/** The rules for AMD's own instructions: interpolation, exports and cubes, and those of `amd_memory.ts`. */
+/** The rules for AMD's own instructions: interpolation, exports, cubes and packing, and those of `amd_memory.ts`. */
 import { AmdFlag } from "../../../ir/graphics/amd/calls.ts";
 import { ExportTarget } from "../../../ir/graphics/amd/exports.ts";
 import { isSecondStep } from "../../../ir/graphics/amd/quad_steps.ts";
@@ -63,13 +63,14 @@ function exportValues(c: Selection): void {
 
 const select: Rule = (s, inst) => {
   const c = new Selection(s, inst), { name, data, address } = c.call;
+  if (name.startsWith("v_")) s.mode.restore();
   if (name.startsWith("image_")) selectImage(c);
   else if (name === "s_buffer_load") selectScalarBuffer(c);
   else if (name.includes("buffer_")) selectBuffer(c);
   else if (/^(v_interp|lds_param)/.test(name)) interpolate(c);
   else if (name === "exp") exportValues(c);
   else if (name === "exact") s.entry.finalLanes = activeLanes(s, address[0]);
-  else if (name.startsWith("v_cube")) {
+  else if (name.startsWith("v_")) {
     const [x, y, z] = c.words(data), word = s.vector(name, x, y, z);
     for (const result of c.results) s.define(result, word);
   } else {throw new Refusal({

@@ -123,7 +123,7 @@ export function selectImage(c: Selection): void {
   if (sampler.length > 0) made.sampler = c.descriptor(sampler);
   if (s.major >= 10) made.dim = dim;
   else if (layeredDims.includes(dim)) made.flags |= Flag.DA;
-  if (sampler.length > 0 ? has(AmdFlag.unnormalized) : s.major < 12) made.flags |= Flag.UNORM;
+  if (sampler.length > 0 ? has(AmdFlag.unnormalized) : s.major < 12 || name.includes("msaa")) made.flags |= Flag.UNORM;
   made.flags |= (descriptor.length === 4 ? Flag.R128 : 0) | (has(AmdFlag.a16) ? Flag.A16 : 0) |
     (has(AmdFlag.d16) ? Flag.D16 : 0);
   setImageAddress(c, made, c.words(address));

@@ -73,7 +73,7 @@ function hasImplicitLevel(name: string): boolean {
 function opFor(name: string): OpInfo {
   if (/store|atomic|^(exp|kill|demote|exact)$/.test(name)) return Op.amdWrite;
   if (hasImplicitLevel(name) || /inreg|^lds_param|^wqm/.test(name)) return Op.amdQuad;
-  return /^(v_cube|s_buffer)/.test(name) ? Op.amdCompute : Op.amdRead;
+  return /^(v_cube|v_cvt|s_buffer)/.test(name) ? Op.amdCompute : Op.amdRead;
 }
 
 /** Whether there is an instruction of this name. */

@@ -29,6 +29,7 @@ export const amdNames: readonly string[] = [
   ...withEach(["tbuffer_"], "load_format,store_format"),
   ...withEach(["v_interp_"], "p1_f32,p2_f32,mov_f32,p1ll_f16,p2_f16"),
   ...withEach(["v_interp_inreg_p10", "v_interp_inreg_p2"], "_f32,_f16_f32,_rtz_f16_f32"),
+  ...withEach(["v_cvt_pk"], "rtz_f16_f32,norm_i16_f32,norm_u16_f32,_i16_i32,_u16_u32"),
   ...withEach(["v_cube"], "id_f32,ma_f32,sc_f32,tc_f32"),
   ...withEach([""], "s_buffer_load,lds_param_load,exp,wqm,kill,demote,exact"),
 ];

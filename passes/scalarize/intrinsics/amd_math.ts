@@ -15,6 +15,7 @@ import { field, findBit, funnelShift, ones, signedField } from "../../../ir/form
 import { isInfinite } from "../../../ir/formulas/float_class.ts";
 import { copySign, layoutOf } from "../../../ir/formulas/float_format.ts";
 import { saturate } from "../../../ir/formulas/saturation.ts";
+import { callAmd } from "../../../ir/graphics/amd/calls.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
 import { Op } from "../../../ir/ops.ts";
@@ -25,6 +26,7 @@ import type { Value } from "../pieces.ts";
 import { elementaryRows } from "./elementary.ts";
 import { floatRows } from "./float.ts";
 import { converted } from "./rounding.ts";
+import { fromWords, wordOf } from "./amd_words.ts";
 import {
   binary,
   type Call,
@@ -55,9 +57,11 @@ const scaleForDivision: Row = (c) => {
   return divisionScale(c, ofNumerator ? n : d, d, n, ofNumerator ? c.b.fn.false : c.b.fn.true);
 };
 
-/** Two conversions, whose results make a vector. */
-const pairOf = (convert: Formula): Row => (c) =>
-  [0, 1].map((index) => c.b.bitcast(c.b.resize(convert(c, c.scalar(index)), Type.i16), c.element));
+/** Two conversions, whose results make a vector. Nearly every pixel shader ends in these, so it keeps the instruction. */
+const pairOf = (name: string, convert: Formula): Row => (c) =>
+  c.cx.isNativeStage
+    ? fromWords(c, callAmd(c.b, { name, results: 1, data: [wordOf(c, 0), wordOf(c, 1)] }), c.inst.type)
+    : [0, 1].map((index) => c.b.bitcast(c.b.resize(convert(c, c.scalar(index)), Type.i16), c.element));
 
 const on24Bits = (high: boolean, signed: boolean): Row =>
   scalar(({ b, element }, x, y) => {
@@ -162,11 +166,11 @@ export const amdMathRows: Rows = {
   "div.fmas": scalar(fusedScale),
   "div.fixup": floats(divisionFixup),
 
-  "cvt.pkrtz": pairOf(halfTowardZero),
-  "cvt.pknorm.i16": pairOf(({ b }, x) => toNormalized(b, x, true)),
-  "cvt.pknorm.u16": pairOf(({ b }, x) => toNormalized(b, x, false)),
-  "cvt.pk.i16": pairOf(({ b }, x) => saturate(b, x, Type.i16, true)),
-  "cvt.pk.u16": pairOf(({ b }, x) => saturate(b, x, Type.i16, false)),
+  "cvt.pkrtz": pairOf("v_cvt_pkrtz_f16_f32", halfTowardZero),
+  "cvt.pknorm.i16": pairOf("v_cvt_pknorm_i16_f32", ({ b }, x) => toNormalized(b, x, true)),
+  "cvt.pknorm.u16": pairOf("v_cvt_pknorm_u16_f32", ({ b }, x) => toNormalized(b, x, false)),
+  "cvt.pk.i16": pairOf("v_cvt_pk_i16_i32", ({ b }, x) => saturate(b, x, Type.i16, true)),
+  "cvt.pk.u16": pairOf("v_cvt_pk_u16_u32", ({ b }, x) => saturate(b, x, Type.i16, false)),
   "cvt.pk.u8.f32": scalar(insertByte),
   "cvt.off.f32.i4": scalar(({ b }, x) =>
     b.binary(Op.fmul, b.emit(Op.stof, Type.f32, field(b, x, 0, 4, true)), 1 / 16, Flush.both)

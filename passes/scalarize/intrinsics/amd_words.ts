@@ -10,12 +10,19 @@ import type { Call } from "./row.ts";
 
 const wordWidths = (bits: number): number[] => new Array(Math.ceil(bits / 32)).fill(32);
 
+/** The word whose halves two pieces are; null if they are not plainly so. */
+function wordSplitInto(pieces: Pieces): Inst | null {
+  const [low, high] = pieces.map((piece) => piece.op === Op.bitcast ? piece.a : piece);
+  if (low.op !== Op.trunc || high.op !== Op.trunc || low.a.type !== Type.i32 || high.a.op !== Op.lshr) return null;
+  return high.a.a === low.a && high.a.b.isConstant && high.a.b.imm === 16 ? low.a : null;
+}
+
 /** An argument's bits, end to end. */
 export function wordsOf(c: Call, index: number): Inst[] {
   const { type, pieces } = c.value(index);
   if (["struct", "array"].includes(shapeOf(type).kind)) c.refuse(`argument ${index + 1} must be a number or a vector`);
-  const widths = widthsOf(c.cx, type);
-  return regroup(c.b, pieces, widths, wordWidths(widths.reduce((sum, bits) => sum + bits, 0)));
+  const widths = widthsOf(c.cx, type), whole = pieces.length === 2 && widths[0] === 16 ? wordSplitInto(pieces) : null;
+  return whole ? [whole] : regroup(c.b, pieces, widths, wordWidths(widths.reduce((sum, bits) => sum + bits, 0)));
 }
 
 /** An argument of up to 32 bits. */
