@@ -129,6 +129,17 @@ describeWith(["llvm-mc-22"], "AMD stages", () => {
     expect(stageInterface(fn).builtInOutputs).toEqual(names);
   });
 
+  test("gfx11 sends both sources of a blend for the even pixel of a pair, and then for the odd one", () => {
+    const body =
+      "v_mov_b32 v4, 1\nv_mov_b32 v5, 2\nexp dual_src_blend0 v4, off, off, off\nexp dual_src_blend1 v5, off, off, off done";
+    const fn = liftRaw(rawCode(body, "gfx1100"), fragmentEnvironment("gfx1100", { dualSource: true }));
+    const sent = fn.find(Op.output).map((
+      { a, b, imm },
+    ) => [a.b.imm, imm >> 2, b.op === Op.bitcast && b.a.op === Op.quadSwap]);
+    // The parity of the lanes that write, the source, and whether it comes from the neighbour.
+    expect(sent).toEqual([[0, 0, false], [0, 1, true], [1, 1, false], [1, 0, true]]);
+  });
+
   test("the depth export has the stencil and the sample mask too, as the registers enable them", () => {
     const bytes = rawCode("exp mrtz v0, v1, v0, off done vm");
     const [all, some] = [{}, { dbShaderControl: 0x1101 }].map((keys) =>
