@@ -6,6 +6,7 @@ import { Block } from "../../ir/block.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
+import { Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
 
 /** Where each file starts among the cells. Those before `uniform` are i1, and the rest have 32 bits. */
@@ -23,6 +24,9 @@ export const Cell = {
 } as const;
 
 type Contents = Inst | Block;
+
+/** A phi that outlasts these is still right, only needless. */
+const maxSweeps = 16;
 
 /** By the id of a loop's header, cells that the loop leaves as they are. */
 export type Unchanged = readonly (readonly number[] | undefined)[];
@@ -97,7 +101,7 @@ export class Registers {
 
   /** Gives the phis their operands once every block has ended, and removes those that merge one value. */
   finish(): void {
-    const { b, made } = this, users = new Map<number, Inst[]>(), merged: Inst[] = [];
+    const { b, made } = this, users = new Map<number, Inst[]>();
     for (const { phi, cell } of made) {
       for (const { id } of phi.block!.predecessors) {
         const contents = this.exits[id]![cell];
@@ -105,15 +109,9 @@ export class Registers {
         phi.list!.push(value);
         if (value.list !== null) users.get(value.id)?.push(phi) ?? users.set(value.id, [phi]);
       }
-      merged.push(phi);
     }
-    while (merged.length > 0) {
-      const phi = merged.pop()!, only = phi.block === null ? null : onlyValue(phi);
-      if (only === null) continue;
-      b.before(phi.block!.afterPhis!).origin = phi.origin;
-      b.fn.replace(phi, b.bitcast(only, phi.type));
-      for (const user of users.get(phi.id) ?? []) merged.push(user);
-    }
+    // `users` does not follow a phi to what replaced it, so one sweep can leave work for the next.
+    for (let sweeps = 0; sweeps < maxSweeps && this.removeIdle(users); sweeps++);
     for (const { phi, cell, block } of made) {
       if (phi.block === null) (this.unchanged[block.id] ??= []).push(cell);
       phi.block?.predecessors.forEach((from, n) => {
@@ -122,13 +120,29 @@ export class Registers {
       });
     }
   }
+
+  /** Replaces the phis that merge one value, and says whether there were any. */
+  private removeIdle(users: ReadonlyMap<number, readonly Inst[]>): boolean {
+    const { b } = this, work = this.made.map(({ phi }) => phi);
+    let found = false;
+    while (work.length > 0) {
+      const phi = work.pop()!, only = phi.block === null ? null : onlyValue(phi);
+      if (only === null) continue;
+      b.before(phi.block!.afterPhis!).origin = phi.origin;
+      b.fn.replace(phi, b.bitcast(only, phi.type));
+      for (const user of users.get(phi.id) ?? []) work.push(user);
+      found = true;
+    }
+    return found;
+  }
 }
 
 /** The one value, other than itself, that a phi merges; null if there are more. */
 function onlyValue(phi: Inst): Inst | null {
   let only: Inst | null = null;
   for (let n = 0; n < phi.list!.length; n++) {
-    const value = phi.operand(n);
+    let value = phi.operand(n);
+    while (value.op === Op.bitcast) value = value.a;
     if (value === phi || value === only) continue;
     if (only !== null) return null;
     only = value;

@@ -54,6 +54,17 @@ test("a handle is followed into a loop that leaves it alone, and no other", () =
   }
 });
 
+test("a handle is followed through loops that only move it about, whatever it is read as", () => {
+  const skip = (label: string, text: string) => `@P1 BRA $${label}; ${text}; ${label}:`;
+  const again = (label: string) => `ISETP.EQ.AND P0, PT, R0, R9, PT; @P0 BRA $${label}`;
+  for (const use of ["NOP", "FADD R10, R8, R8"]) {
+    const text = `MOV R4, c[0x1][0x0]; ISETP.EQ.AND P1, PT, R0, RZ, PT; top: NOP; inner: ${sample}; MOV R8, R4
+      MOV R4, R0; ${skip("a", "MOV R11, R8; MOV R8, R0; MOV R8, R11")} NOP; spin: ${use}; ${again("spin")}; MOV R4, R8
+      ${again("inner")}; ${again("top")}`;
+    expect(planOf(text.replaceAll(/\n */g, "; "), ampere).plan.images).toMatchObject([{ slot: [0, 5] }]);
+  }
+});
+
 test("a table's slots are loaded, in a loop too, and its address goes nowhere else", () => {
   const setup = { ...ampere, constants: [table] }, start = "LDC.64 R6, c[0x0][0x8]";
   const text = `${start}; top: LDG.E R4, [R6+0x4]; ${sample}; LDG.E.64 R2, [R6+0x10]; STG.E [R2], R0; @P0 BRA $top`;
