@@ -191,7 +191,7 @@ describeWith(["llvm-mc-22"], "control instructions", () => {
     ["ds_add_u32 v0, v0 gds", /global data share/],
     ["buffer_load_dword v[1:2], off, s[0:3], 0 tfe", /tfe/],
     ["buffer_load_dword v1, v0, s[0:3], 0 idxen", /index into scratch/],
-    ["buffer_load_format_x v1, off, s[8:11], 0", /not supported/],
+    ["buffer_load_format_x v1, off, s[8:11], 0", /cannot be traced/],
   ])("%j is refused", (body, message) => {
     expect(problemsOf(body, { privateBytes: 4 }).map((problem) => problem.message)).toEqual([
       expect.stringMatching(message),
