@@ -25,8 +25,11 @@ interface GuestFile {
   readonly memory: readonly { readonly address: string; readonly holds?: string; readonly words?: readonly string[] }[];
 }
 
-/** Mesa 22.3 takes `interpolateAtOffset` of an input for that input, and folds their difference away. */
-const miscompiled = ["interpolate_at"];
+/**
+ * Mesa 22.3 takes `interpolateAtOffset` of an input for that input, and folds their difference away. It also orders a set
+ * that mixes buffers and images otherwise than the recorded one has them.
+ */
+const leftOut = ["interpolate_at", "skin"];
 
 /** What a scene's code does not show. */
 const additions: Readonly<Record<string, LlvmEnvironment | undefined>> = {
@@ -88,7 +91,7 @@ function describe(name: string, text: string): { environment: LlvmEnvironment; g
 const all = readdirSync(scenes).filter((file) => file.endsWith(".json")).map((file) => file.slice(0, -".json".length));
 mkdirSync(OUT, { recursive: true });
 for (
-  const scene of process.argv.length > 2 ? process.argv.slice(2) : all.filter((each) => !miscompiled.includes(each))
+  const scene of process.argv.length > 2 ? process.argv.slice(2) : all.filter((each) => !leftOut.includes(each))
 ) {
   for (const [ending, text] of modulesOf(scene)) {
     const name = `${scene}.${ending}`, { environment, guest } = describe(name, text);

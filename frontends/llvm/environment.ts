@@ -1,6 +1,7 @@
 /** What a shader in LLVM IR cannot say about itself. Every key is optional, and has the meaning that it has for machine code. */
 import * as Schema from "effect/Schema";
 import type { Fn } from "../../ir/function.ts";
+import { shapeOf } from "../../ir/general/types.ts";
 import type { AmdSource } from "../../ir/graphics/amd/source.ts";
 import { formatsOf } from "../../isa/amd/formats.ts";
 import { generationOf } from "../../isa/amd/generation.ts";
@@ -55,6 +56,14 @@ function guessProcessor(features: string, mentions: (start: string) => boolean):
   return features.includes("wavefrontsize") ? "gfx1030" : "gfx900";
 }
 
+const kindsOfWeights = 7;
+
+function listsWeights({ params }: Fn): boolean {
+  const vectors = params.filter(({ detail }) => !/\binreg\b/.test(detail?.attributes?.text ?? ""));
+  const shape = vectors.length >= kindsOfWeights ? shapeOf(vectors[0].type) : undefined;
+  return shape?.kind === "vector" && shape.count === 2;
+}
+
 /**
  * What the lowering of a module's shaders needs.
  *
@@ -66,9 +75,9 @@ export function amdSourceOf(
   { arch, guest }: Pick<Source, "arch" | "guest">,
   mentions: (start: string) => boolean,
 ): AmdSource {
-  const attributes = new Map(
-    functions.filter(({ kernel }) => kernel).map(({ name, detail }) => [name, detail!.attributes]),
-  );
+  const kernels = functions.filter(({ kernel }) => kernel);
+  const attributes = new Map(kernels.map(({ name, detail }) => [name, detail!.attributes]));
+  const listing = new Set(kernels.filter(listsWeights).map(({ name }) => name));
   const { block, userData } = environment;
   return {
     guest: guest ?? (environment.guest && guestFrom(environment.guest)),
@@ -81,6 +90,7 @@ export function amdSourceOf(
       const generation = named ?? generationOf(guessProcessor(own?.get("target-features") ?? "", mentions))!;
       return { generation, formats: formatsOf(generation), isNamed: named !== undefined };
     },
+    listsPixelInputs: (name) => listing.has(name),
     gives: (key) => key in environment,
     setupOf: (kind, shown) => stageSetupOf(kind, { ...shown, ...environment }, 3),
   };

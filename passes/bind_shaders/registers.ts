@@ -31,10 +31,13 @@ function threadIds({ b, generation }: Binder): Inst[] {
   return generation.major < 11 ? ids : [ids.reduce((word, id, axis) => b.or(word, b.shl(id, 10 * axis)))];
 }
 
-function vectorInputs(m: Binder): (Inst | null)[] {
+/** A pixel shader that neither interpolates nor lists the hardware's inputs takes none of them. */
+function vectorInputs(m: Binder, interpolates: boolean): (Inst | null)[] {
   const { stage, source } = m;
   if (stage === null) return threadIds(m);
-  if (stage.kind === "fragment") return fragmentInputs(m, stage);
+  if (stage.kind === "fragment") {
+    return interpolates || source.listsPixelInputs(m.fn.name) ? fragmentInputs(m, stage) : [];
+  }
   return vertexInputs(m, stage, (base) => source.systemValues?.some((name) => name === base) ?? false);
 }
 
@@ -58,11 +61,12 @@ function bindScalars(m: Binder): void {
  * Vector results are for an epilogue, and become a vertex's varyings or a pixel's colours, in order.
  */
 export function bindRegisters(m: Binder, { results }: RegisterInterface, calls: readonly Inst[]): void {
-  const { b, fn, stage } = m, inputs = vectorInputs(m.at(fn.entry.first!));
+  const { b, fn, stage } = m;
   const attributes = calls.filter(({ imm }) => /^(v_interp|lds_param)/.test(amdNames[imm])).map((inst) =>
     amdCallOf(inst).field >> 2
   );
   const firstLoaded = 4 * attributes.reduce((end, k) => Math.max(end, ((stage?.psInputCntl?.[k] ?? k) & 31) + 1), 0);
+  const inputs = vectorInputs(m.at(fn.entry.first!), attributes.length > 0);
   bindScalars(m);
   for (const inst of accessesTo(fn, Space.private)) {
     const index = registerAt(fn.kernel!, inst);
@@ -71,7 +75,9 @@ export function bindRegisters(m: Binder, { results }: RegisterInterface, calls: 
     if (inst.op === Op.load) {
       const slot = firstLoaded + index - inputs.length;
       if (index >= inputs.length && stage?.kind === "fragment") {
-        m.warn(`the arguments after the hardware's own are taken for flat varyings, from location ${firstLoaded / 4}`);
+        m.warn(
+          `the arguments that are not the hardware's own are taken for flat varyings, from location ${firstLoaded / 4}`,
+        );
       }
       const value = index < inputs.length
         ? inputs[index]

@@ -33,6 +33,8 @@ export interface AmdSource {
   /** A compute shader's workgroup, if the environment gives it. */
   readonly block: Kernel["block"];
   processorOf(name: string): SourceProcessor;
+  /** Whether a pixel shader lists the hardware's inputs as a driver does, from all seven kinds of weights on. */
+  listsPixelInputs(name: string): boolean;
   /** Whether the environment has a key. */
   gives(key: keyof ShownSetup): boolean;
   setupOf(kind: StageSetup["kind"], shown: ShownSetup): StageSetup;

@@ -217,6 +217,11 @@ loop:
 end:
   ${lastExport("%less")}
   ret void`),
+  "coordinates as arguments":
+    `define amdgpu_ps float @main(<8 x i32> inreg %image, <4 x i32> inreg %other, float %x, float %y) {
+  %t = ${sample}
+  ret float %t
+}`,
   "a kill of every lane": pixelShader(`call void @llvm.amdgcn.kill(i1 false)\n ${lastExport("%x")}\n ret void`),
   "results after a demote": pixelShader(
     `call void @llvm.amdgcn.wqm.demote(i1 %far)
