@@ -57,5 +57,7 @@ export function onAmdgpu({ verify }: RunOptions): Executor<Encoded> {
         ),
     };
   });
-  return { fitted: false, consumer: { ...amdgpu(), emit }, open };
+  // What it emits is no file, so it is not held to what a back end must return.
+  const { extension: _extension, ...backend } = amdgpu();
+  return { fitted: false, consumer: { ...backend, emit }, open };
 }
