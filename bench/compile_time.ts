@@ -11,6 +11,7 @@ const tables = {
   "AMD machine code to SPIR-V, warm": "gcn_time",
   "LLVM IR to AMDGPU, warm": "amdgpu_time",
   "SASS to SPIR-V, warm": "sass_time",
+  "Stages against kernels, warm": "gcn_stage_time",
   "MSL against SPIR-V, warm": "msl_time",
   "Whole processes": "process_time",
 };
