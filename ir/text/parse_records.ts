@@ -36,7 +36,7 @@ function parseRegisters(s: Scanner): RegisterInterface {
   });
   if ((flush32 | flush64) & ~Flush.both) s.fail(`\`flush32\` and \`flush64\` are from 0 to ${Flush.both}`, { at });
   s.endLine();
-  return { convention, results, flush32, flush64, ...pixel, ...others };
+  return { convention, results, flush32, flush64, ...others.stage && { stage: others.stage }, ...pixel, ...others };
 }
 
 /** Takes a kernel's fields, its `{`, its `argument` and `registers` lines and its plan. */

@@ -22,7 +22,7 @@ test("both forms are recognised by content, and nothing else is", () => {
 test("a whole module passes through both back ends unchanged", () => {
   const { code, reflection } = read.to(irText()).compile(source(packed));
   expect(outline(parseModule(code))).toBe(outline(parseModule(everything)));
-  expect(reflection.map(({ name }) => name)).toEqual(["all", "plain"]);
+  expect(reflection.map(({ name }) => name)).toEqual(["all", "plain", "shade", "own"]);
   expect(reflection[1]).toEqual({ name: "plain", ...kernel({ maxThreads: 64 }) });
 });
 
