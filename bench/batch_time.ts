@@ -80,6 +80,8 @@ try {
   console.log("| run | shaders | workers | seconds | peak MB |\n| --- | --- | --- | --- | --- |");
   const row = async (name: string, shaders: number, jobs: number, flags: string): Promise<Figures> => {
     const expected = name === "cold" ? `: ${shaders} compiled, 0 cached` : `: 0 compiled, ${shaders} cached`;
+    // The disk is not to be still busy with the run before.
+    execFileSync("sync");
     const figures = await measure(folder, `${flags} --jobs ${jobs} --cache-limit 8G`, expected);
     console.log(`| ${[name, shaders, jobs, figures.seconds.toFixed(2), figures.megabytes.toFixed(0)].join(" | ")} |`);
     return figures;

@@ -28,13 +28,15 @@ interface Figures {
   readonly kernels: readonly number[];
 }
 
-/** The least time of at least three runs, and of as many as fit in `seconds`. */
-function best(seconds: number, work: () => void): number {
-  let least = Infinity;
+/** The least time of each work. They take turns, at least three times, so that a slow spell falls on all alike. */
+function best(seconds: number, works: readonly (() => void)[]): number[] {
+  const least = works.map(() => Infinity);
   for (let runs = 0, stop = performance.now() + seconds * 1000; runs < 3 || performance.now() < stop; runs++) {
-    const start = performance.now();
-    work();
-    least = Math.min(least, performance.now() - start);
+    works.forEach((work, i) => {
+      const start = performance.now();
+      work();
+      least[i] = Math.min(least[i], performance.now() - start);
+    });
   }
   return least;
 }
@@ -48,21 +50,24 @@ function measure(paths: readonly string[]): Figures {
   };
   compileAll({ verify: "ends" });
   const megabytes = process.resourceUsage().maxRSS / 1024;
-  const ends = best(4, () => compileAll({ verify: "ends" })), each = best(2, () => compileAll({ verify: "each" }));
-  const steps: Record<string, number> = {};
-  const kernels: number[] = [];
+
+  // Small files are given to one objdump several times over, so that its start-up does not count in our favour.
+  const listing = files.map((bytes) => disassemble(bytes)).join("");
+  const instructions = listing.match(/^\t(?!s_nop|s_code_end)/gm)!.length, copies = Math.ceil(80_000 / instructions);
+  const repeated = Array.from({ length: copies }, () => paths).flat();
+  const repeat = (verify: "ends" | "each") => (): void => {
+    for (let i = 0; i < copies; i++) compileAll({ verify });
+  };
+  const peer = (): void => void execFileSync("llvm-objdump-22", ["-d", ...repeated], { stdio: "ignore" });
+  const [ends, each, objdump] = best(18, [repeat("ends"), repeat("each"), peer]).map((time) => time / copies);
+
+  const steps: Record<string, number> = {}, kernels: number[] = [];
   const onTime = (step: string, time: number): void => {
     steps[step] = (steps[step] ?? 0) + time;
     if (step === "gcn") kernels.push(0);
     kernels[kernels.length - 1] += time;
   };
   compileAll({ verify: "ends", onTime });
-
-  // Small files are given to one objdump several times over, so that its start-up does not count in our favour.
-  const listing = files.map((bytes) => disassemble(bytes)).join("");
-  const instructions = listing.match(/^\t(?!s_nop|s_code_end)/gm)!.length, copies = Math.ceil(200_000 / instructions);
-  const repeated = Array.from({ length: copies }, () => paths).flat();
-  const objdump = best(1, () => execFileSync("llvm-objdump-22", ["-d", ...repeated], { stdio: "ignore" })) / copies;
   return { instructions, objdump, ends, each, megabytes, steps, kernels: kernels.sort((x, y) => x - y) };
 }
 

@@ -30,9 +30,11 @@ function command({ memoryLimit }: Setup): [string, string[]] {
   const script = fileURLToPath(new URL(isSource ? "./child.ts" : "./child.js", import.meta.url));
   // Knowing the limit, V8 collects garbage before the watchdog would count it.
   const heap = `--max-old-space-size=${Math.ceil(memoryLimit / 2 ** 20) + baseHeapMegabytes}`;
-  if (!onDeno && !isSource) return [process.execPath, [heap, script]];
+  // There is a worker for each core, so a collector's helper threads would only keep it waiting.
+  const flags = [heap, "--single-threaded-gc"];
+  if (!onDeno && !isSource) return [process.execPath, [...flags, script]];
   // Node 20 meets the TypeScript sources only under a test runner, and cannot run them in a process of their own.
-  return [onDeno ? process.execPath : "deno", ["run", "--allow-all", "--quiet", `--v8-flags=${heap}`, script]];
+  return [onDeno ? process.execPath : "deno", ["run", "--allow-all", "--quiet", `--v8-flags=${flags}`, script]];
 }
 
 /** One worker process. */
