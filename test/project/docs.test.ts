@@ -16,7 +16,7 @@ import { afterAll, expect, test } from "vitest";
 import { check } from "../../mod.ts";
 import { opReference } from "../../scripts/op_reference.ts";
 import { denoPath } from "../cli/runtimes.ts";
-import { describeWith, judge, lavapipe } from "../judges.ts";
+import { describeWith, lavapipe } from "../judges.ts";
 import { root } from "../saxpy.ts";
 
 const pages = [
