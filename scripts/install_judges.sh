@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the outside programs that the tests compare crosslane with, and does nothing if all are there.
-#   by apt:        LLVM 22 with lld, lli and libclc, clang 22 with its tools, clang 14, SPIRV-Cross, Chromium and the Vulkan loader
+#   by apt:        LLVM 22 with lld, lli and libclc, clang 22 with its tools, clang 14, Chromium and the Vulkan loader
 #   by micromamba: lavapipe 26 and SPIRV-Tools from conda-forge, into .judges or $CROSSLANE_JUDGES
 #   unpacked there: Debian's librocrand1, a shipped library to recompile
 # Debian's own lavapipe will not do: it does not fuse multiply-adds, and leaves loops after 65,535 iterations.
@@ -27,7 +27,6 @@ install_debian_packages() {
   has clang-offload-bundler-22 || packages+=(clang-tools-22)
   has ld.lld-22 || packages+=(lld-22)
   has chromium || packages+=(chromium)
-  has spirv-cross || packages+=(spirv-cross)
   has_loader || packages+=(libvulkan1)
   [ ${#packages[@]} -gt 0 ] || return 0
 
