@@ -1,9 +1,7 @@
 /** The files that the AMDGPU benchmarks take, and `llc` as their peer. */
 import { execFileSync } from "node:child_process";
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import process from "node:process";
-import { fileURLToPath } from "node:url";
+import { corpusFiles } from "./inputs.ts";
 
 /** The processor that the corpus's LLVM IR was made for. */
 export const target = "gfx1030";
@@ -11,9 +9,7 @@ export const target = "gfx1030";
 /** The files of LLVM IR named on the command line, or else the corpus's. */
 export function inputs(): string[] {
   const named = process.argv.slice(2).filter((argument) => argument.endsWith(".ll"));
-  const corpus = fileURLToPath(new URL("../test/corpus", import.meta.url));
-  const families = readdirSync(corpus, { withFileTypes: true }).filter((entry) => entry.isDirectory());
-  return named.length > 0 ? named : families.map(({ name }) => join(corpus, name, "amdgcn.ll"));
+  return named.length > 0 ? named : corpusFiles("amdgcn.ll");
 }
 
 /** The arguments with which `llc` writes a file's assembly to its output. */

@@ -5,12 +5,12 @@
  *
  * The two take turns, and each figure is the least processor time of a round. Both end with the bytes of their file.
  */
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import process from "node:process";
-import { fileURLToPath } from "node:url";
 import { compile } from "../mod.ts";
+import { corpusFiles } from "./inputs.ts";
 import { writeLargeKernel } from "./large_kernel.ts";
 
 const rounds = 15, encoder = new TextEncoder();
@@ -41,13 +41,9 @@ function report(name: string, paths: readonly string[]): void {
   console.log(`| ${[name, count, spirv.toFixed(0), msl.toFixed(0), (msl / spirv).toFixed(2)].join(" | ")} |`);
 }
 
-const corpus = fileURLToPath(new URL("../test/corpus", import.meta.url));
-const families = readdirSync(corpus, { withFileTypes: true }).filter((entry) => entry.isDirectory());
 console.log("| code | kernels | SPIR-V, ms | MSL, ms | ratio |\n| --- | --- | --- | --- | --- |");
 for (const path of process.argv.slice(2)) report(basename(path), [path]);
-for (const file of ["gfx1030.hsaco", "gfx900.hsaco"]) {
-  report(`corpus, ${file}`, families.map(({ name }) => join(corpus, name, file)));
-}
+for (const file of ["gfx1030.hsaco", "gfx900.hsaco"]) report(`corpus, ${file}`, corpusFiles(file));
 const folder = mkdtempSync(join(tmpdir(), "crosslane-bench-"));
 try {
   writeLargeKernel(join(folder, "large.o"), 25_000, 500);

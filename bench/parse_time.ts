@@ -7,12 +7,13 @@
  * off its time.
  */
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { check } from "../mod.ts";
+import { corpusFiles } from "./inputs.ts";
 
 /** The shell writes times with the locale's decimal mark. */
 const env = { ...process.env, LC_ALL: "C" };
@@ -64,9 +65,7 @@ function report(name: string, path: string): void {
 
 /** The corpus's modules of one build, linked into one. */
 function linkedCorpus(build: string): string {
-  const corpus = fileURLToPath(new URL("../test/corpus", import.meta.url));
-  const families = readdirSync(corpus, { withFileTypes: true }).filter((entry) => entry.isDirectory());
-  const [first, ...rest] = families.map(({ name }) => join(corpus, name, build));
+  const [first, ...rest] = corpusFiles(build);
   const paths = [first, ...rest.map((path) => `--override=${path}`)];
   return execFileSync("llvm-link-22", ["-S", ...paths], { encoding: "utf8", maxBuffer: 1 << 28 });
 }

@@ -1,6 +1,6 @@
 /** The machine IR as text, for messages and tests. It is not assembly: results come first, and few modifiers are shown. */
 import * as Code from "../../../isa/amd/operand.ts";
-import { Kind, type MachineBlock, type MachineInst } from "./instruction.ts";
+import { Kind, type MachineInst } from "./instruction.ts";
 import { dwordsOf, File, isVirtual, offsetOf, registerOf } from "./operand.ts";
 import type { Program } from "./program.ts";
 
@@ -50,18 +50,4 @@ export function printMachineInst(program: Program, inst: MachineInst): string {
     ...fields.map(([field, value]) => `${field}:${value}`),
     inst.destination === null ? "" : `^${inst.destination.id}`,
   ].filter((word) => word !== "").join(" ");
-}
-
-/** A whole program. */
-export function printProgram(program: Program): string {
-  const list = (blocks: readonly MachineBlock[]): string => blocks.map(({ id }) => `^${id}`).join(" ") || "none";
-  return [
-    ...program.inputs.map(({ operand, from }) =>
-      `input ${printOperand(program, operand, 0)} = ${typeof from === "string" ? from : printOperand(program, from, 0)}`
-    ),
-    ...program.blocks.flatMap((block) => [
-      `^${block.id}: ; linear from ${list(block.linearPredecessors)}, logical from ${list(block.logicalPredecessors)}`,
-      ...[block.phis, block.head, block.body, block.tail].flat().map((inst) => `  ${printMachineInst(program, inst)}`),
-    ]),
-  ].join("\n") + "\n";
 }
