@@ -52,10 +52,10 @@ try {
   const amdgpu = batchOf("llvm", modules, "--to amdgpu --target gfx1030 --verify ends");
   report("LLVM IR to AMDGPU", "`llc -O2` on each file", time(2, amdgpu), time(2, ...llc));
 
-  writeFileSync(join(folder, "empty.mjs"), "");
+  writeFileSync(join(folder, "empty.cjs"), "");
   const small = ["compile", join(root, "examples/saxpy/saxpy.hsaco"), "--to", "spirv", "-o", "out/"];
-  const installed = time(15, ["node", join(root, "dist/cli/main.js"), ...small]);
-  report("the installed command, one small kernel", "an empty script", installed, time(15, ["node", "empty.mjs"]));
+  const installed = time(15, ["node", join(root, "dist/cli/main.cjs"), ...small]);
+  report("the installed command, one small kernel", "an empty script", installed, time(15, ["node", "empty.cjs"]));
 } finally {
   rmSync(folder, { recursive: true });
 }

@@ -1,54 +1,71 @@
 #!/usr/bin/env node
 /**
- * The `crosslane` command. A command's work is synchronous, and a thread that is busy cannot see Ctrl-C, so the work
- * runs in a worker while this thread only waits. Help and wrong usage are answered here, without loading the compiler.
+ * The `crosslane` command. A command's work is synchronous, and a thread that is busy cannot see Ctrl-C, so work that
+ * may keep it busy runs in a worker while this thread only waits. Help and wrong usage are answered here, without
+ * loading the compiler.
  */
+import { statSync } from "node:fs";
 import process from "node:process";
 import { isatty } from "node:tty";
 import { Worker } from "node:worker_threads";
 import { type Invocation, parseCommandLine } from "./arguments.ts";
+import { type Assignment, carryOut, scriptOf } from "./assignment.ts";
 import { ExitStatus } from "./exit_status.ts";
 import { standardTerminal } from "./terminal.ts";
-import type { Assignment } from "./worker.ts";
 
 /** How long an interrupted command has to finish the file that it is writing and let go of its device. */
 const graceMilliseconds = 300;
 /** A batch is never stuck, and has its workers' drafts to clear away. */
 const batchGraceMilliseconds = 800;
+/** No built-in step takes long over an input of this size. */
+const smallInputBytes = 1 << 17;
 
 function giveUp(error: unknown): ExitStatus {
   standardTerminal.err(`error: crosslane had to stop: ${String(error).split("\n")[0]}\n`);
   return ExitStatus.failed;
 }
 
-function supervise(invocation: Invocation): void {
-  const entry = new URL(import.meta.url.endsWith(".ts") ? "worker.ts" : "worker.js", import.meta.url);
+/** Whether the command pauses often enough to see Ctrl-C itself. A worker takes as long to start as the process. */
+function pausesOften({ command, operands, flags }: Invocation): boolean {
+  if (command === "batch") return true;
+  if (command !== "compile" || flags.plugin) return false;
+  try {
+    return [operands[0], flags.env ?? operands[0]].map((path) => statSync(path))
+      .every((stats) => stats.isFile() && stats.size <= smallInputBytes);
+  } catch {
+    return false;
+  }
+}
+
+function inWorker(assignment: Assignment, signal: AbortSignal): Promise<number> {
+  const worker = new Worker(scriptOf("worker"), { workerData: assignment });
+  signal.addEventListener("abort", () => worker.postMessage("interrupt"));
+  return new Promise((resolve, reject) =>
+    worker.on("message", resolve).on("exit", (status) => resolve(status || ExitStatus.failed)).on("error", reject)
+  );
+}
+
+async function supervise(invocation: Invocation): Promise<never> {
   const columns = isatty(2) && process.env.TERM !== "dumb" ? process.stderr.columns || 80 : undefined;
-  const worker = new Worker(entry, { workerData: { invocation, columns } satisfies Assignment });
+  const interruption = new AbortController();
   let stopped: ExitStatus | undefined;
   const exit = (status: number): never => process.exit(stopped ?? status);
 
   function stop(status: ExitStatus): void {
     stopped ??= status;
-    worker.postMessage("interrupt");
+    interruption.abort();
     setTimeout(exit, invocation.command === "batch" ? batchGraceMilliseconds : graceMilliseconds, status);
   }
 
   process.on("SIGINT", () => stop(ExitStatus.interrupted));
   if (process.platform !== "win32") process.on("SIGTERM", () => stop(ExitStatus.terminated));
-  worker.on("message", exit);
-  worker.on("exit", (status) => exit(status || ExitStatus.failed));
-  worker.on("error", (error) => exit(giveUp(error)));
+  const perform = pausesOften(invocation) ? carryOut : inWorker;
+  return exit(await perform({ invocation, columns }, interruption.signal).catch(giveUp));
 }
 
 const request = parseCommandLine(process.argv.slice(2));
-if ("command" in request) {
-  try {
-    supervise(request);
-  } catch (error) {
-    process.exitCode = giveUp(error);
-  }
-} else {
+if ("command" in request) void supervise(request);
+else {
   standardTerminal[request.status === ExitStatus.ok ? "out" : "err"](request.text);
   process.exitCode = request.status;
 }

@@ -18,7 +18,7 @@ export function memoryOf({ buffer, image }: Resource): Uint8Array | undefined {
   return image?.shape === "buffer" ? image.levels[0] : buffer;
 }
 
-const { Struct, optionalKey: optional } = Schema;
+const Struct = Schema.Struct, optional = Schema.optionalKey;
 const hex = (digits: number) =>
   Schema.String.check(
     Schema.isPattern(new RegExp(`^0x[\\da-fA-F]{1,${digits}}$`), { expected: 'a number or "0x..."' }),

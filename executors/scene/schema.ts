@@ -6,7 +6,7 @@ import { choices } from "./choices.ts";
 /** The most that a scene may ask for. `bytes` counts all of its buffers, images and targets together. */
 export const sceneLimits = { side: 4096, layers: 256, targets: 8, resources: 256, bytes: 2 ** 28 } as const;
 
-const { Struct, Literals, optionalKey: optional } = Schema;
+const Struct = Schema.Struct, Literals = Schema.Literals, optional = Schema.optionalKey;
 
 /** A whole number in a range. */
 export function between(minimum: number, maximum: number): Schema.Int {

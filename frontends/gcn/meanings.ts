@@ -66,16 +66,25 @@ function semanticsOf(opcode: Opcode): Semantics | undefined {
   return format.startsWith("vop") ? vectorSemantics(opcode) : scalarFloatSemantics(opcode);
 }
 
-/** What the front end knows about one opcode. */
+function firstMatch<T>(rows: readonly [RegExp, T][], { meaning }: Opcode): T | undefined {
+  return rows.find(([pattern]) => pattern.test(meaning))?.[1];
+}
+
+/** What the front end knows about one opcode. Each fact is worked out when it is first asked for. */
 export class Meaning {
-  readonly flow: Flow;
-  /** A member of {@link Writes}. */
-  readonly writes: number;
+  private foundFlow: Flow | undefined;
+  private foundWrites: number | undefined;
   private found: Semantics | undefined | null = null;
 
-  constructor(private readonly opcode: Opcode) {
-    this.flow = flows.find(([pattern]) => pattern.test(opcode.meaning))?.[1] ?? Flow.next;
-    this.writes = hiddenWrites.find(([pattern]) => pattern.test(opcode.meaning))?.[1] ?? Writes.nothing;
+  constructor(private readonly opcode: Opcode) {}
+
+  get flow(): Flow {
+    return this.foundFlow ??= firstMatch(flows, this.opcode) ?? Flow.next;
+  }
+
+  /** A member of {@link Writes}. */
+  get writes(): number {
+    return this.foundWrites ??= firstMatch(hiddenWrites, this.opcode) ?? Writes.nothing;
   }
 
   /** What it does, if that is known. */

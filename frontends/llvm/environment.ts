@@ -16,7 +16,7 @@ import {
 } from "../../pipeline/amd_environment.ts";
 import type { Source } from "../../pipeline/plugin.ts";
 
-const { optionalKey: optional } = Schema;
+const optional = Schema.optionalKey;
 const systemValues = [
   "baseVertex",
   "baseInstance",

@@ -207,14 +207,10 @@ export class Table {
   }
 }
 
-const OPCODES = {
-  7: gfx7Opcodes,
-  8: gfx8Opcodes,
-  9: gfx8Opcodes,
-  10: gfx10Opcodes,
-  11: gfx11Opcodes,
-  12: gfx11Opcodes,
-};
+function opcodesOf({ major }: Generation): OpcodeData {
+  return major === 7 ? gfx7Opcodes() : major < 10 ? gfx8Opcodes() : major === 10 ? gfx10Opcodes() : gfx11Opcodes();
+}
+
 const tables = new Map<Generation, Table>();
 
 /** The processors that `tableFor` knows. */
@@ -227,6 +223,6 @@ export const supportedProcessors: readonly string[] = generations.flatMap(({ pro
 export function tableFor(processor: string): Table | undefined {
   const generation = generationOf(processor);
   if (generation === undefined) return undefined;
-  if (!tables.has(generation)) tables.set(generation, new Table(generation, OPCODES[generation.major]()));
+  if (!tables.has(generation)) tables.set(generation, new Table(generation, opcodesOf(generation)));
   return tables.get(generation);
 }

@@ -11,7 +11,10 @@ import { crosslane } from "./in_process.ts";
 import { build, denoPath, launch } from "./runtimes.ts";
 
 const thorough = Boolean(process.env.CROSSLANE_THOROUGH), fresh = scratchFolders(), built = fresh();
-const commands = { Deno: [denoPath(), "run", "-A", `${root}cli/main.ts`], Node: ["node", `${built}/dist/cli/main.js`] };
+const commands = {
+  Deno: [denoPath(), "run", "-A", `${root}cli/main.ts`],
+  Node: ["node", `${built}/dist/cli/main.cjs`],
+};
 type Runtime = keyof typeof commands;
 const both: Runtime[] = ["Deno", "Node"];
 /** What does not depend on the runtime is tried on one of them, unless there is time for both. */

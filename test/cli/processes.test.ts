@@ -18,7 +18,7 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 describe.each([
   { runtime: "Deno", command: [denoPath(), "run", "-A", `${root}cli/main.ts`], api: `${root}mod.ts` },
-  { runtime: "Node", command: ["node", `${folder}/dist/cli/main.js`], api: `${folder}/dist/mod.js` },
+  { runtime: "Node", command: ["node", `${folder}/dist/cli/main.cjs`], api: `${folder}/dist/mod.js` },
 ])("under $runtime", ({ runtime, command, api }) => {
   const big = ["run", "store.ir", "big.json", "--on", "interpreter", "--json"];
 
