@@ -47,6 +47,7 @@ export function emptyProgram(fn: Fn, target: Target): Program {
     fn.kernel = { ...kernel, padding: isWhole ? 1 : padding, maxThreads: Math.min(maxThreads, mostThreads) };
   }
   const program = new Program(fn.name, target, waveSize === 32 ? 32 : 64, registers?.convention ?? "kernel");
+  program.source = fn;
   program.privateBytes = accessesTo(fn, Space.private).some((access) => registerAt(kernel, access) < 0)
     ? Math.max(kernel.privateBytes, 4)
     : 0;

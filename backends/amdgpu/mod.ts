@@ -33,36 +33,52 @@ export interface AmdgpuArtifact extends Artifact<AmdgpuReflection> {
   readonly code: string;
 }
 
-/** The stages for a function, in order. The first fills the program, and changes the function too. */
-export function stagesFor(fn: Fn): readonly Stage[] {
-  function run(program: Program): void {
-    prepare(fn, program);
-    select(fn, program);
-  }
-  return [{ name: "select", establishes: [machineSsa, legalForTarget], run }, schedule, ...finishingStages];
-}
+/** The stages, in order. The first fills a program from its source, and changes that too. */
+export const stages: readonly Stage[] = [
+  {
+    name: "select",
+    establishes: [machineSsa, legalForTarget],
+    run(program) {
+      prepare(program.source!, program);
+      select(program.source!, program);
+    },
+  },
+  schedule,
+  ...finishingStages,
+];
+
+/** Small functions go through the stages together, until they have this many values. More would not fit the cache. */
+const convoyValues = 4096;
 
 /** The functions that have a body, an empty program for each, and the way to finish one. */
 interface Job {
   readonly functions: readonly Fn[];
   readonly target: Target;
   readonly programs: Program[];
-  finish(program: Program, index: number): void;
+  /** Finishes the programs up to this one, and perhaps a few more. */
+  finish(index: number): void;
 }
 
 function begin(module: Module, context: ModuleContext): Job {
   refuseGraphics(module, "amdgpu");
   const functions = module.functions.filter(({ blocks }) => blocks.length > 0), target = targetFor(context.target!);
-  function finish(program: Program, index: number): void {
-    runStages(program, stagesFor(functions[index]), functions[index], context, [legalForTarget]);
+  const programs = functions.map((fn) => emptyProgram(fn, target));
+  let finished = 0;
+  function finish(index: number): void {
+    while (finished <= index) {
+      const first = finished;
+      let values = functions[finished++].idLimit;
+      while (finished < functions.length && (values += functions[finished].idLimit) <= convoyValues) finished++;
+      runStages(programs.slice(first, finished), stages, context, [legalForTarget]);
+    }
   }
-  return { functions, target, programs: functions.map((fn) => emptyProgram(fn, target)), finish };
+  return { functions, target, programs, finish };
 }
 
 /** The finished program of each function that has a body. */
 export function compilePrograms(module: Module, context: ModuleContext): Program[] {
   const { programs, finish } = begin(module, context);
-  programs.forEach(finish);
+  finish(programs.length - 1);
   return programs;
 }
 

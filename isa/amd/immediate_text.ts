@@ -10,7 +10,16 @@ function countersText(counters: readonly Counter[]): string {
   return (waited.length > 0 ? waited : counters).map(([name, value]) => `${name}(${value})`).join(" ");
 }
 
+/** By generation and bits. Waits are common, and programs have few different ones. */
+const waitTexts = new Map<number, string>();
+
 function waitText(bits: number, { opcode: { generation: { major } } }: Instruction): string {
+  let text = waitTexts.get(major << 16 | bits);
+  if (text === undefined) waitTexts.set(major << 16 | bits, text = waitCountersText(bits, major));
+  return text;
+}
+
+function waitCountersText(bits: number, major: number): string {
   if (major >= 11) {
     return countersText([["vmcnt", bits >> 10, 63], ["expcnt", bits & 7, 7], ["lgkmcnt", bits >> 4 & 63, 63]]);
   }
@@ -152,8 +161,8 @@ export function simm16Text(instruction: Instruction): string {
   const bits = instruction.simm16 & 0xffff;
   const spelling = SPELLINGS.get(instruction.opcode.meaning);
   if (spelling !== undefined) return spelling(bits, instruction);
-  if (hasBranchTarget(instruction)) return String(bits);
   const { format, name } = instruction.opcode;
-  if (format === "sopk" || name.startsWith("s_wait_")) return hex(bits);
-  return format === "sopp" ? immediateText(bits) : "";
+  if (format !== "sopk" && format !== "sopp") return "";
+  if (hasBranchTarget(instruction)) return String(bits);
+  return format === "sopk" || name.startsWith("s_wait_") ? hex(bits) : immediateText(bits);
 }

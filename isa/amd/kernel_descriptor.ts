@@ -26,11 +26,8 @@ export interface SystemSgprs {
   readonly privateSegmentWaveOffset: boolean;
 }
 
-/** The fields of COMPUTE_PGM_RSRC1. */
-export interface Rsrc1 {
-  readonly granulatedVgprCount: number;
-  readonly granulatedSgprCount: number;
-  readonly priority: number;
+/** The float mode that a kernel starts in. */
+export interface FloatModeFields {
   /** 0 to nearest even, 1 up, 2 down, 3 towards zero. */
   readonly floatRoundMode32: number;
   readonly floatRoundMode16And64: number;
@@ -39,6 +36,13 @@ export interface Rsrc1 {
   readonly floatDenormMode16And64: number;
   readonly dx10Clamp: boolean;
   readonly ieeeMode: boolean;
+}
+
+/** The fields of COMPUTE_PGM_RSRC1. */
+export interface Rsrc1 extends FloatModeFields {
+  readonly granulatedVgprCount: number;
+  readonly granulatedSgprCount: number;
+  readonly priority: number;
   readonly fp16Overflow: boolean;
   readonly workgroupProcessorMode: boolean;
   readonly memoryOrdered: boolean;

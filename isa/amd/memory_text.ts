@@ -4,7 +4,7 @@ import { addressGroups, imageDataDwords, isRayQuery } from "./image_operands.ts"
 import { CacheScope, Flag, type Instruction } from "./instruction.ts";
 import { dataDwords, exportTargetName } from "./memory_operands.ts";
 import { NONE, NULL } from "./operand.ts";
-import { hex, immediateText, operandText } from "./operand_text.ts";
+import { hex, immediateText, operandText, withOperand, withText } from "./operand_text.ts";
 import { swizzleText } from "./swizzle_text.ts";
 
 const DIMENSIONS = ["1D", "2D", "3D", "CUBE", "1D_ARRAY", "2D_ARRAY", "2D_MSAA", "2D_MSAA_ARRAY"];
@@ -22,11 +22,7 @@ const CASCADE_HINT = 4;
 
 /** Operands, less the empty ones, as they follow a mnemonic. */
 export function operandList(...operands: string[]): string {
-  let text = "";
-  for (const operand of operands) {
-    if (operand !== "") text += (text === "" ? " " : ", ") + operand;
-  }
-  return text;
+  return operands.reduce(withText, "");
 }
 
 /** An operand that is not written at all when it is absent. */
@@ -35,7 +31,11 @@ export function optionalText(instruction: Instruction, code: number, dwords: num
 }
 
 function flagsText({ flags }: Instruction, ...names: (keyof typeof Flag)[]): string {
-  return flags === 0 ? "" : names.map((name) => flags & Flag[name] ? ` ${name.toLowerCase()}` : "").join("");
+  let text = "";
+  for (let i = 0; flags !== 0 && i < names.length; i++) {
+    if (flags & Flag[names[i]]) text += ` ${names[i].toLowerCase()}`;
+  }
+  return text;
 }
 
 function hintText({ opcode, hint, scope }: Instruction): string {
@@ -94,14 +94,12 @@ export function scalarMemoryText(instruction: Instruction): string {
 /** DS. */
 export function ldsText(instruction: Instruction): string {
   const { opcode, addr, data, data1, offset, offset1 } = instruction;
-  const operands = operandList(
-    dstText(instruction),
-    optionalText(instruction, addr, 1),
-    optionalText(instruction, data, opcode.data.dwords),
-    optionalText(instruction, data1, opcode.data1.dwords),
-  );
+  let operands = withOperand("", instruction, instruction.dst, instruction.dstDwords);
+  operands = withOperand(operands, instruction, addr, 1);
+  operands = withOperand(operands, instruction, data, opcode.data.dwords);
+  operands = withOperand(operands, instruction, data1, opcode.data1.dwords);
   let offsets = offsetText("offset", offset);
-  if (/(read|write|wrxchg)2/.test(opcode.meaning)) {
+  if ((offset | offset1) !== 0 && /(read|write|wrxchg)2/.test(opcode.meaning)) {
     offsets = offsetText("offset0", offset) + offsetText("offset1", offset1);
   } else if (opcode.name === "ds_swizzle_b32" && offset !== 0) {
     offsets = ` offset:${swizzleText(offset, opcode.generation)}`;
@@ -109,13 +107,18 @@ export function ldsText(instruction: Instruction): string {
   return operands + offsets + flagsText(instruction, "GDS");
 }
 
+function withAddress(list: string, instruction: Instruction, code: number, dwords: number): string {
+  return code === NONE ? withText(list, "off") : withOperand(list, instruction, code, dwords);
+}
+
 /** FLAT, GLOBAL and SCRATCH. */
 export function flatText(instruction: Instruction): string {
   const { opcode, addr, addrDwords, data, base, offset } = instruction;
-  const address = opcode.addr.dwords > 0 ? operandText(instruction, addr, addrDwords) : "";
-  const scalarBase = opcode.base.dwords > 0 ? operandText(instruction, base, opcode.base.dwords) : "";
-  return operandList(dstText(instruction), address, optionalText(instruction, data, opcode.data.dwords), scalarBase) +
-    offsetText("offset", offset) + cacheText(instruction) + flagsText(instruction, "LDS");
+  let operands = withOperand("", instruction, instruction.dst, instruction.dstDwords);
+  if (opcode.addr.dwords > 0) operands = withAddress(operands, instruction, addr, addrDwords);
+  operands = withOperand(operands, instruction, data, opcode.data.dwords);
+  if (opcode.base.dwords > 0) operands = withAddress(operands, instruction, base, opcode.base.dwords);
+  return operands + offsetText("offset", offset) + cacheText(instruction) + flagsText(instruction, "LDS");
 }
 
 /** Before gfx10, a format is four bits for the data and three for the kind of number. */

@@ -33,6 +33,7 @@ import {
   VCC_LO,
   VCCZ,
   VGPR0,
+  VGPR_COUNT,
   XNACK_MASK_LO,
 } from "./operand.ts";
 import { alignedScalar } from "./validity.ts";
@@ -101,6 +102,28 @@ export function operandText(
   if (code === LITERAL) return literalText(literal, type, dwords);
   if (dwords > 1 && (code === VCC_LO || code === EXEC_LO)) return code === VCC_LO ? "vcc" : "exec";
   return SPECIAL_NAMES[code] ?? `invalid_operand_${code}`;
+}
+
+/** Whether an operand is spelled by its code and its width alone, whatever its type and its generation. */
+export function isPlainOperand(code: number): boolean {
+  return code < XNACK_MASK_LO || code >= VGPR0 || code >= M0 && code < INLINE_HALF || code >> 1 === VCC_LO >> 1;
+}
+
+/** By width and code, a plain operand as the first of a list and as a later one. */
+const listedTexts: (string | undefined)[][] = [];
+
+/** A list of operands, as it follows a mnemonic, with one more unless that is empty. */
+export function withText(list: string, operand: string): string {
+  return operand === "" ? list : list + (list === "" ? " " : ", ") + operand;
+}
+
+/** The same for an operand's code. `NONE` adds nothing. */
+export function withOperand(list: string, instruction: Instruction, code: number, dwords: number): string {
+  if (code === NONE) return list;
+  if (!isPlainOperand(code)) return withText(list, operandText(instruction, code, dwords));
+  const texts = listedTexts[dwords] ??= new Array(2 * (AGPR0 + VGPR_COUNT)).fill(undefined);
+  if (list === "") return texts[2 * code] ??= ` ${operandText(instruction, code, dwords)}`;
+  return list + (texts[2 * code + 1] ??= `, ${operandText(instruction, code, dwords)}`);
 }
 
 function isSmall(value: number): boolean {

@@ -13,7 +13,7 @@ import {
 } from "./memory_text.ts";
 import { interpolatedHalves, isMixed, outputModifiers, vectorModifiers } from "./modifier_text.ts";
 import { isConstant, isVgpr, LITERAL, NONE, type OperandType } from "./operand.ts";
-import { hex, immediateText, isInlinable, operandText } from "./operand_text.ts";
+import { hex, immediateText, isInlinable, isPlainOperand, operandText, withOperand, withText } from "./operand_text.ts";
 
 const PARAMETERS = ["p10", "p20", "p0"];
 /** The place of the destination among the bits of `opSel`. */
@@ -33,7 +33,7 @@ export function printInstruction(instruction: Instruction, waveSize: WaveSize): 
     case "sop1":
     case "sop2":
     case "sopc":
-      return name + aluOperands(instruction, waveSize, simm16Text(instruction));
+      return name + withText(aluOperands(instruction, waveSize), simm16Text(instruction));
     case "sopk":
     case "sopp":
       return name + immediateOperands(instruction);
@@ -75,7 +75,8 @@ function mnemonic({ opcode: { name, variants, format, generation }, variant, lon
   if (format === "vopc" && !long && variant !== "e32" && (variant !== "sdwa" || generation.major === 8)) return name;
   if (variant === "sdwa") return `${name}_sdwa`;
   if (variant === "dpp16" || variant === "dpp8") return name + (long ? "_e64_dpp" : "_dpp");
-  return variants.includes(long ? "e32" : "e64") ? `${name}_${variant}` : name;
+  if (!variants.includes(long ? "e32" : "e64")) return name;
+  return name + (variant === "e32" ? "_e32" : `_${variant}`);
 }
 
 function immediateOperands(instruction: Instruction): string {
@@ -87,16 +88,30 @@ function immediateOperands(instruction: Instruction): string {
   return opcode.name.startsWith("s_setreg") ? operandList(immediate, register) : operandList(register, immediate);
 }
 
-function aluOperands(instruction: Instruction, waveSize: WaveSize, immediate = ""): string {
+function aluOperands(instruction: Instruction, waveSize: WaveSize): string {
   const { opcode, dst } = instruction;
-  return operandList(
-    optionalText(instruction, dst, instruction.dstDwords) + halfText(instruction, DESTINATION, dst, opcode.dst),
-    optionalText(instruction, instruction.sdst, instruction.sdstDwords),
-    sourceText(instruction, 0, instruction.src0, opcode.src0, waveSize),
-    sourceText(instruction, 1, instruction.src1, opcode.src1, waveSize),
-    sourceText(instruction, 2, instruction.src2, opcode.src2, waveSize),
-    immediate,
-  );
+  let list = withOperand("", instruction, dst, instruction.dstDwords) +
+    halfText(instruction, DESTINATION, dst, opcode.dst);
+  list = withOperand(list, instruction, instruction.sdst, instruction.sdstDwords);
+  list = withSource(list, instruction, 0, instruction.src0, opcode.src0, waveSize);
+  list = withSource(list, instruction, 1, instruction.src1, opcode.src1, waveSize);
+  return withSource(list, instruction, 2, instruction.src2, opcode.src2, waveSize);
+}
+
+function withSource(
+  list: string,
+  instruction: Instruction,
+  index: number,
+  code: number,
+  info: OperandInfo,
+  waveSize: WaveSize,
+): string {
+  if (code === NONE) return list;
+  const { opcode, neg, abs, sext } = instruction;
+  const isPlain = isPlainOperand(code) && (neg | abs | sext) === 0 && !info.half && info.file !== "dst" &&
+    info.file !== "literal" && opcode.format !== "vopd";
+  if (isPlain) return withOperand(list, instruction, code, waveSize === 64 ? info.dwords64 : info.dwords);
+  return withText(list, sourceText(instruction, index, code, info, waveSize));
 }
 
 /** For gfx12, LLVM has whole registers and `op_sel`, and no text for a high half in a short encoding. */

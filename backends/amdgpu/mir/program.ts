@@ -1,4 +1,5 @@
 /** A function in the machine IR. Until registers are allocated it is in SSA: each register is written once, and whole. */
+import type { Fn } from "../../../ir/function.ts";
 import type { Kernel } from "../../../ir/kernel.ts";
 import type { WaveSize } from "../../../isa/amd/instruction.ts";
 import { NONE } from "../../../isa/amd/operand.ts";
@@ -68,6 +69,8 @@ export class Program {
   readonly target: Target;
   readonly waveSize: WaveSize;
   readonly convention: Convention;
+  /** The function that it is made from. */
+  source: Fn | null = null;
   /** For a kernel, its launch interface, with the argument block laid out as the HSA runtime does. */
   kernel: Kernel | null = null;
   mode: FloatMode = { round32: 0, round64: 0, denormals32: 3, denormals64: 3, ieee: true, dx10Clamp: true };

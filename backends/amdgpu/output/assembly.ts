@@ -9,7 +9,8 @@ import { printInstruction } from "../../../isa/amd/printer.ts";
 import type { MachineInst } from "../mir/instruction.ts";
 import type { Program } from "../mir/program.ts";
 import type { Target } from "../mir/target.ts";
-import { dataOf, type Metadata, metadataOf, settingsOf, symbolsOf, targetId, textPadding } from "./interface.ts";
+import { dataOf, metadataOf, settingsOf, symbolsOf, targetId, textPadding } from "./interface.ts";
+import { yamlText } from "./yaml.ts";
 
 const DATA = ".Ldata";
 const BYTES_IN_LINE = 32;
@@ -21,7 +22,7 @@ function instructionText(inst: MachineInst, { waveSize }: Program, prefix: strin
   const text = printInstruction(inst, waveSize);
   if (fixup === null) {
     // The assembler would take the high half of such a double for an inline integer.
-    const misread = opcode.src0.type === "f64" && literal > 0 && literal <= 64 && hasLiteral(inst);
+    const misread = literal > 0 && literal <= 64 && opcode.src0.type === "f64" && hasLiteral(inst);
     return misread ? text.replaceAll(hex(literal), `lit(${hex(literal)})`) : text;
   }
   const { anchor, high, to } = fixup, operands = text.slice(0, text.lastIndexOf(" "));
@@ -49,27 +50,27 @@ function functionText(program: Program, symbol: string, index: number, advice: s
     const destination = body.at(-1)?.destination;
     if (destination) labelled[destination.id] = 1;
   }
+  // The tab before each instruction comes from the join, so a label goes at the end of the line before it.
   const lines = [
     `\t.text\n\t.protected ${symbol}\n\t.globl ${symbol}\n\t.p2align 8\n\t.type ${symbol},@function\n${symbol}:`,
   ];
   for (const { id, body } of blocks) {
-    if (labelled[id] === 1) lines.push(`${prefix}${id}:`);
-    for (const inst of body) {
-      lines.push(`\t${instructionText(inst, program, prefix)}`);
+    if (labelled[id] === 1) lines[lines.length - 1] += `\n${prefix}${id}:`;
+    const jumpsFar = body.length > 0 && body[body.length - 1].opcode.meaning === "s_setpc_b64";
+    for (let i = 0; i < body.length; i++) {
+      const inst = body[i];
+      let line = instructionText(inst, program, prefix);
       if (unadvised && hasLaneMask(inst)) {
-        lines[lines.length - 1] += ` ${advice}`;
+        line += ` ${advice}`;
         unadvised = false;
       }
-      if (inst.opcode.meaning === "s_getpc_b64" && body.at(-1)!.opcode.meaning === "s_setpc_b64") {
-        lines.push(`${prefix}pc${inst.address}:`);
-      }
+      lines.push(jumpsFar && inst.opcode.meaning === "s_getpc_b64" ? `${line}\n${prefix}pc${inst.address}:` : line);
     }
   }
-  lines.push(`${prefix}end:\n\t.size ${symbol}, ${prefix}end-${symbol}\n`);
-  const text = lines.join("\n");
+  const text = `${lines.join("\n\t")}\n${prefix}end:\n\t.size ${symbol}, ${prefix}end-${symbol}\n`;
   if (convention !== "kernel") return text;
-  const directives = descriptorDirectives(target.generation, settingsOf(program)).join("\n\t\t");
-  return `${text}\t.rodata\n\t.p2align 6\n\t.amdhsa_kernel ${symbol}\n\t\t${directives}\n\t.end_amdhsa_kernel\n`;
+  const directives = descriptorDirectives(target.generation, settingsOf(program));
+  return `${text}\t.rodata\n\t.p2align 6\n\t.amdhsa_kernel ${symbol}${directives}\n\t.end_amdhsa_kernel\n`;
 }
 
 function bytesText(bytes: Uint8Array): string {
@@ -92,30 +93,6 @@ function dataText(data: Data): string {
   return text + bytesText(bytes.subarray(at));
 }
 
-/** A value in YAML's flow style. A string is tagged and escaped unless it could be nothing but a string. */
-function flowText(value: Metadata): string {
-  if (typeof value === "number") return `${value}`;
-  if (Array.isArray(value)) return `[${value.map(flowText).join(", ")}]`;
-  if (typeof value === "object") {
-    let text = "";
-    for (const key in value) {
-      text += `${text === "" ? "{" : ","} ${key}: ${flowText((value as Record<string, Metadata>)[key])}`;
-    }
-    return `${text || "{"} }`;
-  }
-  if (typeof value !== "string" || /^[A-Za-z_][\w.-]{8,}$/.test(value)) return String(value);
-  return `!str "${value.replace(/[^\w.$-]/gu, (char) => `\\U${char.codePointAt(0)!.toString(16).padStart(8, "0")}`)}"`;
-}
-
-/** A list of maps has a line for each, and a kernel a line for each of its keys. */
-function blockText(map: Readonly<Record<string, Metadata>>, indent: string): string {
-  return Object.entries(map).map(([key, value]) => {
-    if (!Array.isArray(value) || typeof value[0] !== "object") return `${key}: ${flowText(value)}`;
-    const items = value.map((item) => indent === "" ? blockText(item, "    ") : flowText(item));
-    return [`${key}:`, ...items].join(`\n${indent}  - `);
-  }).join(`\n${indent}`);
-}
-
 /** No directive tells the assembler how wide a lane mask is. */
 function waveFeatures(programs: readonly Program[]): string {
   return programs.some(({ waveSize }) => waveSize === 32) ? "+wavefrontsize32,+wavefrontsize64" : "+wavefrontsize64";
@@ -125,13 +102,13 @@ function waveFeatures(programs: readonly Program[]): string {
  * The assembly of a module. One with no kernel has no directive that needs the HSA triple.
  *
  * @param finish Given for programs that are still empty. Each is finished just before it is printed, and its code is then
- * dropped, so that only one is in memory at a time.
+ * dropped, so that few are in memory at a time.
  */
 export function printModule(
   programs: readonly Program[],
   data: Data | null,
   target: Target,
-  finish?: (program: Program, index: number) => void,
+  finish?: (index: number) => void,
 ): string {
   const symbols = symbolsOf(programs), padding = textPadding(target);
   const hasKernels = programs.some(({ convention }) => convention === "kernel");
@@ -140,7 +117,7 @@ export function printModule(
     hasKernels ? `\t.amdgcn_target "${targetId(target)}"\n\t.amdhsa_code_object_version ${CODE_OBJECT_VERSION}\n` : "",
     programs.some(hasUnusualWave) ? `${advice}\n` : "",
     ...programs.map((program, index) => {
-      finish?.(program, index);
+      finish?.(index);
       const text = functionText(program, symbols[index], index, advice);
       if (finish !== undefined) program.blocks = [];
       return text;
@@ -152,9 +129,7 @@ export function printModule(
       : "",
     data === null ? "" : dataText(data),
     hasKernels
-      ? `\t.amdgpu_metadata\n---\n${
-        blockText(metadataOf(programs, symbols, target), "")
-      }\n...\n\t.end_amdgpu_metadata\n`
+      ? `\t.amdgpu_metadata\n---\n${yamlText(metadataOf(programs, symbols, target))}\n...\n\t.end_amdgpu_metadata\n`
       : "",
   ].filter((part) => part !== "").join("\n");
 }

@@ -1,5 +1,5 @@
 /** What a code object says of a module besides its code: symbols, kernel descriptors, metadata and data. */
-import type { Holding } from "../../../ir/kernel.ts";
+import type { ArgumentField, Holding } from "../../../ir/kernel.ts";
 import type { Data } from "../../../ir/module.ts";
 import type { ObjectData } from "../../../isa/amd/code_object_writer.ts";
 import { type KernelSettings, totalSgprs } from "../../../isa/amd/descriptor_writer.ts";
@@ -24,12 +24,17 @@ const VALUE_KINDS: { readonly [H in Holding]?: string } = {
   dynamicSharedBytes: "hidden_dynamic_lds_size",
 };
 
+function plainName(name: string): string {
+  // The assembler defines `UC_VERSION_GFX10` and the like itself.
+  if (/^(?!UC_VERSION_)[A-Za-z_]\w*$/.test(name)) return name;
+  return name.replace(/[^\w.$]/g, "_").replace(/^(?![A-Za-z_])|^(?=UC_VERSION_)/, "_").replace(/\.kd$/, "_kd");
+}
+
 /** The symbol of each program: its name, with `_` for what an assembler could misread, and made distinct. */
 export function symbolsOf(programs: readonly Program[]): string[] {
   const taken = new Set<string>(), tried = new Map<string, number>();
   return programs.map(({ name }) => {
-    // The assembler defines `UC_VERSION_GFX10` and the like itself.
-    const plain = name.replace(/[^\w.$]/g, "_").replace(/^(?![A-Za-z_])|^(?=UC_VERSION_)/, "_").replace(/\.kd$/, "_kd");
+    const plain = plainName(name);
     let symbol = plain;
     while (taken.has(symbol)) symbol = `${plain}.${tried.set(plain, (tried.get(plain) ?? 1) + 1).get(plain)}`;
     taken.add(symbol);
@@ -63,36 +68,37 @@ export function settingsOf(program: Program): KernelSettings {
   };
 }
 
+function describeArgument({ offset, bytes, holds }: ArgumentField): Metadata {
+  const kind = VALUE_KINDS[holds];
+  if (kind === undefined) throw new Error(`HSA has no argument that holds ${holds}`);
+  const described: Record<string, Metadata> = { ".offset": offset, ".size": bytes, ".value_kind": kind };
+  if (holds === "buffer") described[".address_space"] = "global";
+  return described;
+}
+
 function describeKernel(program: Program, symbol: string): Metadata {
   const { name, waveSize, target } = program, kernel = program.kernel!, allocation = program.allocation!;
   const { block, maxThreads } = kernel;
-  return {
+  const described: Record<string, Metadata> = {
     ".name": name,
     ".symbol": `${symbol}.kd`,
-    ".args": kernel.arguments.map(({ offset, bytes, holds }) => {
-      if (VALUE_KINDS[holds] === undefined) throw new Error(`HSA has no argument that holds ${holds}`);
-      return {
-        ".offset": offset,
-        ".size": bytes,
-        ".value_kind": VALUE_KINDS[holds],
-        ...holds === "buffer" && { ".address_space": "global" },
-      };
-    }),
+    ".args": kernel.arguments.map(describeArgument),
     ".kernarg_segment_size": kernel.argumentBytes,
     ".kernarg_segment_align": 16,
     ".group_segment_fixed_size": kernel.sharedBytes,
     ".private_segment_fixed_size": allocation.scratchBytes,
     ".wavefront_size": waveSize,
     ".max_flat_workgroup_size": block === null ? maxThreads : block[0] * block[1] * block[2],
-    ...block !== null && { ".reqd_workgroup_size": block },
-    ".uniform_work_group_size": 1,
-    ".sgpr_count": totalSgprs(target.generation, allocation.sgprs),
-    ".vgpr_count": allocation.vgprs,
-    ".sgpr_spill_count": allocation.scalarSpills,
-    ".vgpr_spill_count": allocation.vectorSpills,
-    ".uses_dynamic_stack": false,
-    ...target.major >= 10 && { ".workgroup_processor_mode": 1 },
   };
+  if (block !== null) described[".reqd_workgroup_size"] = block;
+  described[".uniform_work_group_size"] = 1;
+  described[".sgpr_count"] = totalSgprs(target.generation, allocation.sgprs);
+  described[".vgpr_count"] = allocation.vgprs;
+  described[".sgpr_spill_count"] = allocation.scalarSpills;
+  described[".vgpr_spill_count"] = allocation.vectorSpills;
+  described[".uses_dynamic_stack"] = false;
+  if (target.major >= 10) described[".workgroup_processor_mode"] = 1;
+  return described;
 }
 
 /** The target as a code object names it. */

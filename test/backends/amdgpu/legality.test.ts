@@ -4,7 +4,7 @@ import { emptyProgram } from "../../../backends/amdgpu/launch.ts";
 import type { Program } from "../../../backends/amdgpu/mir/program.ts";
 import type { Stage } from "../../../backends/amdgpu/mir/stage.ts";
 import { targetFor } from "../../../backends/amdgpu/mir/target.ts";
-import { stagesFor } from "../../../backends/amdgpu/mod.ts";
+import { stages } from "../../../backends/amdgpu/mod.ts";
 import { runStages } from "../../../backends/amdgpu/stages.ts";
 import { decodeLaunch } from "../../../executors/launch.ts";
 import { parseModule } from "../../../ir/text/mod.ts";
@@ -155,8 +155,8 @@ describeWith(["llvm-mc-22"], "the constant bus and literals", () => {
 describe("a stage that goes wrong", () => {
   function runWith(change: (program: Program) => void): void {
     const module = parseModule(kernelOf("%r = fma %v, %s0, %s1")), [fn] = module.functions;
-    const [first, ...rest] = stagesFor(fn), meddle: Stage = { name: "meddle", run: change };
-    runStages(emptyProgram(fn, targetFor("gfx1200")), [first, meddle, ...rest], fn, { module });
+    const [first, ...rest] = stages, meddle: Stage = { name: "meddle", run: change };
+    runStages([emptyProgram(fn, targetFor("gfx1200"))], [first, meddle, ...rest], { module });
   }
   const fmaOf = ({ blocks }: Program) => blocks[0].body.find(({ opcode }) => opcode.name === "v_fma_f32")!;
 

@@ -24,7 +24,7 @@ const ROUNDS = process.env.CROSSLANE_THOROUGH ? 160 : 16;
 /** Runs the stages with every check. */
 function finish(program: Program) {
   const given = { name: "given", establishes: [machineSsa, legalForTarget], run() {} };
-  runStages(program, [given, ...finishingStages], undefined as never, { module: undefined as never });
+  runStages([program], [given, ...finishingStages], { module: undefined as never });
   return program;
 }
 
