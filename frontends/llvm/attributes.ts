@@ -3,7 +3,8 @@ import type { Attributes } from "../../ir/general/detail.ts";
 import { printType } from "../../ir/general/print/types.ts";
 import { Type } from "../../ir/types.ts";
 import { Role } from "./lexer/keywords.ts";
-import { type Lexer, quoted } from "./lexer/lexer.ts";
+import type { Lexer } from "./lexer/lexer.ts";
+import { quoted } from "./lexer/quoting.ts";
 import { Token } from "./lexer/tokens.ts";
 import { maxArgumentLength, maxAttributes } from "./limits.ts";
 import { readAlignment } from "./operations.ts";
@@ -50,13 +51,14 @@ const droppedConventions: ReadonlyMap<string, string> = new Map([["webkit_jscc",
 
 /** The attributes of one module. */
 export class AttributeReader {
-  /** The `attributes #0 = { ... }` lines. */
-  readonly lines: string[] = [];
   private readonly lexer: Lexer;
   private readonly types: TypeReader;
   /** The groups that an earlier reading found to be undefined, which this one leaves out. */
   private readonly missing: ReadonlySet<number>;
   private readonly groups = new Map<number, Map<string, string>>();
+  /** Each definition of a group: its number, and where its attributes start. */
+  private readonly definitions: (readonly [group: number, start: number])[] = [];
+  private spelled: readonly string[] | undefined;
   /** Where each group is first named. */
   private readonly uses = new Map<number, number>();
 
@@ -64,6 +66,14 @@ export class AttributeReader {
     this.lexer = lexer;
     this.types = types;
     this.missing = missing;
+  }
+
+  /** The `attributes #0 = { ... }` lines. Few back ends ask, so they are read again for their text. */
+  get lines(): readonly string[] {
+    return this.spelled ??= this.definitions.flatMap(([group, start]) => {
+      const text = this.lexer.detour(start, () => this.function(null));
+      return text === "" ? [] : [`attributes #${group} = { ${text} }`];
+    });
   }
 
   /** The groups that are named but not defined, by number. */
@@ -118,8 +128,8 @@ export class AttributeReader {
     return { text: from < lexer.start ? join(text, lexer.since(from)) : text, byval, byref, align };
   }
 
-  /** Reads the attributes of a function, a call or a variable, and adds them to a set if one is given. */
-  function(set: AttributeSet | null): string {
+  /** Reads the attributes of a function, a call or a variable, adds them to a set if one is given, and gives their text if it `spells`. */
+  function(set: AttributeSet | null, spells = true): string {
     const { lexer } = this;
     let text = "";
     for (let count = 1;; count++) {
@@ -136,10 +146,11 @@ export class AttributeReader {
         text = join(text, `preallocated(${printType(this.typeArgument(-1))})`);
         continue;
       } else if (lexer.atRole(Role.function)) {
+        const word = lexer.word.text;
         this.keyword();
-        set?.own.set(lexer.since(start), "");
+        set?.own.set(lexer.previousEnd === start + word.length ? word : lexer.since(start), "");
       } else return text;
-      text = join(text, lexer.since(start));
+      if (spells) text = join(text, lexer.since(start));
     }
   }
 
@@ -152,10 +163,11 @@ export class AttributeReader {
     lexer.next();
     lexer.expect(Token.equals);
     lexer.expect(Token.openBrace);
-    const { start } = lexer, text = this.function(set);
+    const { start } = lexer;
+    this.function(set, false);
     if (set.groups.length > 0) lexer.fail("an attribute group cannot name another", start);
     if (!lexer.accept(Token.closeBrace)) lexer.expected("an attribute or `}`");
-    if (text !== "") this.lines.push(`attributes #${group} = { ${text} }`);
+    this.definitions.push([group, start]);
     const earlier = this.groups.get(group);
     if (earlier === undefined) this.groups.set(group, set.own);
     else for (const [key, value] of set.own) earlier.set(key, value);

@@ -10,7 +10,8 @@ import { Inst, noOrigin } from "../../ir/instruction.ts";
 import type { OpInfo } from "../../ir/op_info.ts";
 import { Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
-import { type Lexer, quoted } from "./lexer/lexer.ts";
+import type { Lexer } from "./lexer/lexer.ts";
+import { quoted } from "./lexer/quoting.ts";
 import { Token } from "./lexer/tokens.ts";
 import { maxCounts } from "./limits.ts";
 import { readNumber } from "./numbers.ts";
@@ -199,7 +200,9 @@ export class ConstantReader {
     this.demand((fields !== null || open !== Token.openBrace) && token === (packed ? Token.less : open), type);
     if (packed) lexer.next();
     lexer.expect(open);
-    const { count, element } = "count" in shape ? shape : { count: fields!.length, element: Type.void };
+    const { count, element } = shape.kind === "array" || shape.kind === "vector"
+      ? shape
+      : { count: fields!.length, element: Type.void };
     const elements: Constant[] = [];
     // The type says how many will follow, so too many are refused before any is read.
     if (count > maxCounts["items in lists"]) lexer.countItems(count);

@@ -81,7 +81,8 @@ export class KernelFinder {
     const flat = attributes.get("amdgpu-flat-work-group-size")?.split(",").slice(1).map(Number) ?? [];
     const [x, y, z] = block ?? sizeOf(flat) ?? nvvmSize("maxntid") ?? [mostThreads, 1, 1];
     const waveSize = forAmd && !this.triple.startsWith("nvptx") ? this.amdWaveSize(attributes, target) : 32;
-    return kernel({ waveSize, maxThreads: x * y * z, block, ...isShader && { registers } });
+    const maxThreads = x * y * z;
+    return kernel(isShader ? { waveSize, maxThreads, block, registers } : { waveSize, maxThreads, block });
   }
 
   /**
@@ -89,13 +90,13 @@ export class KernelFinder {
    * nothing could tell: it then has the size that is usual for the processor being compiled for.
    */
   private amdWaveSize(attributes: ReadonlyMap<string, string>, target: string): number {
-    const features = attributes.get("target-features")?.split(",") ?? [];
-    const chosen = features.findLast((feature) => /^\+wavefrontsize(?:32|64)$/.test(feature));
-    if (chosen !== undefined) return Number(chosen.slice(-2));
+    const features = `,${attributes.get("target-features") ?? ""},`;
+    const narrow = features.lastIndexOf(",+wavefrontsize32,"), wide = features.lastIndexOf(",+wavefrontsize64,");
+    if (narrow !== wide) return narrow > wide ? 32 : 64;
     const named = attributes.get("target-cpu") ?? "", processor = /^(?:generic.*)?$/.test(named) ? this.arch : named;
     if (processor === "") {
       return this.suggestsNarrowWaves || (!this.seesWaves && narrowByDefault.test(target)) ? 32 : 64;
     }
-    return narrowByDefault.test(processor) && !features.includes("-wavefrontsize32") ? 32 : 64;
+    return narrowByDefault.test(processor) && !features.includes(",-wavefrontsize32,") ? 32 : 64;
   }
 }

@@ -5,7 +5,8 @@
 import type { Constant } from "../../ir/general/detail.ts";
 import { Type } from "../../ir/types.ts";
 import { type ConstantReader, spellTyped } from "./constants.ts";
-import { type Lexer, quoted } from "./lexer/lexer.ts";
+import type { Lexer } from "./lexer/lexer.ts";
+import { quoted } from "./lexer/quoting.ts";
 import { Token } from "./lexer/tokens.ts";
 import type { GlobalSymbol, Symbols } from "./symbols.ts";
 import type { TypeReader, Undeclared } from "./types.ts";

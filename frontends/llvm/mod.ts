@@ -11,6 +11,9 @@ import { LlvmProgram } from "./program.ts";
 /** How far into a file its first declaration is looked for. */
 const sniffedBytes = 1 << 20;
 
+/** Most files have it in their first lines, which are tried alone first. */
+const firstLinesBytes = 512, newline = 10;
+
 const name = String.raw`(?:[-\w$.\\]+|"[^"\n]*")`;
 
 /** A line that only LLVM IR has. */
@@ -32,10 +35,10 @@ function isBitcode(bytes: Uint8Array): boolean {
 
 function recognizes({ bytes, name }: Source): boolean {
   if (isBitcode(bytes)) return true;
-  const start = bytes.subarray(0, sniffedBytes);
+  if (bytes.subarray(0, 1024).includes(0)) return false;
+  const declares = (length: number): boolean => declaration.test(new TextDecoder().decode(bytes.subarray(0, length)));
   // The name is the last resort, so that a file whose only line is wrong still gets a syntax error.
-  return !start.subarray(0, 1024).includes(0) &&
-    (declaration.test(new TextDecoder().decode(start)) || /\.ll$/i.test(name));
+  return declares(bytes.lastIndexOf(newline, firstLinesBytes) + 1) || declares(sniffedBytes) || /\.ll$/i.test(name);
 }
 
 function open({ bytes, guest, ...given }: Source): Program {

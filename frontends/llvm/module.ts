@@ -7,7 +7,7 @@ import { Body } from "./body/body.ts";
 import { debugIntrinsics } from "./body/debug.ts";
 import { readFunction, type WrittenFunction } from "./functions.ts";
 import { readGlobal } from "./globals.ts";
-import { quoted, showName } from "./lexer/lexer.ts";
+import { quoted, showName } from "./lexer/quoting.ts";
 import { Token } from "./lexer/tokens.ts";
 import { type Missing, Reader } from "./reader.ts";
 import type { GlobalSymbol } from "./symbols.ts";

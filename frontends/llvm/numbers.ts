@@ -1,7 +1,8 @@
 /** Turns the integer and float literals at the cursor into the bits of a type. */
 import { type Shape, shapeOf } from "../../ir/general/types.ts";
 import type { Type } from "../../ir/types.ts";
-import { type Lexer, quoted } from "./lexer/lexer.ts";
+import type { Lexer } from "./lexer/lexer.ts";
+import { quoted } from "./lexer/quoting.ts";
 import { Token } from "./lexer/tokens.ts";
 import { maxIntegerBits } from "./limits.ts";
 import { showType } from "./types.ts";

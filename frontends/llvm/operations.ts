@@ -5,7 +5,8 @@ import { shapeOf } from "../../ir/general/types.ts";
 import type { OpInfo } from "../../ir/op_info.ts";
 import { Type } from "../../ir/types.ts";
 import { Role } from "./lexer/keywords.ts";
-import { type Lexer, quoted } from "./lexer/lexer.ts";
+import type { Lexer } from "./lexer/lexer.ts";
+import { quoted } from "./lexer/quoting.ts";
 import { Token } from "./lexer/tokens.ts";
 import { showType, type TypeReader } from "./types.ts";
 

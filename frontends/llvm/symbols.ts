@@ -1,8 +1,9 @@
 /** The module's functions, variables and aliases by name, and which of them mention which. */
 import type { Constant, Name } from "../../ir/general/detail.ts";
 import { Type } from "../../ir/types.ts";
-import { type Lexer, noWord, showName } from "./lexer/lexer.ts";
-import { NameTable } from "./lexer/words.ts";
+import type { Lexer } from "./lexer/lexer.ts";
+import { showName } from "./lexer/quoting.ts";
+import { NameTable, noWord } from "./lexer/words.ts";
 import { showType } from "./types.ts";
 
 /** What `@name` stands for. */

@@ -57,12 +57,14 @@ export class TypeMaker {
 
   /** A function type. It takes over `params`. */
   signature(result: Type, params: readonly Type[], variadic: boolean): Type {
-    const hash = params.reduce(hashStep, hashStep(hashSeed, result * 2 + Number(variadic))) >> 1;
-    const known = this.signatures.get(hash), shape = shapeOf(known ?? Type.void);
-    if (
-      shape.kind === "function" && shape.result === result && shape.variadic === variadic &&
-      shape.params.length === params.length && shape.params.every((type, index) => type === params[index])
-    ) return known!;
+    let hash = hashStep(hashSeed, result * 2 + Number(variadic));
+    for (let i = 0; i < params.length; i++) hash = hashStep(hash, params[i]);
+    const known = this.signatures.get(hash >>= 1), shape = shapeOf(known ?? Type.void);
+    if (shape.kind === "function" && shape.result === result && shape.variadic === variadic) {
+      let same = 0;
+      while (same < params.length && shape.params[same] === params[same]) same++;
+      if (same === params.length && same === shape.params.length) return known!;
+    }
     const type = this.make({ kind: "function", result, params, variadic }, [result, ...params]);
     this.signatures.set(hash, type);
     return type;

@@ -6,9 +6,9 @@
  */
 import type { Name } from "../../ir/general/detail.ts";
 import { printType } from "../../ir/general/print/types.ts";
-import { shapeOf, typeOf } from "../../ir/general/types.ts";
+import { isScalarType, shapeOf, typeOf } from "../../ir/general/types.ts";
 import { Type } from "../../ir/types.ts";
-import { quoted, showName } from "./lexer/lexer.ts";
+import { quoted, showName } from "./lexer/quoting.ts";
 import { nesting, Token } from "./lexer/tokens.ts";
 import { NameTable } from "./lexer/words.ts";
 import { maxIntegerBits } from "./limits.ts";
@@ -78,6 +78,8 @@ export class TypeReader extends TypeMaker {
   readonly undeclared: Undeclared[] = [];
   /** Where the type that was read last starts. */
   lastStart = 0;
+  /** Whether a pointer with a `*` has been read. */
+  hasTypedPointers = false;
   private readonly named = new NameTable<Named>();
   /** The names without a type yet that the type being read holds by value. */
   private pending: Named[] = [];
@@ -96,8 +98,8 @@ export class TypeReader extends TypeMaker {
 
   /** Reads the type of a value: not void, a label or a function. */
   value(): Type {
-    const { start } = this.lexer;
-    return this.checkValue(this.any(), start);
+    const { start } = this.lexer, type = this.any();
+    return type !== Type.void && isScalarType(type) ? type : this.checkValue(type, start);
   }
 
   /** Reads any type. */
@@ -172,6 +174,7 @@ export class TypeReader extends TypeMaker {
       else if (lexer.token === Token.star || lexer.atWord("addrspace")) {
         if (type === Type.void || type === labelType) lexer.fail(`nothing can point to ${showType(type)}`);
         this.lastSuffix = lexer.start;
+        this.hasTypedPointers = true;
         type = this.pointer(this.addressSpace(0));
         lexer.expect(Token.star);
         if (this.pending.length > held) this.pending.length = held;

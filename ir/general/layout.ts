@@ -75,9 +75,13 @@ export class DataLayout {
 
   /** A type's layout. */
   of(type: Type): Layout {
-    let layout = this.layouts.get(type);
+    return this.layouts.get(type) ?? this.layOut(type);
+  }
+
+  private layOut(type: Type): Layout {
+    let layout: Layout | undefined;
     // Named structs can nest deeper than the call stack, so the parts are laid out first, from a list.
-    for (const work = layout === undefined ? [type] : []; work.length > 0;) {
+    for (const work = [type]; work.length > 0;) {
       const next = work[work.length - 1], before = work.length;
       for (const part of partsOf(shapeOf(next))) if (!this.layouts.has(part)) work.push(part);
       if (work.length === before) this.layouts.set(work.pop()!, layout = this.layouts.get(next) ?? this.compute(next));

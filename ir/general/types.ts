@@ -23,6 +23,23 @@ export type Shape =
   /** `label`, `token`, `metadata`, `x86_amx` and target types, as LLVM spells them. */
   | { readonly kind: "other"; readonly text: string };
 
+/** A stored shape has every kind's members, since V8 is slow to read `kind` from objects of nine layouts. */
+const blank = {
+  kind: undefined,
+  bits: undefined,
+  name: undefined,
+  space: undefined,
+  element: undefined,
+  count: undefined,
+  scalable: undefined,
+  fields: undefined,
+  packed: undefined,
+  result: undefined,
+  params: undefined,
+  variadic: undefined,
+  text: undefined,
+};
+
 const shapes: Shape[] = [];
 const numbers = new Map<string, Type>();
 
@@ -53,7 +70,7 @@ function keyOf(shape: Shape): string {
 export function typeOf(shape: Shape): Type {
   const key = keyOf(shape);
   let type = numbers.get(key);
-  if (type === undefined) numbers.set(key, type = shapes.push(shape) - 1);
+  if (type === undefined) numbers.set(key, type = shapes.push({ ...blank, ...shape }) - 1);
   return type;
 }
 

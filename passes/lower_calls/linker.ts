@@ -128,6 +128,8 @@ export class Linker {
     if (isAssembly) return;
     if (callee?.blocks.length === 0) {
       this.reach(callee);
+      const named = constantOf(pointer)!;
+      if (named.kind === "global" && named.name === callee.detail!.name) return;
       return call.setOperand(
         0,
         b.fn.generalConstant({ type: pointer.type, kind: "global", name: callee.detail!.name }),

@@ -51,8 +51,17 @@ export const lowerCalls: Pass<"dominance", never, "no-calls"> = definePass({
 
 /** The trailer is passed on unread, since a front end may put it together only when asked. */
 function withOnly(detail: ModuleDetail, names: ReadonlySet<Name>): ModuleDetail {
-  return Object.defineProperties({} as ModuleDetail, {
-    ...Object.getOwnPropertyDescriptors(detail),
-    globals: { value: detail.globals.filter(({ name }) => names.has(name)), enumerable: true },
-  });
+  const { triple, dataLayout, types, header, flags } = detail;
+  const globals = detail.globals.filter(({ name }) => names.has(name));
+  return {
+    triple,
+    dataLayout,
+    types,
+    globals,
+    header,
+    flags,
+    get trailer(): readonly string[] {
+      return detail.trailer;
+    },
+  };
 }

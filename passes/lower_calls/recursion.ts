@@ -18,6 +18,7 @@ const crossLaneWords =
 /** Replaces each recursive function that is called from outside its group. */
 export function removeRecursion(functions: Fn[], target: Target, warn: (problem: Problem) => void): void {
   const calls = functions.map((fn) => fn.find(Op.call)), entered = functions.map(({ kernel }) => kernel !== null);
+  if (calls.every(({ length }) => length === 0)) return;
   const kernels = functions.map((_, id) => ({ id })).filter(({ id }) => entered[id]);
   const groupOf = components(functions.length, kernels, ({ id }) => calls[id].map(({ imm }) => ({ id: imm })));
   // Callees come first, and what the kernels do not call is in none.

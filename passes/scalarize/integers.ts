@@ -36,6 +36,7 @@ export class Integers {
 
   /** A number, wrapped to a width. */
   constant(bits: number, value: number | bigint): Int {
+    if (bits === 32 && typeof value === "number") return this.of(this.b.i32(value));
     const words: Inst[] = [];
     for (let rest = BigInt(value); words.length * 32 < bits; rest >>= 32n) {
       words.push(this.b.i32(Number(rest & 0xffffffffn)));

@@ -5,6 +5,7 @@ import { General } from "../../ir/general/ops.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { maxInstructions } from "../../ir/limits.ts";
 import { Op } from "../../ir/ops.ts";
+import { int32Table } from "../../ir/side_tables.ts";
 import { Type } from "../../ir/types.ts";
 import { lowerArguments } from "./arguments.ts";
 import { effects } from "./effects.ts";
@@ -53,7 +54,7 @@ class Walk {
   run(): void {
     const { cx, heads, sources } = this, { source } = cx;
     for (const work = [source.entry]; work.length > 0;) this.lowerBlock(work.pop()!, work);
-    const positions = new Int32Array(source.blocks.length);
+    const positions = int32Table(source.blocks.length);
     for (const block of this.lowered) {
       if (block.first!.op !== Op.phi) continue;
       block.predecessors.forEach(({ id }, position) => positions[id] = position);
@@ -83,14 +84,25 @@ class Walk {
 }
 
 function lowerInstruction(cx: Lowering, inst: Inst): Pieces {
-  const { b } = cx, { op, type } = inst, types = cx.piecesOf(type);
-  if (op === Op.phi) return types.map((piece) => b.phi(b.block, piece));
+  const { op, type } = inst, types = cx.piecesOf(type);
+  if (op === Op.phi) return phisFor(cx, types);
   if (!op.variadic) return [copyCore(cx, inst)];
   const operation = operations[op.id];
   if (operation === undefined) return (effects[op.id] ?? refuseOp)(cx, inst);
-  const operands: Value[] = [];
-  for (let i = 0, count = inst.operandCount; i < count; i++) operands.push(cx.value(inst.operand(i)));
-  return operation(cx, type, operands, inst.detail!);
+  return operation(cx, type, operandsOf(cx, inst), inst.detail!);
+}
+
+function phisFor({ b }: Lowering, types: readonly Type[]): Pieces {
+  return types.map((type) => b.phi(b.block, type));
+}
+
+/** A literal takes a fifth of the memory of a list that has been pushed to. */
+function operandsOf(cx: Lowering, inst: Inst): Value[] {
+  const count = inst.operandCount, first = cx.value(inst.operand(0));
+  if (count === 1) return [first];
+  const operands = [first, cx.value(inst.operand(1))];
+  for (let i = 2; i < count; i++) operands.push(cx.value(inst.operand(i)));
+  return operands;
 }
 
 /** A pass may have put core ops among the general ones. */

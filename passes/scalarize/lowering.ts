@@ -135,9 +135,8 @@ export class Lowering {
   value(old: Inst): Value {
     const known = this.values[old.id], { type } = old, { fn } = this.b;
     if (known !== undefined) return known;
-    const pieces = old.op === Op.const
-      ? [fn.constant(type, old.imm, old.aux)]
-      : lowerConstant(this, old.op === Op.undef ? { type, kind: "undef" } : old.detail!.constant!);
+    if (old.op === Op.const) return this.values[old.id] = { type, pieces: [fn.constant(type, old.imm, old.aux)] };
+    const pieces = lowerConstant(this, old.op === Op.undef ? { type, kind: "undef" } : old.detail!.constant!);
     const value = { type, pieces };
     // An address is computed at each use: that costs less than keeping it alive from the entry.
     if (pieces.every((piece) => piece.block === null)) this.values[old.id] = value;

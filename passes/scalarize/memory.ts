@@ -59,6 +59,7 @@ export class Window {
 
   /** Loads a value of any type. */
   load(type: Type, start = 0): Pieces {
+    if (fillsItsBytes(type)) return [this.read(type, start)];
     const { cx } = this, pieces: Inst[] = [];
     forEachLeaf(cx, type, start, (leaf, offset) => {
       if (isStoredAsIs(cx, leaf)) return void pieces.push(this.read(cx.piecesOf(leaf)[0], offset));
@@ -72,6 +73,7 @@ export class Window {
 
   /** Stores a value of any type. Padding between its parts is left alone. */
   store({ type, pieces }: Value, start = 0): void {
+    if (fillsItsBytes(type)) return this.write(pieces[0], start);
     const { cx } = this;
     let next = 0;
     forEachLeaf(cx, type, start, (leaf, offset) => {
@@ -104,9 +106,11 @@ export function chunksOf(bytes: number, widest: number): { type: Type; offset: n
   return chunks;
 }
 
+const fillsItsBytes = (type: Type): boolean => type > Type.i1 && type <= Type.f64;
+
 /** Whether a type has one piece, which fills its bytes. */
 function isStoredAsIs(cx: Lowering, type: Type): boolean {
-  if (type > Type.i1 && type <= Type.f64) return true;
+  if (fillsItsBytes(type)) return true;
   const [piece] = cx.piecesOf(type);
   return shapeOf(type).kind !== "vector" && piece !== Type.i1 && bitWidth(piece) === cx.target.layout.bitsOf(type);
 }

@@ -18,31 +18,46 @@ export type Operation = (cx: Lowering, type: Type, operands: readonly Value[], d
 
 /** Lifts an operation on scalars to vectors. An operand that is not a vector serves for every element. */
 function elementwise(operation: Operation): Operation {
+  function onVectors(cx: Lowering, element: Type, count: number, operands: readonly Value[], detail: Detail): Pieces {
+    const columns = operands.map((operand) => cx.elements(operand)), pieces: Inst[] = [];
+    for (let i = 0; i < count; i++) {
+      pieces.push(...operation(cx, element, columns.map((column) => column[i] ?? column[0]), detail));
+    }
+    return pieces;
+  }
   return (cx, type, operands, detail) => {
     const shape = shapeOf(type);
     if (shape.kind !== "vector") return operation(cx, type, operands, detail);
-    const columns = operands.map((operand) => cx.elements(operand)), pieces: Inst[] = [];
-    for (let i = 0; i < shape.count; i++) {
-      pieces.push(...operation(cx, shape.element, columns.map((column) => column[i] ?? column[0]), detail));
-    }
-    return pieces;
+    return onVectors(cx, shape.element, shape.count, operands, detail);
   };
 }
+
+/** Whether a type is one of the two that most integers have, on which LLVM's ops are the core's. */
+const isNative = (type: Type): boolean => type === Type.i32 || type === Type.i64;
 
 function integer(name: "add" | "mul" | "udiv" | "sdiv" | "urem" | "srem" | "and" | "or" | "xor"): Operation {
   const general = elementwise((cx, _type, [x, y]) => cx.ints[name](cx.int(x), cx.int(y)).pieces), op = Op[name];
   return (cx, type, operands, detail) =>
-    type === Type.i32 || type === Type.i64
+    isNative(type)
       ? [cx.b.binary(op, operands[0].pieces[0], operands[1].pieces[0])]
       : general(cx, type, operands, detail);
 }
 
 function shift(name: "shl" | "lshr" | "ashr"): Operation {
-  return elementwise((cx, _type, [x, count]) => cx.ints[name](cx.int(x), asWord(cx, count)).pieces);
+  const general = elementwise((cx, _type, [x, count]) => cx.ints[name](cx.int(x), asWord(cx, count)).pieces);
+  const op = Op[name];
+  return (cx, type, operands, detail) =>
+    isNative(type)
+      ? [cx.b.binary(op, operands[0].pieces[0], asWord(cx, operands[1]))]
+      : general(cx, type, operands, detail);
 }
 
 function resize(signed: boolean): Operation {
-  return elementwise((cx, type, [x]) => cx.ints.resize(cx.int(x), cx.flattener.bitsOf(type), signed).pieces);
+  const general = elementwise((cx, type, [x]) => cx.ints.resize(cx.int(x), cx.flattener.bitsOf(type), signed).pieces);
+  return (cx, type, operands, detail) =>
+    isNative(type) && isNative(operands[0].type)
+      ? [cx.b.resize(operands[0].pieces[0], type, signed)]
+      : general(cx, type, operands, detail);
 }
 
 /** A count or an index, which gives poison long before it needs more than 32 bits. */
@@ -156,10 +171,10 @@ export const operations: readonly (Operation | undefined)[] = byGeneralOp<Operat
   sitofp: fromInteger(true),
   bitcast: (cx, type, [x]) => bitcast(cx, x, type),
   addrspacecast: elementwise((cx, type, [x]) => castDescriptor(cx, x, type) ?? [castPointer(cx, x, type)]),
-  getelementptr: elementwise((cx, _type, operands, { elementType }) => [
-    elementAddress(cx, elementType, operands[0], operands.slice(1)),
-    ...operands[0].pieces.slice(1),
-  ]),
+  getelementptr: elementwise((cx, _type, operands, { elementType }) => {
+    const address = elementAddress(cx, elementType, operands), { pieces } = operands[0];
+    return pieces.length === 1 ? [address] : pieces.with(0, address);
+  }),
 
   select: (cx, type, operands, detail) =>
     (operands[0].type === Type.i1 ? selectWhole : selectEach)(cx, type, operands, detail),

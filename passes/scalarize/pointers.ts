@@ -101,22 +101,24 @@ export function distanceInData(cx: Lowering, x: Value, y: Value): Pieces | null 
 }
 
 /** `getelementptr` on one pointer: its first piece. The constant part is added last, where an access can take it as an offset. */
-export function elementAddress(cx: Lowering, type: Type, pointer: Value, indices: readonly Value[]): Inst {
-  const { b, ints } = cx, { layout } = cx.target;
-  let [address] = pointer.pieces, offset = b.fn.constant(address.type, 0);
+export function elementAddress(cx: Lowering, type: Type, operands: readonly Value[]): Inst {
+  const { b, ints } = cx, { layout } = cx.target, pointer = operands[0];
+  let address = pointer.pieces[0], offset = b.fn.constant(address.type, 0);
   if (pointer.pieces.length > 1 && !isFatPointer(cx, pointer.type)) spaceOfPointer(cx, pointer.type);
-  for (let i = 0; i < indices.length; i++) {
-    const shape = shapeOf(type), [index] = ints.resize(cx.int(indices[i]), bitWidth(address.type), true).pieces;
-    if (i > 0 && shape.kind === "struct") {
+  for (let i = 1; i < operands.length; i++) {
+    const shape = shapeOf(type), given = operands[i];
+    const index =
+      (given.type === address.type ? given : ints.resize(cx.int(given), bitWidth(address.type), true)).pieces[0];
+    if (i > 1 && shape.kind === "struct") {
       if (index.imm > 0 || shape.fields === null) offset = b.add(offset, layout.of(type).offsets[index.imm]);
       type = shape.fields![index.imm];
       continue;
     }
-    if (i > 0 && (shape.kind === "array" || shape.kind === "vector")) type = shape.element;
+    if (i > 1 && (shape.kind === "array" || shape.kind === "vector")) type = shape.element;
     if (index.isZero) continue;
-    const { size, storeSize } = layout.of(type), stride = i > 0 && shape.kind === "vector" ? storeSize : size;
-    const shift = Math.log2(stride), shifts = stride < 2 ** 31 && Number.isInteger(shift);
-    const step = shifts ? b.shl(index, shift) : b.mul(index, stride);
+    const { size, storeSize } = layout.of(type), stride = i > 1 && shape.kind === "vector" ? storeSize : size;
+    const shifts = stride > 0 && stride < 2 ** 31 && (stride & stride - 1) === 0;
+    const step = shifts ? b.shl(index, 31 - Math.clz32(stride)) : b.mul(index, stride);
     if (step.isConstant) offset = b.add(offset, step);
     else address = b.add(address, step);
   }

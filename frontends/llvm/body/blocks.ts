@@ -1,8 +1,9 @@
 /** Reads a function's blocks. */
 import { Detail } from "../../../ir/general/detail.ts";
 import { Type } from "../../../ir/types.ts";
-import { noWord, quoted, showName } from "../lexer/lexer.ts";
+import { quoted, showName } from "../lexer/quoting.ts";
 import { Token } from "../lexer/tokens.ts";
+import { noWord } from "../lexer/words.ts";
 import { operations } from "../operations.ts";
 import type { Body, Syntax } from "./body.ts";
 import { callSyntax } from "./calls.ts";
@@ -16,6 +17,11 @@ const syntaxes: ReadonlyMap<string, Syntax> = new Map([
   ...[...operations].map(([name, operation]) => [name, computing(operation)] as const),
   ...Object.entries({ phi, ...memorySyntax, ...controlSyntax, ...callSyntax }),
 ]);
+
+function syntaxAtCursor({ lexer: { token, word }, syntaxes: known }: Body): Syntax | undefined {
+  if (token !== Token.word) return undefined;
+  return known.get(word, -1) ?? known.set(word, -1, syntaxes.get(word.text));
+}
 
 function failAtOpcode({ lexer, block }: Body, named: boolean): never {
   if (lexer.at(Token.word)) lexer.fail(`there is no instruction ${quoted(lexer.word.text)}`);
@@ -31,7 +37,7 @@ function readInstruction(body: Body): boolean {
   if (lexer.at(Token.record)) return readRecord(body), false;
   const named = lexer.accept(Token.local);
   if (named) lexer.expect(Token.equals);
-  const syntax = (lexer.at(Token.word) ? syntaxes.get(lexer.word.text) : undefined) ?? failAtOpcode(body, named);
+  const syntax = syntaxAtCursor(body) ?? failAtOpcode(body, named);
   lexer.next();
   const detail = new Detail(), inst = syntax(body, detail);
   if (inst !== null && inst.type !== Type.void) {

@@ -6,6 +6,7 @@ import type { OpInfo } from "../../../ir/op_info.ts";
 import type { Type } from "../../../ir/types.ts";
 import type { Lexer } from "../lexer/lexer.ts";
 import { Token } from "../lexer/tokens.ts";
+import { NameTable } from "../lexer/words.ts";
 import type { Reader } from "../reader.ts";
 import type { TypeReader } from "../types.ts";
 import { Scope } from "./scope.ts";
@@ -26,6 +27,8 @@ export class Body {
   readonly types: TypeReader;
   readonly scope: Scope;
   readonly countInstructions: (amount: number) => void;
+  /** By each opcode that has been met. */
+  readonly syntaxes = new NameTable<Syntax | undefined>();
   block!: Block;
   /** Where the instruction being read starts. */
   origin = 0;

@@ -119,7 +119,9 @@ function readCall(body: Body, detail: Detail, op: OpInfo, tail: string): Inst | 
   const { start } = lexer, written = types.any(), shape = shapeOf(written), pointer = types.pointer(space);
   if (written !== Type.void && shape.kind !== "function") types.checkValue(written, start);
   const named = lexer.at(Token.global), name = lexer.word.text, intrinsic = named && name.startsWith("llvm.");
-  if (intrinsic && op === General.call && debugIntrinsics.has(name)) return readDebugCall(body), null;
+  if (intrinsic && op === General.call && name.startsWith("dbg", 5) && debugIntrinsics.has(name)) {
+    return readDebugCall(body), null;
+  }
 
   const symbol = named ? reader.symbols.atCursor() : null;
   const assembly = lexer.atWord("asm") ? reader.constants.assembly() : null;
@@ -130,7 +132,7 @@ function readCall(body: Body, detail: Detail, op: OpInfo, tail: string): Inst | 
   if (assembly !== null) {
     const constraints = upgradeAssembly(body, assembly[1], found, op === General.callbr ? labels!.length - 1 : 0);
     callee = scope.fn.generalConstant({ type: pointer, kind: "text", text: assembly[0] + quote(constraints) });
-  } else if (intrinsic) {
+  } else if (intrinsic && types.hasTypedPointers) {
     for (const [pattern, index] of needElementType) if (pattern.test(name)) addElementType(body, found, index);
   }
   operands[0] = callee!;

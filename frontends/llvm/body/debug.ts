@@ -3,7 +3,7 @@ import { Detail } from "../../../ir/general/detail.ts";
 import { General } from "../../../ir/general/ops.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Type } from "../../../ir/types.ts";
-import { quoted } from "../lexer/lexer.ts";
+import { quoted } from "../lexer/quoting.ts";
 import { Token } from "../lexer/tokens.ts";
 import type { Body } from "./body.ts";
 

@@ -5,9 +5,10 @@ import type { Name } from "../../../ir/general/detail.ts";
 import { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
-import { type Lexer, noWord, showName } from "../lexer/lexer.ts";
+import type { Lexer } from "../lexer/lexer.ts";
+import { showName } from "../lexer/quoting.ts";
 import { Token } from "../lexer/tokens.ts";
-import { NameTable, type Word } from "../lexer/words.ts";
+import { NameTable, noWord, type Word } from "../lexer/words.ts";
 import type { Reader } from "../reader.ts";
 import { showType } from "../types.ts";
 

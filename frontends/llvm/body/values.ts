@@ -5,8 +5,9 @@ import { printConstant } from "../../../ir/general/print/constants.ts";
 import { shapeOf } from "../../../ir/general/types.ts";
 import type { Inst } from "../../../ir/instruction.ts";
 import { Op } from "../../../ir/ops.ts";
+import { int32Table } from "../../../ir/side_tables.ts";
 import { Type } from "../../../ir/types.ts";
-import { showName } from "../lexer/lexer.ts";
+import { showName } from "../lexer/quoting.ts";
 import { Token } from "../lexer/tokens.ts";
 import { fastMath, type Operation, readFlags, readPredicate, resultType, unknownMember } from "../operations.ts";
 import type { Body, OpenPhi, Syntax } from "./body.ts";
@@ -100,7 +101,7 @@ function alike(x: Inst, y: Inst): boolean {
 export function closePhis({ lexer, scope: { fn } }: Body, phis: readonly OpenPhi[]): void {
   if (phis.length === 0) return;
   // By block id: its place among the predecessors of the block that was looked at last.
-  const places = new Int32Array(fn.blocks.length);
+  const places = int32Table(fn.blocks.length);
   let placed: Block | null = null;
   for (const { phi, sources } of phis) {
     const block = phi.block!, { predecessors } = block;

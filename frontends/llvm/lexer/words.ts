@@ -23,6 +23,9 @@ export class Word {
   }
 }
 
+/** The `word` of a token that has none, such as a numbered name. */
+export const noWord: Word = new Word(-1, "");
+
 /** A string with one character for each byte. No `TextDecoder` does that: its `latin1` is Windows-1252. */
 export function byteString(bytes: Uint8Array): string {
   let text = "";

@@ -79,9 +79,12 @@ const recentRows = new Map<string, Row>(), mostRecentRows = 512;
 
 /** The pieces of a call's result. It refuses an intrinsic that it does not know. */
 export function lowerIntrinsic(cx: Lowering, name: string, call: Inst): Pieces {
-  const row = recentRows.get(name) ?? rowOf(name) ?? cx.refuse(`the intrinsic \`${name}\` is not supported`);
-  if (recentRows.size === mostRecentRows) recentRows.clear();
-  if (!recentRows.has(name)) recentRows.set(name.split("").join(""), row);
+  let row = recentRows.get(name);
+  if (row === undefined) {
+    row = rowOf(name) ?? cx.refuse(`the intrinsic \`${name}\` is not supported`);
+    if (recentRows.size === mostRecentRows) recentRows.clear();
+    recentRows.set(name.split("").join(""), row);
+  }
   const c = new Call(cx, name, call), pieces = row(c), types = cx.piecesOf(call.type);
   const fits = pieces.length === types.length && pieces.every(({ type }, place) => type === types[place]);
   return fits ? pieces : c.refuse("the call's types are not the intrinsic's");

@@ -155,8 +155,11 @@ export function scalar(formula: Formula): Row {
 
 /** An intrinsic on integers of any width, or on vectors of them. */
 export function integers(formula: (n: Integers, ...operands: Int[]) => Int): Row {
-  return (c) =>
-    c.columns(formula.length - 1).flatMap((column) => formula(c.cx.ints, ...column.map((x) => c.cx.int(x))).pieces);
+  const count = formula.length - 1;
+  return (c) => {
+    const results = c.columns(count).map((column) => formula(c.cx.ints, ...column.map((x) => c.cx.int(x))).pieces);
+    return results.length === 1 ? results[0] : results.flat();
+  };
 }
 
 /** An integer beside a float, such as an exponent, as a signed i32 or i64. */
