@@ -54,14 +54,8 @@ function demandOf({ files }: Program, inst: MachineInst, file: File): number {
   );
 }
 
-/** A counting sort, by keys from 0 up to `limit`. */
-function sortedBy(items: readonly number[], limit: number, keyOf: (item: number) => number): number[] {
-  const places = int32Table(limit + 1), sorted = items.slice();
-  for (const item of items) places[keyOf(item) + 1]++;
-  for (let key = 0; key < limit; key++) places[key + 1] += places[key];
-  for (const item of items) sorted[places[keyOf(item)]++] = item;
-  return sorted;
-}
+/** Groups are served by rank: those that are fixed, those with a hint, wide ones, and then the rest. */
+const RANKS = 4;
 
 /** The place of every unit. */
 export class Assignment {
@@ -99,8 +93,9 @@ export class Assignment {
     this.#hints = int32Table(files.length).fill(NONE);
     this.#starts = int32Table(files.length);
     this.#ends = int32Table(files.length);
-    const members = this.#gather();
+    const needed = this.#gather();
     this.#findHints();
+    const members = this.#inOrder(needed);
     this.#fill(File.scalar, members[File.scalar], program.target.generation.sgprs - 2);
     const laneRegisters = Math.ceil(this.slots[File.scalar] / waveSize), limit = vectorLimit(program) - laneRegisters;
     if (limit < LEAST_VGPRS) {
@@ -120,10 +115,10 @@ export class Assignment {
       : Math.max(this.used[File.scalar], given) + 1 & ~1;
   }
 
-  /** The groups of each file. */
-  #gather(): number[][] {
+  /** The groups that hold anything. */
+  #gather(): number[] {
     const { program: { files, widths }, firstUnit } = this.#points, { ranges, weights, isMask } = this.#liveness;
-    const members: number[][] = [[], []];
+    const groups: number[] = [];
     for (let register = FIRST_REGISTER; register < files.length; register++) {
       const group = this.#groups.find(register);
       if (group !== register) {
@@ -140,9 +135,28 @@ export class Assignment {
       }
       this.#starts[group] = Math.min(start, end);
       this.#ends[group] = end;
-      if (end > 0) members[files[group]].push(group);
+      if (end > 0) groups.push(group);
     }
-    return members;
+    return groups;
+  }
+
+  /** The groups of each file, by rank and then by start: single registers then need no more than are ever live at once. */
+  #inOrder(groups: readonly number[]): number[][] {
+    const { program: { files, widths, fixed }, insts } = this.#points, starts = this.#starts, hints = this.#hints;
+    // By point, the first group that starts there; and by group, the next.
+    const first = int32Table(insts.length), next = int32Table(files.length);
+    for (let i = groups.length - 1; i >= 0; i--) {
+      next[groups[i]] = first[starts[groups[i]] >> 1];
+      first[starts[groups[i]] >> 1] = groups[i];
+    }
+    const lists: number[][] = [[], [], [], [], [], [], [], []];
+    for (let point = 0; point < first.length; point++) {
+      for (let group = first[point]; group !== 0; group = next[group]) {
+        const rank = fixed[group] !== NONE ? 0 : hints[group] !== NONE ? 1 : widths[group] > 1 ? 2 : 3;
+        lists[RANKS * files[group] + rank].push(group);
+      }
+    }
+    return [0, RANKS].map((at) => lists[at].concat(lists[at + 1], lists[at + 2], lists[at + 3]));
   }
 
   #findHints(): void {
@@ -162,13 +176,9 @@ export class Assignment {
     }
   }
 
-  #fill(file: File, members: readonly number[], limit: number): void {
+  #fill(file: File, groups: number[], limit: number): void {
     const { program, insts } = this.#points, { widths, fixed } = program, { weights } = this.#liveness;
-    const starts = this.#starts, hints = this.#hints;
-    const rank = (group: number): number =>
-      fixed[group] !== NONE ? 0 : hints[group] !== NONE ? 1 : widths[group] > 1 ? 2 : 3;
-    // In the order of their starts, single registers need no more than are ever live at once.
-    const groups = sortedBy(members, 4 * insts.length, (group) => rank(group) * insts.length + (starts[group] >> 1));
+    const starts = this.#starts;
     this.#reset(file, limit);
     if (groups.every((group) => this.#assign(file, group))) return;
 
@@ -189,7 +199,9 @@ export class Assignment {
     const { program: { convention }, insts } = this.#points;
     this.#occupancy = new Occupancy(2 * insts.length);
     this.used[file] = 0;
-    this.#barred.fill(-1).fill(0, 0, limit >> 5)[limit >> 5] = -1 << limit;
+    for (let word = 0; word < this.#barred.length; word++) {
+      this.#barred[word] = word < limit >> 5 ? 0 : word === limit >> 5 ? -1 << limit : -1;
+    }
     for (let register = 0; convention === "function" && register < limit; register++) {
       if (!mayChange(file, register)) this.#barred[register >> 5] |= 1 << register;
     }
@@ -269,7 +281,7 @@ export class Assignment {
     for (const input of program.inputs) {
       if (isVirtual(input.operand)) cover(this.#entry.codeOf(input) + dwordsOf(input.operand) - 1);
     }
-    for (const code of to) if (!isVirtual(code)) cover(code);
+    for (let move = 0; move < to.length; move++) if (!isVirtual(to[move])) cover(to[move]);
     cover(VGPR0);
   }
 }

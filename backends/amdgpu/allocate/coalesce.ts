@@ -31,7 +31,8 @@ export class Groups {
     this.#offsets = int32Table(files.length);
     for (let register = 0; register < files.length; register++) this.#parents[register] = register;
     // The moves that run most often have the first choice.
-    for (const { id } of blocks.toSorted((a, b) => b.loopDepth - a.loopDepth)) {
+    const hasLoops = blocks.some(({ loopDepth }) => loopDepth > 0);
+    for (const { id } of hasLoops ? blocks.toSorted((a, b) => b.loopDepth - a.loopDepth) : blocks) {
       for (let move = firstMove[starts[id]]; move < firstMove[starts[id + 1]]; move++) {
         if (needed[move] === 0 || !isVirtual(to[move]) || !isVirtual(from[move])) continue;
         const a = registerOf(to[move]), b = registerOf(from[move]);

@@ -119,9 +119,9 @@ export class Liveness {
   }
 
   #instruction(inst: MachineInst, written: number): void {
-    const { opcode, dst, sdst, src2, nsa } = inst, { target: { major }, waveSize } = this.#points.program;
+    const { opcode, dst, sdst, src2 } = inst, { target: { major }, waveSize } = this.#points.program;
     this.#write(dst, written, true);
-    this.#write(sdst, written, true);
+    if (sdst !== NONE) this.#write(sdst, written, true);
     if (inst.kind !== Kind.real) return;
     const takesMask = opcode.src2.type === "mask";
     if (isVirtual(sdst)) this.isMask[registerOf(sdst)] = 1;
@@ -131,16 +131,19 @@ export class Liveness {
       (WRITES_EARLY.test(opcode.name) || major === 11 && WRITES_EARLY_ON_GFX11.test(opcode.name));
     // RDNA runs a wave of 64 as two halves, and the first would overwrite a scalar that the second reads.
     const halves = waveSize === 64 && major >= 10 && sdst !== NONE;
-    const tied = tiedOperand(inst);
     this.#source(inst.src0, written, early, halves);
     this.#source(inst.src1, written, early, halves);
-    this.#source(src2, written, early, halves && !takesMask);
-    this.#read(inst.src3, written);
-    if (opcode.format === "vop2" || opcode.format === "vop3") return;
+    if (src2 !== NONE) this.#source(src2, written, early, halves && !takesMask);
+    if (inst.src3 !== NONE) this.#read(inst.src3, written);
+    if (inst.hasMemoryOperands) this.#access(inst, written);
+  }
+
+  #access(inst: MachineInst, written: number): void {
+    const { opcode, nsa } = inst, { major } = this.#points.program.target;
     // gfx9 may replay a scalar load after a page fault, when some of its result has arrived.
     const replayed = major < 10 && opcode.format === "smem" ? written + 1 : written;
     this.#read(inst.addr, written);
-    if (inst.data !== tied) this.#read(inst.data, written);
+    if (inst.data !== tiedOperand(inst)) this.#read(inst.data, written);
     this.#read(inst.data1, written);
     this.#read(inst.base, replayed);
     this.#read(inst.soffset, replayed);

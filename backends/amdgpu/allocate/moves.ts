@@ -38,8 +38,8 @@ export class Mover {
   readonly #literals: number[] = [];
   #count = 0;
   /** By place: how many waiting moves read it, and one more than the index of the one that writes it. */
-  readonly #readers: Int32Array;
-  readonly #writers: Int32Array;
+  #readers: Int32Array | undefined;
+  #writers: Int32Array | undefined;
   /** The last move of one scalar register, which the next may widen to a pair. */
   #single: MachineInst | null = null;
 
@@ -48,8 +48,6 @@ export class Mover {
     this.#assignment = assignment;
     this.#spare = spare;
     this.#frame = frame;
-    this.#readers = int32Table(FIRST_SLOT + 2 * Math.max(...assignment.slots));
-    this.#writers = int32Table(this.#readers.length);
   }
 
   /** Adds one to the moves that are to happen at once. */
@@ -95,7 +93,9 @@ export class Mover {
 
   /** Each move is written once nothing waits to read its destination. Those that are then left form cycles. */
   #order(file: File): void {
-    const to = this.#to, from = this.#from, readers = this.#readers, writers = this.#writers, ready: number[] = [];
+    const to = this.#to, from = this.#from, ready: number[] = [];
+    const readers = this.#readers ??= int32Table(FIRST_SLOT + 2 * Math.max(...this.#assignment.slots));
+    const writers = this.#writers ??= int32Table(readers.length);
     for (let i = 0; i < this.#count; i++) {
       // Two moves to one place have the same value.
       if (fileOf(to[i]) !== file || writers[to[i]] !== 0) continue;

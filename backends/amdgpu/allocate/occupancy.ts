@@ -23,9 +23,9 @@ export class Occupancy {
     for (let i = 0; i < range.length; i += 3) {
       let low = range[i] + this.#slots, high = range[i + 1] + this.#slots;
       for (let node = low; node > 0; node >>= 1) bits |= tree[2 * node];
-      for (; low < high; low >>= 1, high >>= 1) {
-        if (low & 1) bits |= tree[2 * low++ + 1];
-        if (high & 1) bits |= tree[2 * --high + 1];
+      // An odd end is a node of the segment. Masks pick those, since branches on them could not be predicted.
+      for (; low < high; low = low + 1 >> 1, high >>= 1) {
+        bits |= tree[2 * low + 1] & (low << 31 >> 31) | tree[2 * high - 1] & (high << 31 >> 31);
       }
     }
     return bits;
@@ -36,9 +36,9 @@ export class Occupancy {
     for (let i = 0; i < range.length; i += 3) {
       let low = range[i] + this.#slots, high = range[i + 1] + this.#slots;
       for (let node = low; node > 0 && (tree[2 * node + 1] & bit) === 0; node >>= 1) tree[2 * node + 1] |= bit;
-      for (; low < high; low >>= 1, high >>= 1) {
-        if (low & 1) tree[2 * low++] |= bit;
-        if (high & 1) tree[2 * --high] |= bit;
+      for (; low < high; low = low + 1 >> 1, high >>= 1) {
+        tree[2 * low] |= bit & (low << 31 >> 31);
+        tree[2 * high - 2] |= bit & (high << 31 >> 31);
       }
     }
   }

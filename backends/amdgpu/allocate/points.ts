@@ -32,11 +32,11 @@ export function tiedOperand({ opcode, tied, dst, src0, src2, data }: MachineInst
 export class Points {
   readonly program: Program;
   /** By point, its instruction, if it has one. */
-  readonly insts: (MachineInst | null)[] = [];
+  readonly insts: (MachineInst | null)[];
   /** By block, its first point; and last, the number of points. */
   readonly starts: number[] = [];
   /** By point, the index of its first move; and last, the number of moves. */
-  readonly firstMove: number[] = [];
+  readonly firstMove: Int32Array;
   /** By move, two operands of one dword, and the bits of a source that is `LITERAL`. */
   readonly to: number[] = [];
   readonly from: number[] = [];
@@ -49,6 +49,7 @@ export class Points {
   readonly firstCarrier: number;
   /** By block, the operand of the carrier of each phi. */
   readonly #carriers: number[][];
+  #count = 0;
 
   constructor(program: Program) {
     const { blocks, widths, files } = program;
@@ -57,13 +58,17 @@ export class Points {
     this.#carriers = blocks.map(({ phis }) =>
       phis.map(({ dst }) => program.register(files[registerOf(dst)], dwordsOf(dst)))
     );
-    for (const { body } of blocks) {
+    let points = 0;
+    for (const { head, body, tail } of blocks) {
+      points += 3 + head.length + body.length + tail.length;
       for (const inst of body) {
         // A compare-and-swap returns its result over the start of its data.
         if (inst.data === NONE || !isVirtual(inst.dst) || tiedOperand(inst) !== inst.data) continue;
         widths[registerOf(inst.dst)] = dwordsOf(inst.data);
       }
     }
+    this.insts = new Array(points);
+    this.firstMove = int32Table(points + 1);
     this.firstUnit = int32Table(widths.length + 1);
     for (let register = 0; register < widths.length; register++) {
       this.firstUnit[register + 1] = this.firstUnit[register] + widths[register];
@@ -72,8 +77,8 @@ export class Points {
     for (let unit = 0; unit < this.values.length; unit++) this.values[unit] = unit;
     const sources = this.#phiSources();
     for (const block of blocks) this.#number(block, sources[block.id]);
-    this.starts.push(this.insts.length);
-    this.firstMove.push(this.to.length);
+    this.starts.push(points);
+    this.firstMove[points] = this.to.length;
   }
 
   /** The first unit of a virtual operand. */
@@ -104,7 +109,7 @@ export class Points {
   }
 
   #number({ id, phis, head, body, tail }: MachineBlock, sources: number[] | undefined): void {
-    this.starts.push(this.insts.length);
+    this.starts.push(this.#count);
     this.#point(null);
     for (const inst of head) this.#instruction(inst);
     this.#point(null);
@@ -118,8 +123,8 @@ export class Points {
   }
 
   #point(inst: MachineInst | null): void {
-    this.insts.push(inst);
-    this.firstMove.push(this.to.length);
+    this.insts[this.#count] = inst;
+    this.firstMove[this.#count++] = this.to.length;
   }
 
   #instruction(inst: MachineInst): void {

@@ -50,7 +50,7 @@ export class Rewriter {
     const { program: { blocks }, starts } = this.#points;
     for (const block of blocks) {
       const body = starts[block.id] + 1 + block.head.length, tail = body + block.body.length + 2;
-      block.phis = [];
+      if (block.phis.length > 0) block.phis = [];
       block.head = this.#list(starts[block.id] + 1, body, block.id === 0 ? this.#enter(File.scalar) : []);
       block.body = this.#list(body, tail, block.id === 0 ? this.#enter(File.vector) : []);
       block.tail = this.#list(tail, starts[block.id + 1], []);
@@ -102,11 +102,21 @@ export class Rewriter {
       else if (format === "sopk") inst.src0 = inst.dst;
       else if (inst.data === tied && (format === "mubuf" || format === "mimg")) inst.data = inst.dst;
     }
-    inst.sdst = this.#register(sdst, false);
+    if (sdst !== NONE) inst.sdst = this.#register(sdst, false);
     inst.src0 = this.#register(inst.src0, true);
     inst.src1 = this.#register(inst.src1, true);
-    inst.src2 = this.#register(inst.src2, true);
-    inst.src3 = this.#register(inst.src3, true);
+    if (inst.src2 !== NONE) inst.src2 = this.#register(inst.src2, true);
+    if (inst.src3 !== NONE) inst.src3 = this.#register(inst.src3, true);
+    if (inst.hasMemoryOperands) this.#memoryOperands(inst);
+    if (inst.kind === Kind.leave) inst.sources = [];
+    this.#mover.out.push(inst);
+    if (this.#standIns.length === 0) return;
+    this.#transfer(dst, inst.dst, false);
+    this.#transfer(sdst, inst.sdst, false);
+    this.#standIns.length = this.#taken[File.scalar] = this.#taken[File.vector] = 0;
+  }
+
+  #memoryOperands(inst: MachineInst): void {
     inst.addr = this.#register(inst.addr, true);
     inst.data = this.#register(inst.data, true);
     inst.data1 = this.#register(inst.data1, true);
@@ -114,12 +124,6 @@ export class Rewriter {
     inst.soffset = this.#register(inst.soffset, true);
     inst.sampler = this.#register(inst.sampler, true);
     if (inst.nsa !== undefined) inst.nsa = inst.nsa.map((operand) => this.#register(operand, true));
-    if (inst.kind === Kind.leave) inst.sources = [];
-    this.#mover.out.push(inst);
-    if (this.#standIns.length === 0) return;
-    this.#transfer(dst, inst.dst, false);
-    this.#transfer(sdst, inst.sdst, false);
-    this.#standIns.length = this.#taken[File.scalar] = this.#taken[File.vector] = 0;
   }
 
   #isSpilled(operand: number): boolean {
@@ -129,7 +133,11 @@ export class Rewriter {
 
   #register(operand: number, isRead: boolean): number {
     if (!isVirtual(operand)) return operand;
-    if (!this.#isSpilled(operand)) return this.#placeOf(operand);
+    const place = this.#assignment.places[this.#points.unitOf(operand)];
+    return place < FIRST_SLOT && place !== NONE ? place : this.#standIn(operand, isRead);
+  }
+
+  #standIn(operand: number, isRead: boolean): number {
     const standIns = this.#standIns, file = this.#points.program.files[registerOf(operand)];
     for (let i = 0; i < standIns.length; i += 2) if (standIns[i] === operand) return standIns[i + 1];
     const alignment = alignmentOf(file, dwordsOf(operand)), index = this.#taken[file] + alignment - 1 & -alignment;

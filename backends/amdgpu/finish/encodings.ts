@@ -136,7 +136,8 @@ export function chooseEncodings(program: Program): void {
   if (!choicesByTarget.has(name)) choicesByTarget.set(name, new Array(table.opcodes.length).fill(undefined));
   const known = choicesByTarget.get(name)!;
   for (const block of program.blocks) {
-    const out: MachineInst[] = [];
+    // Only gfx9 gains instructions.
+    const out: MachineInst[] | null = major < 10 ? [] : null;
     for (const inst of block.body) {
       if (inst.kind === Kind.real && inst.variant === "plain") {
         const choices = known[inst.opcode.id] ??= choicesOf(target, inst.opcode);
@@ -145,11 +146,11 @@ export function chooseEncodings(program: Program): void {
         else if (choices.short || choices.long) {
           inst.long = choices.long && !shorten(inst, choices);
           inst.variant = inst.long ? "e64" : "e32";
-          if (inst.long && major < 10 && hasLiteral(inst)) moveLiteralOut(program, inst, out);
+          if (inst.long && out !== null && hasLiteral(inst)) moveLiteralOut(program, inst, out);
         }
       }
-      out.push(inst);
+      out?.push(inst);
     }
-    block.body = out;
+    if (out !== null) block.body = out;
   }
 }

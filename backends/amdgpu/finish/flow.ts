@@ -47,6 +47,7 @@ export function flowForward(
   atEntry: Facts,
   visit: (block: MachineBlock, facts: Facts) => number[],
 ): void {
+  if (blocks.length === 1 && blocks[0].linearSuccessors.length === 0) return void visit(blocks[0], atEntry);
   const atStart = new Array<Facts>(blocks.length).fill([]), stale = uint8Table(blocks.length).fill(1);
   atStart[0] = atEntry;
   for (let first = 0; first >= 0; first = stale.indexOf(1)) {

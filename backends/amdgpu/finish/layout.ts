@@ -60,8 +60,11 @@ export function link(program: Program, blocks: MachineBlock[]): void {
   program.blocks = blocks;
 }
 
+const isExpanded = ({ kind }: MachineInst): boolean => kind === Kind.dataAddress || kind === Kind.leave;
+
 /** A shader with results runs off its end, which is `exit`. */
-function expand(program: Program, list: readonly MachineInst[], exit: MachineBlock, out: MachineInst[]): void {
+function expand(program: Program, list: readonly MachineInst[], exit: MachineBlock): MachineInst[] {
+  const out: MachineInst[] = [];
   for (const inst of list) {
     if (inst.kind === Kind.dataAddress) out.push(...addressOf(program, inst.dst, inst.offset, inst.origin));
     else if (inst.kind !== Kind.leave) out.push(inst);
@@ -78,6 +81,7 @@ function expand(program: Program, list: readonly MachineInst[], exit: MachineBlo
       out.push(drain, jump);
     }
   }
+  return out;
 }
 
 /** Drops or turns round the last branches of a block, where `next` follows it. */
@@ -95,9 +99,8 @@ function fallThrough(program: Program, body: MachineInst[], next: MachineBlock |
 export function layOut(program: Program): void {
   const exit = new MachineBlock(program.blocks.length), blocks = [...program.blocks, exit];
   const bodies = blocks.map(({ head, body, tail }) => {
-    const out: MachineInst[] = [];
-    for (const list of [head, body, tail]) expand(program, list, exit, out);
-    return out;
+    const all = head.concat(body, tail);
+    return all.some(isExpanded) ? expand(program, all, exit) : all;
   });
   // A block that only jumps forwards is passed over.
   const through = blocks.slice();
@@ -119,16 +122,27 @@ export function layOut(program: Program): void {
   const laid: MachineBlock[] = [];
   let open: MachineBlock | null = null;
   for (const block of kept) {
-    block.head = [];
-    block.body = [];
-    block.tail = [];
-    block.logicalPredecessors = [];
-    block.logicalSuccessors = [];
-    if (reached[block.id] === 1 || block.id === 0) laid.push(open = block);
-    for (const inst of bodies[block.id]) {
+    const body = bodies[block.id];
+    if (reached[block.id] === 1 || block.id === 0) {
+      block.head = [];
+      block.body = [];
+      block.tail = [];
+      block.logicalPredecessors = [];
+      block.logicalSuccessors = [];
+      laid.push(open = block);
+    }
+    // A list with at most one branch can be taken as it is.
+    const isWhole = body.length === 1 || body.length > 1 && body[body.length - 2].destination === null;
+    if (isWhole && (open === null || open.body.length === 0)) {
       if (open === null) laid.push(open = new MachineBlock(0));
-      open.body.push(inst);
-      if (inst.destination !== null) open = null;
+      open.body = body;
+      if (body[body.length - 1].destination !== null) open = null;
+    } else {
+      for (const inst of body) {
+        if (open === null) laid.push(open = new MachineBlock(0));
+        open.body.push(inst);
+        if (inst.destination !== null) open = null;
+      }
     }
     if (endsFlow(open?.body.at(-1))) open = null;
   }

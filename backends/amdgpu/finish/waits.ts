@@ -8,7 +8,7 @@
  *     s_waitcnt vmcnt(1)            <= inserted
  *     v_mov_b32 v2, v0
  */
-import { uint8Table } from "../../../ir/side_tables.ts";
+import { int32Table, uint8Table } from "../../../ir/side_tables.ts";
 import { EXEC_LO, NONE, NULL } from "../../../isa/amd/operand.ts";
 import { Drain, Kind, type MachineBlock, type MachineInst } from "../mir/instruction.ts";
 import type { Program } from "../mir/program.ts";
@@ -45,10 +45,12 @@ class Scoreboard {
   /** By place, a bit for each counter that it waits on. */
   readonly #pending = uint8Table(PLACES);
   /** By counter: the accesses issued in order, the places that wait on it, and what the next instruction needs of it. */
-  readonly #issued = new Int32Array(COUNTERS);
+  readonly #issued = int32Table(COUNTERS);
   readonly #places: number[][] = GFX12_WAITS.map(() => []);
-  readonly #needed = new Int32Array(COUNTERS).fill(NO_WAIT);
+  readonly #needed = int32Table(COUNTERS).fill(NO_WAIT);
   #needsWait = false;
+  /** How many bits of `#pending` are set for registers. */
+  #pendingRegisters = 0;
 
   constructor(program: Program) {
     this.#program = program;
@@ -58,7 +60,7 @@ class Scoreboard {
   /** Writes a block's instructions with their waits to `out`, and gives what is pending after them. */
   visit({ id, body }: MachineBlock, facts: Facts, out: MachineInst[]): number[] {
     const { target: { major }, convention } = this.#program, footprint = this.#footprint, { reads, writes } = footprint;
-    this.#issued.fill(0);
+    for (let counter = 0; counter < COUNTERS; counter++) this.#issued[counter] = 0;
     for (const known of facts) {
       const place = known >> 12, counter = known >> 9 & 7;
       this.#mark(place, counter, known >> 8 & 1 ? UNORDERED : -(known & 255));
@@ -74,6 +76,10 @@ class Scoreboard {
     for (const inst of body) {
       if (inst.kind === Kind.drain) {
         this.#drain(inst.flags);
+        continue;
+      }
+      if (this.#isClear(inst)) {
+        out.push(inst);
         continue;
       }
       const traits = footprint.take(inst);
@@ -103,7 +109,16 @@ class Scoreboard {
       }
       if (this.#places[counter].length > 0) this.#places[counter] = [];
     }
+    this.#pendingRegisters = 0;
     return after;
+  }
+
+  /** Whether an instruction is sure to neither wait nor start an access, as arithmetic is while no register is pending. */
+  #isClear(inst: MachineInst): boolean {
+    if (this.#pendingRegisters > 0 || this.#needsWait || inst.opcode.format === "vinterp") return false;
+    const traits = this.#footprint.traits(inst);
+    return (traits & (Trait.valu | Trait.salu)) !== 0 &&
+      (traits & (Trait.barrier | Trait.readsM0Early | Trait.direct)) === 0;
   }
 
   #age(place: number, counter: number): number {
@@ -114,6 +129,7 @@ class Scoreboard {
     const at = place * COUNTERS + counter, isPending = this.#pending[place] >> counter & 1;
     stamps[at] = isPending ? Math.max(stamps[at], stamp) : stamp;
     if (!isPending) this.#places[counter].push(place);
+    if (!isPending && place < DRAINED) this.#pendingRegisters++;
     this.#pending[place] |= 1 << counter;
   }
 
@@ -171,7 +187,10 @@ class Scoreboard {
       let kept = 0;
       for (const place of places) {
         if (this.#age(place, counter) < needed[counter]) places[kept++] = place;
-        else this.#pending[place] &= ~(1 << counter);
+        else {
+          this.#pending[place] &= ~(1 << counter);
+          if (place < DRAINED) this.#pendingRegisters--;
+        }
       }
       while (places.length > kept) places.pop();
       needed[counter] = NO_WAIT;

@@ -62,6 +62,11 @@ export class MachineInst extends Instruction {
     super(opcode, 0);
     this.origin = origin;
   }
+
+  /** Whether it has an operand other than its results, `tied` and `src0` to `src3`. Most do not. */
+  get hasMemoryOperands(): boolean {
+    return (this.addr & this.data & this.data1 & this.base & this.soffset & this.sampler) !== NONE;
+  }
 }
 
 /**

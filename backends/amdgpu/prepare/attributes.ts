@@ -119,6 +119,7 @@ class Attributes implements FloatMode {
 
 /** Rewrites a function's interpolation for a generation. */
 export function placeAttributes(b: Builder, major: number): void {
+  if (amdCallsIn(b.fn).length === 0) return;
   const { fn } = b,
     attributes = new Attributes(b),
     named = (pattern: RegExp): Inst[] => amdCallsIn(fn).filter(({ imm }) => pattern.test(amdNames[imm]));

@@ -8,21 +8,24 @@ import { bitWidth } from "../../../ir/types.ts";
 /** The most instructions that are looked at for one value. */
 const budget = 24;
 
-const slots = new Slots();
+const slots = new Slots(), laneNumbers = Int32Array.from({ length: 64 }, (_, lane) => lane);
 
 /** A value in each lane of a wave, if it is a short formula of `laneId` and constants. */
-export function laneTable(value: Inst, waveSize: number): Int32Array | null {
+export function laneTable(value: Inst, waveSize: number): Readonly<Int32Array> | null {
   let left = budget;
   function tableOf(inst: Inst): Int32Array | null {
-    const { op } = inst, table = int32Table(waveSize);
+    const { op } = inst;
     if (--left < 0 || bitWidth(inst.type) > 32) return null;
-    if (op === Op.const) return table.fill(inst.imm);
-    if (op === Op.laneId) return table.map((_, lane) => lane);
+    if (op === Op.const) return int32Table(waveSize).fill(inst.imm);
+    if (op === Op.laneId) return laneNumbers.subarray(0, waveSize);
     if (op.evaluate === null) return null;
     const count = inst.operandCount, a = tableOf(inst.a);
     const b = count > 1 ? a && tableOf(inst.b) : a, c = count > 2 ? b && tableOf(inst.c) : b;
     if (a === null || b === null || c === null) return null;
-    Object.assign(slots, { type: inst.type, from: inst.a.type, imm: inst.imm });
+    const table = int32Table(waveSize);
+    slots.type = inst.type;
+    slots.from = inst.a.type;
+    slots.imm = inst.imm;
     for (let lane = 0; lane < waveSize; lane++) {
       slots.aLow = a[lane];
       slots.bLow = b[lane];

@@ -71,6 +71,9 @@ export function prepare(fn: Fn, program: Program): void {
   else gatherResults(b);
   expandArithmetic(b, major);
   const hasLeftovers = fn.version !== version;
-  if (convention === "kernel") program.kernel = { ...fn.kernel!, ...placeArguments(fn), padding: 1 };
+  if (convention === "kernel") {
+    const { arguments: fields, argumentBytes } = placeArguments(fn);
+    program.kernel = { ...fn.kernel!, arguments: fields, argumentBytes, padding: 1 };
+  }
   if (hasLeftovers) LiveValues.sweep(fn);
 }

@@ -3,6 +3,7 @@ import { NONE } from "../../../isa/amd/operand.ts";
 import { Kind, type MachineInst } from "../mir/instruction.ts";
 import { isVirtual, registerOf } from "../mir/operand.ts";
 import type { Program } from "../mir/program.ts";
+import { listReads } from "../mir/reads.ts";
 import { readsScc } from "../mir/scc.ts";
 
 /** An instruction, with those after it that read its SCC. */
@@ -42,24 +43,6 @@ export function isBoundary({ kind, opcode: { format }, dst, data }: MachineInst)
     (format === "sop1" && dst === NONE);
 }
 
-/** Calls `visit` with each virtual register that an instruction reads. */
-export function forEachRead(inst: MachineInst, visit: (register: number) => void): void {
-  const { sources, src0, src1, src2, src3, addr, data, data1, base } = inst;
-  if (sources !== null) { for (const source of sources) if (isVirtual(source)) visit(registerOf(source)); }
-  if (isVirtual(src0)) visit(registerOf(src0));
-  if (isVirtual(src1)) visit(registerOf(src1));
-  if (isVirtual(src2)) visit(registerOf(src2));
-  if (isVirtual(src3)) visit(registerOf(src3));
-  if (isVirtual(addr)) visit(registerOf(addr));
-  if (isVirtual(data)) visit(registerOf(data));
-  if (isVirtual(data1)) visit(registerOf(data1));
-  if (isVirtual(base)) visit(registerOf(base));
-  if (isVirtual(inst.soffset)) visit(registerOf(inst.soffset));
-  if (isVirtual(inst.sampler)) visit(registerOf(inst.sampler));
-  if (isVirtual(inst.tied)) visit(registerOf(inst.tied));
-  if (inst.nsa !== undefined) { for (const address of inst.nsa) visit(registerOf(address)); }
-}
-
 /**
  * The nodes of a stretch, in order.
  *
@@ -67,6 +50,7 @@ export function forEachRead(inst: MachineInst, visit: (register: number) => void
  */
 export function buildGraph({ fixed }: Program, insts: readonly MachineInst[], writers: (Node | undefined)[]): Node[] {
   const nodes: Node[] = [], lastStores: (Node | undefined)[] = [], loadsSince: Node[][] = [[], [], []];
+  const registers: number[] = [];
   let node: Node, lastFixed: Node | undefined;
   function follow(earlier: Node | undefined): void {
     if (earlier !== undefined && earlier !== node) node.predecessors.push(earlier);
@@ -91,7 +75,7 @@ export function buildGraph({ fixed }: Program, insts: readonly MachineInst[], wr
   for (const inst of insts) {
     if (!readsScc(inst)) nodes.push(node = new Node(nodes.length));
     node!.insts.push(inst);
-    forEachRead(inst, read);
+    for (let i = 0, count = listReads(inst, registers, 0); i < count; i++) read(registers[i]);
     write(inst.dst), write(inst.sdst);
     const memory = memories[inst.opcode.format];
     if (memory === undefined) continue;

@@ -4,12 +4,13 @@
  */
 import { int32Table, uint8Table } from "../../../ir/side_tables.ts";
 import { NONE } from "../../../isa/amd/operand.ts";
-import type { MachineBlock } from "../mir/instruction.ts";
+import type { MachineBlock, MachineInst } from "../mir/instruction.ts";
 import { File, isVirtual, registerOf } from "../mir/operand.ts";
 import type { Program } from "../mir/program.ts";
+import { listReads } from "../mir/reads.ts";
 import { machineSsa } from "../mir/ssa.ts";
 import type { Stage } from "../mir/stage.ts";
-import { buildGraph, forEachRead, isBoundary, type Node } from "./graph.ts";
+import { buildGraph, isBoundary, type Node } from "./graph.ts";
 import { backwardOrder, Order, orderForLatency, orderForPressure } from "./orders.ts";
 
 /** Up to this many vector registers cost a kernel few waves or none. */
@@ -28,32 +29,35 @@ class Scheduler {
   private readonly starts: Int32Array;
   /** By block id, about how many vector registers come into it with a value that is needed there or later. */
   private readonly carried: Int32Array;
-  private readonly scratch: Int32Array;
-  private readonly writers: (Node | undefined)[];
+  /** The registers that the bodies read, in order; and by position, where those of an instruction end. */
+  private readonly reads: number[] = [];
+  private readonly readEnds: Int32Array;
+  private scratch: Int32Array | undefined;
+  private writers: (Node | undefined)[] | undefined;
 
   constructor(program: Program) {
-    const { files, widths, blocks } = program, lastBlocks = int32Table(files.length);
+    const { files, widths, blocks } = program, { reads } = this, lastBlocks = int32Table(files.length);
     const homes = this.homes = int32Table(files.length), lastReads = this.lastReads = int32Table(files.length);
+    const readEnds = this.readEnds = int32Table(blocks.reduce((sum, { body }) => sum + body.length + 1, 0));
     this.program = program;
     this.starts = int32Table(blocks.length);
-    this.scratch = int32Table(files.length);
-    this.writers = new Array(files.length);
-    let position = 0, here = 0;
-    function read(register: number): void {
-      lastReads[register] = position;
-      lastBlocks[register] = here;
+    let position = 0, end = 0;
+    function note(inst: MachineInst, block: number): number {
+      const next = listReads(inst, reads, end);
+      for (let i = end; i < next; i++) lastReads[reads[i]] = position, lastBlocks[reads[i]] = block;
+      return next;
     }
     for (const { id, phis, body, tail, linearSuccessors } of blocks) {
-      here = id;
-      for (const phi of phis) homes[registerOf(phi.dst)] = id, forEachRead(phi, read);
+      for (const phi of phis) homes[registerOf(phi.dst)] = id, note(phi, id);
+      readEnds[position] = end;
       this.starts[id] = ++position;
-      for (const inst of body) {
-        forEachRead(inst, read);
-        if (isVirtual(inst.dst)) homes[registerOf(inst.dst)] = id;
-        position++;
+      for (let i = 0; i < body.length; i++) {
+        end = note(body[i], id);
+        readEnds[position++] = end;
+        if (isVirtual(body[i].dst)) homes[registerOf(body[i].dst)] = id;
       }
-      for (const inst of tail) forEachRead(inst, read);
-      for (const next of linearSuccessors) if (next.id <= id) { for (const phi of next.phis) forEachRead(phi, read); }
+      for (const inst of tail) note(inst, id);
+      for (const next of linearSuccessors) if (next.id <= id) { for (const phi of next.phis) note(phi, id); }
     }
     const carried = this.carried = int32Table(blocks.length + 1);
     for (let register = 0; register < files.length; register++) {
@@ -66,19 +70,13 @@ class Scheduler {
 
   /** Goes through each stretch as it stands, and reorders it only if it is crowded or has a load after a wait. */
   run(): void {
-    const { lastReads, program: { blocks, files, widths } } = this;
+    const { lastReads, reads, readEnds, program: { blocks, files, widths } } = this;
     // By virtual register, the number of the stretch in which it came from a load, or was computed from one.
     const loadedIn = int32Table(files.length), freed = uint8Table(files.length);
-    let stretch = 1, position = 0, pressure = 0, needsLoad = false;
-    function read(register: number): void {
-      needsLoad ||= loadedIn[register] === stretch;
-      if (lastReads[register] !== position || files[register] !== File.vector || freed[register] === 1) return;
-      freed[register] = 1;
-      pressure -= widths[register];
-    }
+    let stretch = 1;
     for (const block of blocks) {
       const { body } = block;
-      pressure = this.carried[block.id];
+      let pressure = this.carried[block.id];
       for (const { dstDwords } of block.phis) pressure += dstDwords;
       let outside = pressure, peak = pressure, waited = false, hasLateLoad = false;
       for (let start = 0, end = 0; end <= body.length; end++) {
@@ -90,9 +88,15 @@ class Scheduler {
           outside = peak = pressure, waited = hasLateLoad = false;
           continue;
         }
-        const inst = body[end], register = registerOf(inst.dst);
-        position = this.starts[block.id] + end, needsLoad = false;
-        forEachRead(inst, read);
+        const inst = body[end], register = registerOf(inst.dst), position = this.starts[block.id] + end;
+        let needsLoad = false;
+        for (let i = readEnds[position - 1]; i < readEnds[position]; i++) {
+          const read = reads[i];
+          needsLoad ||= loadedIn[read] === stretch;
+          if (lastReads[read] !== position || files[read] !== File.vector || freed[read] === 1) continue;
+          freed[read] = 1;
+          pressure -= widths[read];
+        }
         waited ||= needsLoad;
         if (inst.data !== NONE) waited = false;
         if (!isVirtual(inst.dst)) continue;
@@ -110,11 +114,12 @@ class Scheduler {
     outside: number,
     hasLoads: boolean,
   ): void {
-    const { program, homes, lastReads } = this, graph = buildGraph(program, body.slice(start, end), this.writers);
+    const { program, homes, lastReads } = this, scratch = this.scratch ??= int32Table(program.files.length);
+    const graph = buildGraph(program, body.slice(start, end), this.writers ??= new Array(program.files.length));
     const after = this.starts[id] + end;
     const outlives = (register: number): boolean =>
       lastReads[register] >= after || program.blocks[homes[register]].loopDepth < loopDepth;
-    const fresh = (): Order => new Order(program, graph, outlives, this.scratch);
+    const fresh = (): Order => new Order(program, graph, outlives, scratch);
     function measured(nodes: readonly Node[]): Order {
       const order = fresh();
       for (const node of nodes) order.place(node);

@@ -196,8 +196,9 @@ export class MachineBuilder {
     if (info.file === "vector") return this.toVector(word, info.dwords);
     const { onBus } = this, code = this.encode(inst, word, info, false);
     if (code >= INLINE_ZERO && !isVirtual(code)) return code;
-    const shared = onBus.indexOf(word);
-    if (shared >= 0) return shared === 0 ? inst.src0 : shared === 1 ? inst.src1 : inst.src2;
+    if (word === onBus[0]) return inst.src0;
+    if (word === onBus[1]) return inst.src1;
+    if (word === onBus[2]) return inst.src2;
     if (this.busLeft === 0) return this.toVector(word, info.dwords);
     this.busLeft--;
     onBus[index] = word;
@@ -292,11 +293,12 @@ export class MachineBuilder {
 
   /** A new register with these sources laid end to end. It takes over the list. */
   join(file: File, sources: number[]): number {
-    const inst = this.program.pseudo(Kind.join, NONE, [], this.origin);
+    const needsEncoding = sources.some((source) => source < NONE);
+    const inst = this.program.pseudo(Kind.join, NONE, needsEncoding ? [] : sources, this.origin);
     let dwords = 0;
     for (const source of sources) {
       dwords += isVirtual(source) ? dwordsOf(source) : 1;
-      this.addSource(inst, source);
+      if (needsEncoding) this.addSource(inst, source);
     }
     this.list.push(inst);
     return this.defineResult(inst, file, dwords);

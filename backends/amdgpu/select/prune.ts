@@ -5,6 +5,7 @@ import { EXEC_LO, NONE, NULL } from "../../../isa/amd/operand.ts";
 import { Kind, type MachineBlock, type MachineInst } from "../mir/instruction.ts";
 import { File, isVirtual, registerOf } from "../mir/operand.ts";
 import type { Program } from "../mir/program.ts";
+import { listReads } from "../mir/reads.ts";
 import { readsScc } from "../mir/scc.ts";
 
 /** The most instructions that are better run with no lane than jumped over. */
@@ -18,39 +19,35 @@ function isPure({ kind, opcode, dst, sdst, data, flags, scope }: MachineInst): b
   return !isAccess && isVirtual(dst === NONE ? sdst : dst);
 }
 
+const isUsed = (used: Uint8Array, operand: number): boolean => isVirtual(operand) && used[registerOf(operand)] === 1;
+
+const isHeader = ({ id, linearPredecessors }: MachineBlock): boolean =>
+  linearPredecessors.some((from) => from.id >= id);
+
 /** One walk backward. A loop's phis are all kept, since the IR had a use for them. */
 function removeUnused(program: Program): void {
-  const used = uint8Table(program.files.length), hasNull = program.target.major >= 10;
-  const isUsed = (operand: number): boolean => isVirtual(operand) && used[registerOf(operand)] === 1;
-  function use(operand: number): void {
-    if (isVirtual(operand)) used[registerOf(operand)] = 1;
-  }
+  const used = uint8Table(program.files.length), hasNull = program.target.major >= 10, reads: number[] = [];
   function sweep(list: MachineInst[], keepsAll: boolean): void {
     let kept = list.length, needsScc = false;
     for (let i = list.length - 1; i >= 0; i--) {
-      const inst = list[i];
-      if (!keepsAll && !needsScc && !isUsed(inst.dst) && !isUsed(inst.sdst) && isPure(inst)) continue;
+      const inst = list[i], { dst, sdst } = inst;
+      if (!keepsAll && !needsScc && !isUsed(used, dst) && !isUsed(used, sdst) && isPure(inst)) continue;
       list[--kept] = inst;
       needsScc = readsScc(inst);
-      if (hasNull && inst.dst !== NONE && inst.sdst !== NONE && !isUsed(inst.sdst)) inst.sdst = NULL;
-      inst.sources?.forEach(use);
-      use(inst.src0), use(inst.src1), use(inst.src2), use(inst.src3);
-      use(inst.addr), use(inst.data), use(inst.data1), use(inst.base);
-      use(inst.soffset), use(inst.sampler), use(inst.tied), inst.nsa?.forEach(use);
+      if (hasNull && dst !== NONE && sdst !== NONE && !isUsed(used, sdst)) inst.sdst = NULL;
+      for (let k = listReads(inst, reads, 0) - 1; k >= 0; k--) used[reads[k]] = 1;
     }
     if (kept > 0) list.splice(0, kept);
   }
-  const isHeader = ({ id, linearPredecessors }: MachineBlock): boolean =>
-    linearPredecessors.some((from) => from.id >= id);
-  for (const block of program.blocks) if (isHeader(block)) sweep(block.phis, true);
+  for (const block of program.blocks) if (block.phis.length > 0 && isHeader(block)) sweep(block.phis, true);
   for (let id = program.blocks.length - 1; id >= 0; id--) {
     const block = program.blocks[id];
     sweep(block.tail, true);
     sweep(block.body, false);
     sweep(block.head, false);
-    if (!isHeader(block)) sweep(block.phis, false);
+    if (block.phis.length > 0 && !isHeader(block)) sweep(block.phis, false);
   }
-  program.inputs = program.inputs.filter(({ operand }) => operand === NONE || isUsed(operand));
+  program.inputs = program.inputs.filter(({ operand }) => operand === NONE || isUsed(used, operand));
 }
 
 const restoresExec = ({ head }: MachineBlock): boolean => head.length === 1 && head[0].dst === EXEC_LO;
