@@ -2,6 +2,7 @@
 import type { Fn } from "./function.ts";
 import type { Name } from "./general/detail.ts";
 import type { Inst } from "./instruction.ts";
+import { emptyList } from "./lists.ts";
 import { Op } from "./ops.ts";
 
 /**
@@ -17,9 +18,9 @@ export class Block {
   first: Inst | null = null;
   last: Inst | null = null;
   /** In the order of its phis' operands. Change edges through the methods of `Fn`. */
-  readonly predecessors: Block[] = [];
+  readonly predecessors: Block[] = emptyList();
   /** For a branch, the true target and then the false one. */
-  readonly successors: Block[] = [];
+  readonly successors: Block[] = emptyList();
 
   constructor(id: number, fn: Fn) {
     this.id = id;

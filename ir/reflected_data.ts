@@ -14,14 +14,15 @@ export interface ReflectedData {
   readonly relocations: readonly Relocation[];
 }
 
+const digits = new TextEncoder().encode("0123456789abcdef"), decoder = new TextDecoder();
+
 function hex(bytes: Uint8Array): string {
-  const digit = (nibble: number): number => nibble + (nibble < 10 ? 0x30 : 0x57);
   const text = new Uint8Array(bytes.length * 2);
   for (let i = 0; i < bytes.length; i++) {
-    text[2 * i] = digit(bytes[i] >> 4);
-    text[2 * i + 1] = digit(bytes[i] & 15);
+    text[2 * i] = digits[bytes[i] >> 4];
+    text[2 * i + 1] = digits[bytes[i] & 15];
   }
-  return new TextDecoder().decode(text);
+  return decoder.decode(text);
 }
 
 /** The module's data as JSON. */

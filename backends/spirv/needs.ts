@@ -114,7 +114,8 @@ export function floatControls(bits: number): Need[] {
 
 /** What a module with these needs asks of a device. */
 export function requirementsOf(needs: readonly Need[]): Requirements {
-  const names = (key: keyof Requirements): string[] => [...new Set(needs.flatMap((need) => need[key] ?? []))].sort();
+  const names = (key: keyof Requirements): string[] =>
+    [...new Set(needs.map((need) => need[key]))].filter((name) => name !== undefined).sort();
   return {
     features: names("features"),
     properties: names("properties"),

@@ -27,6 +27,18 @@ export interface Loop {
   irreducible: boolean;
 }
 
+/** It is a class for the reason that `ir/lists.ts` gives. */
+class FoundLoop implements Loop {
+  id = 0;
+  parent: Loop | null = null;
+  depth = 1;
+  start = 0;
+  end = 1;
+  irreducible = false;
+
+  constructor(readonly header: Block) {}
+}
+
 /** A function's loops. */
 export interface Loops {
   /** The reachable blocks. Every edge leads forward or to the header of a loop that it is in, and loops are unbroken. */
@@ -81,7 +93,7 @@ function nest(fn: Fn, tree: DepthFirst): (Loop | null)[] {
       if (number[source.id] >= h && number[source.id] < end[h]) work.push(number[source.id]);
     }
     if (work.length === 0) continue;
-    const loop: Loop = { id: 0, header, parent: null, depth: 1, start: 0, end: 1, irreducible: false };
+    const loop: Loop = new FoundLoop(header);
     loopOf[header.id] = loop;
     while (work.length > 0) {
       const source = work.pop()!;
