@@ -1,5 +1,5 @@
 /** Instructions and blocks of the machine IR. */
-import { Instruction, type Opcode } from "../../../isa/amd/instruction.ts";
+import { Instruction, type Opcode, type Variant } from "../../../isa/amd/instruction.ts";
 import { NONE } from "../../../isa/amd/operand.ts";
 
 /** A real instruction, or one of the pseudo-instructions that the later stages remove. */
@@ -43,14 +43,44 @@ export interface Fixup {
  * every mask named, and the shortest encoding that fits is chosen after allocation. `variant` is set before that only
  * for DPP and SDWA. `v_div_fmas` has in `src3` the register, fixed to VCC, that it reads without naming it.
  */
-export class MachineInst extends Instruction {
+export class MachineInst {
   kind: Kind = Kind.real;
-  /** The `origin` of the IR instruction that it came from. */
-  origin: number;
+  opcode: Opcode;
+  dst = NONE;
+  sdst = NONE;
+  src0 = NONE;
+  src1 = NONE;
+  src2 = NONE;
+  src3 = NONE;
   /** A value that `dst` holds before it, and may keep in part; or `NONE`. It may be live afterwards. */
   tied = NONE;
   /** The sources of a pseudo-instruction. */
   sources: number[] | null = null;
+  /** The members of `Instruction` that are not fields here, once one of them has been set. */
+  rare: Instruction | null = null;
+  addr = NONE;
+  data = NONE;
+  data1 = NONE;
+  base = NONE;
+  soffset = NONE;
+  sampler = NONE;
+  nsa: readonly number[] | undefined = undefined;
+  dstDwords = 0;
+  sdstDwords = 0;
+  addrDwords = 0;
+  variant: Variant = "plain";
+  long = false;
+  literal = 0;
+  simm16 = 0;
+  abs = 0;
+  neg = 0;
+  offset = 0;
+  offset1 = 0;
+  flags = 0;
+  address = 0;
+  size = 4;
+  /** The `origin` of the IR instruction that it came from. */
+  origin: number;
   /** By index in `sources`, the bits of each one that is `LITERAL`. */
   literals: number[] | null = null;
   /** Where a branch goes. */
@@ -59,7 +89,7 @@ export class MachineInst extends Instruction {
 
   /** @param opcode For a pseudo-instruction, the table's `invalid`. */
   constructor(opcode: Opcode, origin: number) {
-    super(opcode, 0);
+    this.opcode = opcode;
     this.origin = origin;
   }
 
@@ -67,6 +97,25 @@ export class MachineInst extends Instruction {
   get hasMemoryOperands(): boolean {
     return (this.addr & this.data & this.data1 & this.base & this.soffset & this.sampler) !== NONE;
   }
+}
+
+export interface MachineInst extends Instruction {}
+
+// Half of the members of `Instruction` are for DPP, images and the like. As fields they would double the memory that
+// every stage walks, so each is an accessor.
+Object.setPrototypeOf(MachineInst.prototype, Instruction.prototype);
+const fields = new MachineInst(undefined!, 0);
+for (const [name, neutral] of Object.entries(new Instruction(undefined!, 0)) as [keyof Instruction, unknown][]) {
+  if (name in fields) continue;
+  Object.defineProperty(MachineInst.prototype, name, {
+    get(this: MachineInst): unknown {
+      return this.rare === null ? neutral : this.rare[name];
+    },
+    set(this: MachineInst, value: unknown): void {
+      if (this.rare === null && value === neutral) return;
+      Reflect.set(this.rare ??= new Instruction(this.opcode, 0), name, value);
+    },
+  });
 }
 
 /**

@@ -12,7 +12,8 @@ export class Target {
   readonly table: Table;
   readonly generation: Generation;
   readonly major: number;
-  readonly #byMeaning = new Map<string, Opcode>();
+  /** The keys of an object are interned, so a lookup by a literal compares no characters, as it would in a `Map`. */
+  readonly #byMeaning: Record<string, Opcode | undefined> = Object.create(null);
 
   constructor(name: string) {
     this.name = name;
@@ -20,21 +21,21 @@ export class Target {
     this.generation = this.table.generation;
     this.major = this.generation.major;
     for (const opcode of this.table.opcodes) {
-      const known = this.#byMeaning.has(opcode.meaning);
+      const known = this.has(opcode.meaning);
       if (opcode.format !== "vopd" && (!known || opcode.name === opcode.meaning)) {
-        this.#byMeaning.set(opcode.meaning, opcode);
+        this.#byMeaning[opcode.meaning] = opcode;
       }
     }
   }
 
   /** Whether it has an opcode with this `meaning`, which is mostly the mnemonic of gfx1030. */
   has(meaning: string): boolean {
-    return this.#byMeaning.has(meaning);
+    return this.#byMeaning[meaning] !== undefined;
   }
 
   /** The opcode with this `meaning`. There is no other source of opcodes, so one that the target lacks cannot be chosen. */
   opcode(meaning: string): Opcode {
-    const opcode = this.#byMeaning.get(meaning);
+    const opcode = this.#byMeaning[meaning];
     if (opcode === undefined) throw new Error(`${this.name} has no ${meaning}`);
     return opcode;
   }
