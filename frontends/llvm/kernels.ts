@@ -21,6 +21,8 @@ const ofAnyWave =
 /** The processors whose waves have 32 lanes unless they are asked for 64. */
 const narrowByDefault = /^gfx1\d(?:[\da-f]{2}|-)/;
 
+const lastWaveFeature = /^(?:.*,)?\+wavefrontsize(32|64)(?:,|$)/s;
+
 /** The number in an operand of metadata. */
 export function integerIn(operand: TupleOperand | undefined): number | undefined {
   if (typeof operand !== "object" || operand === null) return undefined;
@@ -72,10 +74,10 @@ export class KernelFinder {
     if (fn.blocks.length === 0 || !(forAmd || convention === "ptx_kernel" || annotations?.get("kernel") === 1)) {
       return null;
     }
-    const nvvmSize = (key: string): Size | null =>
-      sizeOf(
-        attributes.get(`nvvm.${key}`)?.split(",").map(Number) ?? [..."xyz"].map((axis) => annotations?.get(key + axis)),
-      );
+    const nvvmSize = (key: string): Size | null => {
+      const stated = attributes.get(`nvvm.${key}`)?.split(",").map(Number);
+      return stated || annotations ? sizeOf(stated ?? [..."xyz"].map((axis) => annotations!.get(key + axis))) : null;
+    };
     const required = attachments.find(({ kind }) => kind === "reqd_work_group_size");
     const block = required ? sizeOf(this.reader.metadata.tuple(required.node).map(integerIn)) : nvvmSize("reqntid");
     const flat = attributes.get("amdgpu-flat-work-group-size")?.split(",").slice(1).map(Number) ?? [];
@@ -90,13 +92,12 @@ export class KernelFinder {
    * nothing could tell: it then has the size that is usual for the processor being compiled for.
    */
   private amdWaveSize(attributes: ReadonlyMap<string, string>, target: string): number {
-    const features = `,${attributes.get("target-features") ?? ""},`;
-    const narrow = features.lastIndexOf(",+wavefrontsize32,"), wide = features.lastIndexOf(",+wavefrontsize64,");
-    if (narrow !== wide) return narrow > wide ? 32 : 64;
+    const features = attributes.get("target-features") ?? "", chosen = lastWaveFeature.exec(features);
+    if (chosen !== null) return Number(chosen[1]);
     const named = attributes.get("target-cpu") ?? "", processor = /^(?:generic.*)?$/.test(named) ? this.arch : named;
     if (processor === "") {
       return this.suggestsNarrowWaves || (!this.seesWaves && narrowByDefault.test(target)) ? 32 : 64;
     }
-    return narrowByDefault.test(processor) && !features.includes(",-wavefrontsize32,") ? 32 : 64;
+    return narrowByDefault.test(processor) && !/(?:^|,)-wavefrontsize32(?:,|$)/.test(features) ? 32 : 64;
   }
 }

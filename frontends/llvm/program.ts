@@ -1,6 +1,6 @@
 /** Gives modules from a text that has been read: the whole of it, or what some kernels reach. */
 import type { Fn } from "../../ir/function.ts";
-import type { ModuleDetail } from "../../ir/general/detail.ts";
+import { withTrailer } from "../../ir/general/trailer.ts";
 import type { Module } from "../../ir/module.ts";
 import type { Type } from "../../ir/types.ts";
 import type { Context, Program, Source } from "../../pipeline/plugin.ts";
@@ -62,17 +62,10 @@ export class LlvmProgram implements Program {
     }
     const globals = symbols?.flatMap((symbol) => written.globals.get(symbol) ?? []) ?? [...written.globals.values()];
     let trailer: readonly string[] | undefined;
-    const detail: ModuleDetail = {
-      triple,
-      dataLayout,
-      types,
-      globals,
-      header,
-      flags,
-      get trailer(): readonly string[] {
-        return trailer ??= reader.attributes.lines.concat(reader.metadata.lines(kept));
-      },
-    };
+    const detail = withTrailer(
+      { triple, dataLayout, types, globals, header, flags },
+      () => trailer ??= reader.attributes.lines.concat(reader.metadata.lines(kept)),
+    );
     this.warnOfUndeclared(context);
     const mentions = (start: string): boolean => reader.symbols.all.some(({ name }) => String(name).startsWith(start));
     const amd = amdSourceOf(functions, this.environment, this.given, mentions);

@@ -13,6 +13,7 @@
 import type { ModuleDetail, Name } from "../../ir/general/detail.ts";
 import { LayoutError } from "../../ir/general/layout.ts";
 import { Target } from "../../ir/general/target.ts";
+import { withTrailer } from "../../ir/general/trailer.ts";
 import { dominance } from "../../pipeline/invariants/dominance.ts";
 import { noCalls } from "../../pipeline/invariants/no_calls.ts";
 import { definePass, type Pass } from "../../pipeline/plugin.ts";
@@ -53,15 +54,5 @@ export const lowerCalls: Pass<"dominance", never, "no-calls"> = definePass({
 function withOnly(detail: ModuleDetail, names: ReadonlySet<Name>): ModuleDetail {
   const { triple, dataLayout, types, header, flags } = detail;
   const globals = detail.globals.filter(({ name }) => names.has(name));
-  return {
-    triple,
-    dataLayout,
-    types,
-    globals,
-    header,
-    flags,
-    get trailer(): readonly string[] {
-      return detail.trailer;
-    },
-  };
+  return withTrailer({ triple, dataLayout, types, globals, header, flags }, () => detail.trailer);
 }

@@ -65,8 +65,20 @@ export class Cells {
   }
 
   private cut(accesses: readonly Access[]): void {
-    const edges = new Set(accesses.flatMap(({ inst, offset }) => [offset, offset + accessBytes(inst)]));
-    const cellAt = new Map<number, Cell>();
+    if (accesses.length === 0) return;
+    const { inst: first, offset: place } = accesses[0], type = accessType(first);
+    // Most slots are one variable.
+    if (accesses.every(({ inst, offset }) => offset === place && accessType(inst) === type)) {
+      const all = accesses.map(({ inst }) => inst);
+      const cells = [{ id: this.all.length, offset: place, bytes: accessBytes(first), type, accesses: all }];
+      this.all.push(cells[0]);
+      for (const { id } of all) this.covered[id] = cells;
+    } else this.cutAtEdges(accesses);
+  }
+
+  private cutAtEdges(accesses: readonly Access[]): void {
+    const edges = new Set<number>(), cellAt = new Map<number, Cell>();
+    for (const { inst, offset } of accesses) edges.add(offset).add(offset + accessBytes(inst));
     for (const { inst, offset: start } of accesses) {
       const size = accessBytes(inst), cells: Cell[] = [];
       for (let offset = start; offset < start + size; offset += cells[cells.length - 1].bytes) {

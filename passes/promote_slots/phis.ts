@@ -15,12 +15,15 @@ export class PhiPlaces {
   private readonly rank: Int32Array;
   /** By block id, the last cell that got a phi there, plus one. */
   private readonly placed: Int32Array;
+  private readonly hasJoins: boolean;
 
   constructor(fn: Fn) {
     const tree = this.tree = dominators(fn);
     this.frontiers = fn.blocks.map(() => []);
     this.rank = int32Table(fn.idLimit);
     this.placed = int32Table(fn.blocks.length);
+    this.hasJoins = fn.blocks.some(({ predecessors }) => predecessors.length > 1);
+    if (!this.hasJoins) return;
     let rank = 0;
     for (const join of tree.preorder) {
       for (let inst = join.first; inst !== null; inst = inst.next) this.rank[inst.id] = ++rank;
@@ -36,6 +39,7 @@ export class PhiPlaces {
 
   /** The blocks in which a cell needs a phi. */
   of({ id, accesses: all }: Cell): Block[] {
+    if (!this.hasJoins) return [];
     const { tree } = this, accesses = all.filter((inst) => tree.contains(inst.block!));
     if (accesses.every(({ op }) => op === Op.store)) return [];
     // A store that comes before every other access starts the cell's life, and nothing outside what it dominates matters.

@@ -16,7 +16,13 @@ export function listReads(inst: MachineInst, list: number[], end: number): numbe
   if (isVirtual(src2)) list[end++] = registerOf(src2);
   if (isVirtual(src3)) list[end++] = registerOf(src3);
   if (inst.hasMemoryOperands) {
-    end = listAll([inst.addr, inst.data, inst.data1, inst.base, inst.soffset, inst.sampler], list, end);
+    const { addr, data, data1, base, soffset, sampler } = inst;
+    if (isVirtual(addr)) list[end++] = registerOf(addr);
+    if (isVirtual(data)) list[end++] = registerOf(data);
+    if (isVirtual(data1)) list[end++] = registerOf(data1);
+    if (isVirtual(base)) list[end++] = registerOf(base);
+    if (isVirtual(soffset)) list[end++] = registerOf(soffset);
+    if (isVirtual(sampler)) list[end++] = registerOf(sampler);
   }
   if (isVirtual(tied)) list[end++] = registerOf(tied);
   return inst.nsa === undefined ? end : listAll(inst.nsa, list, end);

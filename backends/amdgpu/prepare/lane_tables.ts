@@ -13,15 +13,29 @@ const slots = new Slots(), laneNumbers = Int32Array.from({ length: 64 }, (_, lan
 /** A value in each lane of a wave, if it is a short formula of `laneId` and constants. */
 export function laneTable(value: Inst, waveSize: number): Readonly<Int32Array> | null {
   let left = budget;
-  function tableOf(inst: Inst): Int32Array | null {
+  function isFormula(inst: Inst): boolean {
     const { op } = inst;
-    if (--left < 0 || bitWidth(inst.type) > 32) return null;
+    if (--left < 0 || bitWidth(inst.type) > 32) return false;
+    if (op === Op.const || op === Op.laneId) return true;
+    const count = inst.operandCount;
+    return op.evaluate !== null && isFormula(inst.a) && (count < 2 || isFormula(inst.b)) &&
+      (count < 3 || isFormula(inst.c));
+  }
+  // A value that the formula uses twice is computed once.
+  const known: Inst[] = [], tables: Int32Array[] = [];
+  function tableOf(inst: Inst): Int32Array {
+    if (!known.includes(inst)) {
+      tables.push(compute(inst));
+      known.push(inst);
+    }
+    return tables[known.indexOf(inst)];
+  }
+  function compute(inst: Inst): Int32Array {
+    const { op } = inst;
     if (op === Op.const) return int32Table(waveSize).fill(inst.imm);
     if (op === Op.laneId) return laneNumbers.subarray(0, waveSize);
-    if (op.evaluate === null) return null;
     const count = inst.operandCount, a = tableOf(inst.a);
-    const b = count > 1 ? a && tableOf(inst.b) : a, c = count > 2 ? b && tableOf(inst.c) : b;
-    if (a === null || b === null || c === null) return null;
+    const b = count > 1 ? tableOf(inst.b) : a, c = count > 2 ? tableOf(inst.c) : b;
     const table = int32Table(waveSize);
     slots.type = inst.type;
     slots.from = inst.a.type;
@@ -30,10 +44,10 @@ export function laneTable(value: Inst, waveSize: number): Readonly<Int32Array> |
       slots.aLow = a[lane];
       slots.bLow = b[lane];
       slots.cLow = c[lane];
-      op.evaluate(slots);
+      op.evaluate!(slots);
       table[lane] = slots.low;
     }
     return table;
   }
-  return tableOf(value);
+  return isFormula(value) ? tableOf(value) : null;
 }

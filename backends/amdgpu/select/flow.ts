@@ -52,14 +52,21 @@ interface OpenLoop extends DivergentLoop {
   readonly escaping: Inst[];
 }
 
+/** A list with one more item. Most have one or two, and `push` would make room for 17. */
+function plus<Item>(list: Item[], item: Item): Item[] {
+  if (list.length < 2) return list.length === 0 ? [item] : [list[0], item];
+  list.push(item);
+  return list;
+}
+
 function linkLinear(from: MachineBlock, to: MachineBlock): void {
-  from.linearSuccessors.push(to);
-  to.linearPredecessors.push(from);
+  from.linearSuccessors = plus(from.linearSuccessors, to);
+  to.linearPredecessors = plus(to.linearPredecessors, from);
 }
 
 function linkLogical(from: MachineBlock, to: MachineBlock): void {
-  from.logicalSuccessors.push(to);
-  to.logicalPredecessors.push(from);
+  from.logicalSuccessors = plus(from.logicalSuccessors, to);
+  to.logicalPredecessors = plus(to.logicalPredecessors, from);
 }
 
 /** What the walk leaves to its caller. */
@@ -139,7 +146,7 @@ export class Flow {
   private branch(meaning: string, to: MachineBlock): void {
     const inst = this.s.make(meaning);
     inst.destination = to;
-    this.current.tail.push(inst);
+    this.current.tail = plus(this.current.tail, inst);
     linkLinear(this.current, to);
   }
 

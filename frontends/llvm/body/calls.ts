@@ -12,7 +12,7 @@ import { join } from "../attributes.ts";
 import { Token } from "../lexer/tokens.ts";
 import { fastMath, readFlags } from "../operations.ts";
 import { metadataType } from "../types.ts";
-import type { Body, Syntax } from "./body.ts";
+import { type Body, operandList, type Syntax } from "./body.ts";
 import { debugIntrinsics, readDebugCall } from "./debug.ts";
 
 /** A call's arguments. */
@@ -41,7 +41,7 @@ export function readArgument({ scope, reader }: Body, type: Type): Inst {
 
 function readArguments(body: Body, forwards: boolean): Arguments {
   const { lexer, types, reader } = body,
-    found: Arguments = { operands: [body.scope.fn.false], attributes: [], offsets: [] };
+    found: Arguments = { operands: operandList(body.scope.fn.false), attributes: [], offsets: [] };
   lexer.expect(Token.open);
   while (lexer.nextItem(Token.close, found.offsets.length)) {
     if (forwards && lexer.accept(Token.ellipsis)) {
