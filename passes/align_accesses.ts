@@ -7,7 +7,7 @@
  * ```
  */
 import { accessBytes, accessesTo, copyAccess } from "../ir/accesses.ts";
-import { type KnownBits, knownBits } from "../ir/analyses/known_bits.ts";
+import { type KnownBits, knownBitsOf } from "../ir/analyses/known_bits.ts";
 import { Builder } from "../ir/builder.ts";
 import type { Inst } from "../ir/instruction.ts";
 import { access, alignmentOf, isVolatile, spaceOf } from "../ir/memory.ts";
@@ -26,7 +26,8 @@ export const alignAccesses = definePass({
     const doubtful = accessesTo(fn).filter((inst) => alignmentOf(inst.aux) < Math.max(accessBytes(inst), 4));
     if (doubtful.length === 0) return;
     // A new load has no known bits, so every address is looked at before any load is replaced.
-    const known = knownBits(fn), proved = doubtful.map((inst) => provedAlignment(inst, known)), b = new Builder(fn);
+    const known = knownBitsOf(fn, doubtful.map((inst) => inst.b));
+    const proved = doubtful.map((inst) => provedAlignment(inst, known)), b = new Builder(fn);
     doubtful.forEach((inst, i) => {
       if (proved[i] <= alignmentOf(inst.aux)) return;
       const aux = access(spaceOf(inst.aux), proved[i], isVolatile(inst.aux));

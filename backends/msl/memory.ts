@@ -3,7 +3,7 @@
  * memory holds only words and bytes here: a 16-bit value moves as two bytes, and a 64-bit one as two words.
  */
 import { accessBytes, accessType, argumentOffset } from "../../ir/accesses.ts";
-import { knownBits } from "../../ir/analyses/known_bits.ts";
+import { isWithin } from "../../ir/analyses/local_bounds.ts";
 import { Update, updateOf } from "../../ir/atomics.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import type { Kernel } from "../../ir/kernel.ts";
@@ -115,12 +115,6 @@ function readArgument(w: FunctionWriter, inst: Inst): string {
   return inst.type === i32 ? first : `${typeName[inst.type]}(${first}${shift === 0 ? "" : ` >> ${shift}`})`;
 }
 
-/** Whether an access is sure to start within the first `bytes` of its space. */
-function isWithin(w: FunctionWriter, { b, imm }: Inst, bytes: number): boolean {
-  if (b.isConstant) return b.imm + imm >>> 0 < bytes;
-  return imm >= 0 && imm < bytes && (~knownBits(w.fn).zeros(b) >>> 0) + imm < bytes;
-}
-
 /** A pointer to the cell at a byte offset in an array of words. */
 function pointerInto(w: FunctionWriter, space: string, cell: string, array: string, at: string): string {
   const helper = w.helper(`${space}_ptr`, (name) => {
@@ -159,7 +153,7 @@ function checkedAccess(w: FunctionWriter, inst: Inst): string {
 
 function accessShared(w: FunctionWriter, inst: Inst): string {
   const array = w.input("tile"), at = addressOf(w, inst), values = valuesOf(w, inst);
-  if (isWithin(w, inst, w.fn.kernel!.sharedBytes)) return accessTile(w, inst, array, at, values);
+  if (isWithin(inst, w.fn.kernel!.sharedBytes)) return accessTile(w, inst, array, at, values);
   return `${checkedAccess(w, inst)}(${[array, `${w.input("shape")}.w`, at, ...values].join(", ")})`;
 }
 
@@ -171,7 +165,7 @@ export function privateWords({ privateBytes }: Kernel): number {
 /** A stray address goes to the end, where it can harm nothing but the lane's own data. */
 function accessPrivate(w: FunctionWriter, inst: Inst): string {
   const bytes = 4 * privateWords(w.fn.kernel!), address = addressOf(w, inst);
-  const at = isWithin(w, inst, bytes) ? address : `min(${address}, ${bytes - accessBytes(inst)}u)`;
+  const at = isWithin(inst, bytes) ? address : `min(${address}, ${bytes - accessBytes(inst)}u)`;
   return transfer(w, inst, pointerInto(w, "thread", cellName[accessType(inst)], w.input("frame"), at));
 }
 

@@ -1,6 +1,6 @@
 /** Loads, stores and atomics. Global memory is reached by device addresses; shared and private memory are arrays. */
 import { accessBytes, accessesTo, accessType } from "../../ir/accesses.ts";
-import { knownBits } from "../../ir/analyses/known_bits.ts";
+import { isWithin } from "../../ir/analyses/local_bounds.ts";
 import { Update, updateOf, updates } from "../../ir/atomics.ts";
 import type { Inst } from "../../ir/instruction.ts";
 import { alignmentOf, isVolatile, Space, spaceOf } from "../../ir/memory.ts";
@@ -74,12 +74,6 @@ function accessGlobal(w: FunctionWriter, inst: Inst): number {
   return narrow ? w.op1(Spv.UConvert, i32, loaded) : loaded;
 }
 
-/** Whether an access is sure to start within the first `bytes` of its space. */
-function isWithin(w: FunctionWriter, { b, imm }: Inst, bytes: number): boolean {
-  if (b.isConstant) return b.imm + imm >>> 0 < bytes;
-  return imm >= 0 && imm < bytes && (~knownBits(w.fn).zeros(b) >>> 0) + imm < bytes;
-}
-
 /** Past the end, a load gives zero. So does an atomic, which like a store must then not happen at all. */
 function accessShared(w: FunctionWriter, inst: Inst): number {
   const word = accessType(inst), { module } = w;
@@ -88,7 +82,7 @@ function accessShared(w: FunctionWriter, inst: Inst): number {
   const array = w.hasSharedViews ? module.sharedView(word) : module.sharedMemory(word);
   w.variables.add(array);
   const waiting = w.waitingStore;
-  if (waiting === null && isWithin(w, inst, w.kernel.sharedBytes)) {
+  if (waiting === null && isWithin(inst, w.kernel.sharedBytes)) {
     return accessSharedWord(w, inst, array, wordIndex(w, inst));
   }
   const { inside, index, safeIndex } = locateShared(w, inst);
@@ -135,7 +129,7 @@ export function privateWords(w: FunctionWriter): number {
 /** A stray address goes to the last word, where it can harm nothing but the lane's own data. */
 function accessPrivate(w: FunctionWriter, inst: Inst): number | void {
   let index = wordIndex(w, inst);
-  if (!isWithin(w, inst, w.kernel.privateBytes)) index = w.glsl(Glsl.UMin, i32, index, w.word(privateWords(w) - 1));
+  if (!isWithin(inst, w.kernel.privateBytes)) index = w.glsl(Glsl.UMin, i32, index, w.word(privateWords(w) - 1));
   const pointerType = w.module.pointer(Storage.Function, w.module.type(i32));
   const pointer = w.typed2(Spv.AccessChain, pointerType, w.privateMemory ||= w.id(), index);
   return inst.op === Op.load ? w.op1(Spv.Load, i32, pointer) : w.out.put2(Spv.Store, pointer, w.value(inst.c));

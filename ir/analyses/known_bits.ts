@@ -16,7 +16,8 @@ import { bitWidth, lowMask, Type } from "../types.ts";
 import { defineAnalysis } from "./analysis.ts";
 import { BitFacts, transfers } from "./bit_facts.ts";
 import { depthFirst } from "./depth_first.ts";
-import { uses } from "./uses.ts";
+import { type Slice, sliceOf } from "./slice.ts";
+import { usesIn } from "./uses.ts";
 
 /**
  * Masks of known bits, for a value's low word and its high word. Bits past a type's width are zeros. Nothing is known
@@ -96,14 +97,12 @@ const changesBeforeWidening = 2;
 
 class Solver {
   readonly known: KnownBits;
-  private readonly fn: Fn;
   private readonly buffers = new Set<number>();
   /** By block id, whether the first pass has finished it. */
   private readonly visited: Uint8Array;
   private readonly changed: Inst[] = [];
 
-  constructor(fn: Fn) {
-    this.fn = fn;
+  constructor(private readonly fn: Fn, private readonly slice: Slice | null) {
     this.known = new KnownBits(fn.idLimit);
     this.visited = uint8Table(fn.blocks.length);
     for (const field of fn.kernel?.arguments ?? []) if (field.holds === "buffer") this.buffers.add(field.offset);
@@ -116,15 +115,21 @@ class Solver {
         headers.push(block);
       }
       for (let inst = block.first; inst !== null; inst = inst.next) {
-        if (inst.type !== Type.void) this.known.write(inst, this.compute(inst));
+        if (this.wants(inst)) this.known.write(inst, this.compute(inst));
       }
       this.visited[block.id] = 1;
     }
     for (const header of headers) {
-      for (let phi = header.first!; phi.op === Op.phi; phi = phi.next!) this.weaken(phi, this.compute(phi), false);
+      for (let phi = header.first!; phi.op === Op.phi; phi = phi.next!) {
+        if (this.wants(phi)) this.weaken(phi, this.compute(phi), false);
+      }
     }
     if (this.changed.length > 0) this.propagate();
     return this.known;
+  }
+
+  private wants(inst: Inst): boolean {
+    return this.slice === null ? inst.type !== Type.void : this.slice[inst.id] === 1;
   }
 
   private compute(inst: Inst): BitFacts {
@@ -160,7 +165,7 @@ class Solver {
 
   /** Each value has only so many bits to lose, and each loss costs one step for each use. */
   private propagate(): void {
-    const { start, users } = uses(this.fn), { changed } = this, changes = uint8Table(this.fn.idLimit);
+    const { start, users } = usesIn(this.fn, this.slice), { changed } = this, changes = uint8Table(this.fn.idLimit);
     for (let next = 0; next < changed.length; next++) {
       const value = changed[next];
       for (let i = start[value.id]; i < start[value.id + 1]; i++) {
@@ -178,4 +183,11 @@ class Solver {
 }
 
 /** The known bits of every value of a function whose definitions dominate their uses. */
-export const knownBits: (fn: Fn) => KnownBits = defineAnalysis("code", (fn) => new Solver(fn).solve());
+export const knownBits: (fn: Fn) => KnownBits = defineAnalysis("code", (fn) => new Solver(fn, null).solve());
+
+const passesBits = ({ op }: Inst): boolean => op === Op.phi || transfers[op.id] !== undefined;
+
+/** The same of these values and of what their bits come from, and nothing of the rest. It takes over `values`. */
+export function knownBitsOf(fn: Fn, values: Inst[]): KnownBits {
+  return new Solver(fn, sliceOf(fn, values, passesBits)).solve();
+}

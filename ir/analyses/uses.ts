@@ -3,6 +3,7 @@ import type { Fn } from "../function.ts";
 import type { Inst } from "../instruction.ts";
 import { int32Table } from "../side_tables.ts";
 import { defineAnalysis } from "./analysis.ts";
+import type { Slice } from "./slice.ts";
 
 /** The users of value `v` are `users[start[v.id]]` up to `users[start[v.id + 1]]`, once for each operand. */
 export interface Uses {
@@ -19,12 +20,20 @@ function grow(length: number): void {
 }
 
 /** Who uses each value. */
-export const uses: (fn: Fn) => Uses = defineAnalysis("code", (fn) => {
+export const uses: (fn: Fn) => Uses = defineAnalysis("code", (fn) => findUses(fn, null));
+
+/** The users that are in a slice, or all if there is none. */
+export function usesIn(fn: Fn, slice: Slice | null): Uses {
+  return slice === null ? uses(fn) : findUses(fn, slice);
+}
+
+function findUses(fn: Fn, slice: Slice | null): Uses {
   // One walk notes each use as two numbers, so that sorting them touches no instruction.
   const start = int32Table(fn.idLimit + 2), byId = new Array<Inst>(fn.idLimit);
   let count = 0;
   for (const block of fn.blocks) {
     for (let inst = block.first; inst !== null; inst = inst.next) {
+      if (slice !== null && slice[inst.id] === 0) continue;
       const { id, operandCount } = inst;
       byId[id] = inst;
       if (count + 2 * operandCount > pairs.length) grow(count + 2 * operandCount);
@@ -38,4 +47,4 @@ export const uses: (fn: Fn) => Uses = defineAnalysis("code", (fn) => {
   const users = new Array<Inst>(count >> 1);
   for (let at = 0; at < count; at += 2) users[start[pairs[at] + 1]++] = byId[pairs[at + 1]];
   return { start, users };
-});
+}
