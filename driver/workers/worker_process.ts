@@ -33,6 +33,8 @@ function command({ memoryLimit }: Setup): [string, string[]] {
   // There is a worker for each core, so a collector's helper threads would only keep it waiting.
   const flags = [heap, "--single-threaded-gc"];
   if (!onDeno && !isSource) return [process.execPath, [...flags, script]];
+  // On some hundreds of kernels, the top tier of V8 takes longer to compile us than it saves.
+  flags.push("--invocation-count-for-turbofan=100000");
   // Node 20 meets the TypeScript sources only under a test runner, and cannot run them in a process of their own.
   return [onDeno ? process.execPath : "deno", ["run", "--allow-all", "--quiet", `--v8-flags=${flags}`, script]];
 }
