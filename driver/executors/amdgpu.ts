@@ -1,7 +1,8 @@
 /** `run` on the AMDGPU back end's own output: it is encoded, read back as any code object is, and interpreted. */
 import * as Effect from "effect/Effect";
 import { linkModule } from "../../backends/amdgpu/finish.ts";
-import { amdgpu, compilePrograms } from "../../backends/amdgpu/mod.ts";
+import { compilePrograms } from "../../backends/amdgpu/job.ts";
+import { amdgpu } from "../../backends/amdgpu/mod.ts";
 import type { Kernel } from "../../ir/kernel.ts";
 import type { Module } from "../../ir/module.ts";
 import { defaultHost } from "../../pipeline/host.ts";

@@ -4,7 +4,7 @@ import { emptyProgram } from "../../../backends/amdgpu/launch.ts";
 import type { Program } from "../../../backends/amdgpu/mir/program.ts";
 import type { Stage } from "../../../backends/amdgpu/mir/stage.ts";
 import { targetFor } from "../../../backends/amdgpu/mir/target.ts";
-import { stages } from "../../../backends/amdgpu/mod.ts";
+import { stages } from "../../../backends/amdgpu/job.ts";
 import { runStages } from "../../../backends/amdgpu/stages.ts";
 import { decodeLaunch } from "../../../executors/launch.ts";
 import { parseModule } from "../../../ir/text/mod.ts";

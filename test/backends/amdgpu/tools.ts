@@ -2,7 +2,8 @@
 import { expect } from "vitest";
 import { linkModule, printModule } from "../../../backends/amdgpu/finish.ts";
 import { targetFor, targetNames } from "../../../backends/amdgpu/mir/target.ts";
-import { amdgpu, compilePrograms } from "../../../backends/amdgpu/mod.ts";
+import { compilePrograms } from "../../../backends/amdgpu/job.ts";
+import { amdgpu } from "../../../backends/amdgpu/mod.ts";
 import { interpret } from "../../../executors/interpreter/mod.ts";
 import type { Buffers, Launch } from "../../../executors/launch.ts";
 import { gcn } from "../../../frontends/gcn/mod.ts";
