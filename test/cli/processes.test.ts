@@ -1,10 +1,12 @@
 /** What only a real process shows, from the source under Deno and from the tsc build under Node. */
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import process from "node:process";
+import { deflateSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { describeWith, lavapipe } from "../judges.ts";
 import { root, saxpyLaunchPath, saxpyPath, storingKernel } from "../saxpy.ts";
+import { crosslane } from "./in_process.ts";
 import { build, denoPath, launch } from "./runtimes.ts";
 
 const folder = mkdtempSync(`${tmpdir()}/crosslane-process-`);
@@ -12,9 +14,35 @@ const folder = mkdtempSync(`${tmpdir()}/crosslane-process-`);
 beforeAll(() => {
   build(folder);
   writeFileSync(`${folder}/store.ir`, storingKernel("k"));
+  writeFileSync(`${folder}/compressed`, compressedBundle());
   writeFileSync(`${folder}/big.json`, '{ "grid": [1], "block": [1], "args": [{ "type": "u32[]", "length": 500000 }] }');
 });
 afterAll(() => rmSync(folder, { recursive: true }));
+
+/** The example's code object in a compressed offload bundle. */
+function compressedBundle(): Buffer {
+  const code = readFileSync(saxpyPath), id = "hipv4-amdgcn-amd-amdhsa--gfx1030";
+  const fields = Buffer.from(BigUint64Array.from([1, 56 + id.length, code.length, id.length], BigInt).buffer);
+  const plain = Buffer.concat([Buffer.from("__CLANG_OFFLOAD_BUNDLE__"), fields, Buffer.from(id), code]);
+  const data = deflateSync(plain), header = Buffer.from("CCOB\x02".padEnd(24, "\0"));
+  header.writeUInt32LE(24 + data.length, 8);
+  header.writeUInt32LE(plain.length, 12);
+  return Buffer.concat([header, data]);
+}
+
+test.each([
+  `${root}test/corpus/shared/gfx700.hsaco --to msl`,
+  `${root}test/corpus/shared/gfx900.hsaco --to ir`,
+  `${root}test/corpus/shared/gfx1200.hsaco --to llvm`,
+  `${root}test/corpus/shared/amdgcn.ll --to amdgpu --target gfx1100`,
+  `${root}test/sass_corpus/app_sgemm/sm_86.bin --to msl`,
+  `${folder}/compressed --to ir`,
+])("the parts of the bundle that load on demand do what the source does: %#", async (line) => {
+  const { status, stdout, stderr } = await crosslane(`compile ${line}`);
+  expect(status).toBe(0);
+  const { ended } = launch(["node", "dist/cli/main.cjs", "compile", ...line.split(" ")], folder);
+  expect(await ended).toEqual({ status, stdout, stderr });
+});
 
 describe.each([
   { runtime: "Deno", command: [denoPath(), "run", "-A", `${root}cli/main.ts`], api: `${root}mod.ts` },
@@ -41,6 +69,15 @@ describe.each([
       stderr: expect.stringMatching(/^error: /),
     });
     expect(await start(["chekc"]).ended).toMatchObject({ status: 2, stderr: expect.stringMatching(/^error: /) });
+  });
+
+  test("Ctrl-C ends the compile of a small file, which has no thread of its own", async () => {
+    const { child, ended } = start(
+      `compile ${root}test/corpus/apps/gfx900.hsaco --to spirv -o stopped/ --print-after all`.split(" "),
+    );
+    child.stderr.once("data", () => process.kill(child.pid!, "SIGINT"));
+    expect(await ended).toMatchObject({ status: 130, stdout: "" });
+    expect(readdirSync(folder)).not.toContain("stopped");
   });
 
   test("Ctrl-C ends even a pass that never returns, and leaves no file", async () => {
