@@ -4,23 +4,11 @@ import { decodeLaunch } from "../../executors/launch.ts";
 import { parseModule } from "../../ir/text/mod.ts";
 import { promoteScratch } from "../../passes/promote_slots/scratch.ts";
 import { Random } from "../random.ts";
+import { rowKernel } from "../row_kernels.ts";
 import { expectRewrite, textAfter } from "./rewriting.ts";
 
 const kernel = (body: string) =>
-  `kernel @k privateBytes=18 {
-    argument buffer
-  ^entry:
-    %block = arguments
-    %base: i64 = load constant %block
-    %t = threadIndex
-    %at = shl %t, 7
-    %far: i64 = zext %at
-    %p = add %base, %far
-    %low = ult %t, 3
-    %high = ult 1, %t
-    ${body}
-    return
-  }`;
+  rowKernel("privateBytes=18", `%low = ult %t, 3\n%high = ult 1, %t\n${body}`, { rowBytes: 128 });
 
 /** Guarded accesses of every width that overlap, round a loop. */
 function randomBody(random: Random): string {
@@ -28,8 +16,8 @@ function randomBody(random: Random): string {
     const bytes = random.pick([1, 2, 4, 4, 8]), type = `i${8 * bytes}`;
     const place = `private ${random.below(19 - bytes)}`, rest = `align=1 ${random.pick(["", "if %low", "if %high"])}`;
     return random.chance(0.5)
-      ? `%x${i}: ${type} = load global %p + ${8 * i}\nstore ${place}, %x${i} ${rest}`
-      : `%x${i}: ${type} = load ${place} ${rest}\nstore global %p + ${8 * i}, %x${i}`;
+      ? `%x${i}: ${type} = load global %out + ${8 * i}\nstore ${place}, %x${i} ${rest}`
+      : `%x${i}: ${type} = load ${place} ${rest}\nstore global %out + ${8 * i}, %x${i}`;
   });
   return `jump ^loop\n^loop:\n%n = phi [0, ^entry], [%next, ^loop]\n${lines.join("\n")}
     %next = add %n, 1\n%again = ult %n, %t\nbranch %again, ^loop, ^end\n^end:`;

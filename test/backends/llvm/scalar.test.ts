@@ -11,23 +11,10 @@ import { structurize } from "../../../passes/structurize/mod.ts";
 import { builds, corpusFile, corpusLaunch, expectAllPassed } from "../../conformance/corpus.ts";
 import { describeWith } from "../../judges.ts";
 import { type ProgramOptions, randomProgram, runChecked } from "../../programs.ts";
+import { rowKernel } from "../../row_kernels.ts";
 import { context, emitted, llc, runCompiled, runObject, tool } from "./tools.ts";
 
-/** A kernel whose `%t` is the thread's index, and whose `%out` is the address of its 64 bytes of the first buffer. */
-const kernel = (fields: string, body: string, more = "") => `
-kernel @k ${fields} {
-  argument buffer
-  ${more}
-^entry:
-  %t = threadIndex
-  %args = arguments
-  %base: i64 = load constant %args
-  %row = shl %t, 6
-  %wide: i64 = zext %row
-  %out = add %base, %wide
-${body}
-  return
-}`;
+const kernel = (fields: string, body: string, more = "") => rowKernel(fields, body, { rowBytes: 64, more });
 
 /** Expects machine code to give what the interpreter gives, which must be something. */
 function expectSame(text: string, { rows = 64, args = [], ...launch }: Record<string, unknown> = {}): void {

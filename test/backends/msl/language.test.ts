@@ -7,8 +7,8 @@ import { compileModule } from "../../../mod.ts";
 import { describeWith } from "../../judges.ts";
 import { emitMsl, useMslCpu } from "../../msl.ts";
 import { Random } from "../../random.ts";
+import { oneRow, rowKernel } from "../../row_kernels.ts";
 import { wordsOf } from "../../vulkan.ts";
-import { oneRow, rowKernel } from "./kernels.ts";
 
 function compiled(text: string) {
   const result = compileModule(new TextEncoder().encode(text), { to: "msl" });
@@ -131,7 +131,7 @@ describeWith(["clang-22"], "with clang's optimiser", () => {
     ];
     const body = (i: number) => `%x: f32 = load global %out\n %y = fdiv ${i}.0, %x\n store global %out, %y`;
     const { code, reflection } = compiled(
-      names.map((name, i) => rowKernel("", body(i), JSON.stringify(name))).join("\n"),
+      names.map((name, i) => rowKernel("", body(i), { name: JSON.stringify(name) })).join("\n"),
     );
     expect(reflection.map(({ name }) => name)).toEqual(names);
     expect(reflection.map(({ entryPoint }) => entryPoint.replace(/_kernel$/, ""))).toEqual(

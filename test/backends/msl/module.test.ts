@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { compile } from "../../../mod.ts";
 import { corpusFile } from "../../conformance/corpus.ts";
 import { emitMsl } from "../../msl.ts";
-import { rowKernel } from "./kernels.ts";
+import { rowKernel } from "../../row_kernels.ts";
 
 test("a kernel is nested statements and expressions, with only the helpers that it uses", () => {
   const { code, reflection } = emitMsl(rowKernel(
@@ -18,7 +18,7 @@ test("a kernel is nested statements and expressions, with only the helpers that 
     store global %out + 4, %z
     jump ^done
   ^done:`,
-    "scale",
+    { name: "scale" },
   ));
   expect(code).toBe(`#include <metal_stdlib>
 #pragma METAL fp math_mode(safe)

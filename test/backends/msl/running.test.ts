@@ -10,8 +10,8 @@ import { describeWith } from "../../judges.ts";
 import { useMslCpu } from "../../msl.ts";
 import { accessProgram } from "../../passes/lower_memory/programs.ts";
 import { randomProgram } from "../../programs.ts";
+import { expectedRows, rowKernel, rowsOf } from "../../row_kernels.ts";
 import { wordsOf } from "../../vulkan.ts";
-import { expectedRows, rowKernel, rowsOf } from "./kernels.ts";
 
 const seeds = process.env.CROSSLANE_THOROUGH === "1" ? 200 : 6;
 

@@ -1,34 +1,12 @@
 /** Cross-lane ops, launch values, shared and private memory, run on lavapipe at each width that it gets right. */
 import { describe, expect, test } from "vitest";
 import { interpret } from "../../../executors/interpreter/mod.ts";
-import { decodeLaunch } from "../../../executors/launch.ts";
 import { parseModule } from "../../../ir/text/mod.ts";
 import { hostFaults } from "../../../pipeline/host.ts";
 import { describeWith } from "../../judges.ts";
 import { randomProgram } from "../../programs.ts";
+import { expectedRows, rowKernel, rowsOf } from "../../row_kernels.ts";
 import { useLavapipe, wordsOf } from "../../vulkan.ts";
-
-/** A kernel whose `%t` is the thread's index, and whose `%out` is the address of its 32 bytes of the one buffer. */
-const kernel = (fields: string, body: string) => `
-kernel @k ${fields} {
-  argument buffer
-^entry:
-  %t = threadIndex
-  %args = arguments
-  %base: i64 = load constant %args
-  %row = shl %t, 5
-  %wide: i64 = zext %row
-  %out = add %base, %wide
-${body}
-  return
-}`;
-
-const rowsOf = (threads: number, more = {}) =>
-  decodeLaunch({ grid: [1], block: [threads], args: [{ type: "u32[]", length: threads * 8 }], ...more });
-
-/** Each thread's row, from a function that gives its first words. */
-const expectedRows = (threads: number, row: (t: number) => number[]) =>
-  Array.from({ length: threads }, (_, t) => [...row(t), ...Array(8).fill(0)].slice(0, 8).map((x) => x >>> 0)).flat();
 
 describeWith(["spirv-val", "lavapipe"], "kernels on lavapipe", () => {
   describe.each([4, 8, 16])("with subgroups of %i", (size) => {
@@ -62,7 +40,10 @@ describeWith(["spirv-val", "lavapipe"], "kernels on lavapipe", () => {
     test.each([["whole waves", size, 3 * size], ["a short last wave", 1, 2 * size + 2]])(
       "cross-lane ops see the lanes that are here, in %s",
       async (_, padding, threads) => {
-        const buffers = await lavapipe.run(kernel(`waveSize=${size} padding=${padding}`, crossLane), rowsOf(threads));
+        const buffers = await lavapipe.run(
+          rowKernel(`waveSize=${size} padding=${padding}`, crossLane),
+          rowsOf(threads),
+        );
         expect(wordsOf(buffers, 0)).toEqual(expectedRows(threads, (t) => {
           const lane = t % size, start = t - lane, next = start + (lane + 1) % size;
           const odds = 0xaaaa & (start + size > threads ? 3 : all), outside = [lane, odds, next < threads ? next : 0];
@@ -84,7 +65,7 @@ describeWith(["spirv-val", "lavapipe"], "kernels on lavapipe", () => {
         fence device
         store global %out, %near
         store global %out + 4, %far volatile`;
-      const buffers = await lavapipe.run(kernel(`waveSize=${size} sharedBytes=256`, body), rowsOf(64));
+      const buffers = await lavapipe.run(rowKernel(`waveSize=${size} sharedBytes=256`, body), rowsOf(64));
       expect(wordsOf(buffers, 0)).toEqual(expectedRows(64, (t) => [t ^ 1, 63 - t]));
     });
 
@@ -114,7 +95,7 @@ describeWith(["spirv-val", "lavapipe"], "kernels on lavapipe", () => {
           store global %out, %sum
           jump ^end
         ^end:`;
-        const buffers = await lavapipe.run(kernel(`waveSize=${size} sharedBytes=256`, body), rowsOf(64));
+        const buffers = await lavapipe.run(rowKernel(`waveSize=${size} sharedBytes=256`, body), rowsOf(64));
         expect(wordsOf(buffers, 0)).toEqual(
           expectedRows(64, (t) => t < 32 === (which === "last") ? [(t ^ 16) + 6500] : []),
         );
@@ -136,7 +117,7 @@ describeWith(["spirv-val", "lavapipe"], "kernels on lavapipe", () => {
         %mirror = sub 252, %mine
         %far: i32 = load shared %mirror
         store global %out, %far`;
-      const buffers = await lavapipe.run(kernel(`waveSize=${size} sharedBytes=256`, body), rowsOf(64));
+      const buffers = await lavapipe.run(rowKernel(`waveSize=${size} sharedBytes=256`, body), rowsOf(64));
       expect(wordsOf(buffers, 0)).toEqual(expectedRows(64, (t) => [63 - t]));
     });
 
@@ -168,7 +149,7 @@ describeWith(["spirv-val", "lavapipe"], "kernels on lavapipe", () => {
     test("a launch's shape reaches the kernel", async () => {
       const body = ["groupSize", "groupCount"].flatMap((op) => [..."xyz"].map((axis) => `${op} ${axis}`))
         .map((value, i) => `%v${i} = ${value}\n store global %out + ${4 * i}, %v${i}`).join("\n");
-      const buffers = await lavapipe.run(kernel("", body), rowsOf(30, { grid: [4, 7, 6], block: [2, 3, 5] }));
+      const buffers = await lavapipe.run(rowKernel("", body), rowsOf(30, { grid: [4, 7, 6], block: [2, 3, 5] }));
       expect(wordsOf(buffers, 0)).toEqual(expectedRows(30, () => [2, 3, 5, 4, 7, 6]));
     });
 
@@ -187,7 +168,10 @@ describeWith(["spirv-val", "lavapipe"], "kernels on lavapipe", () => {
           store global %out, %old
           store global %out + 4, %new
           store global %out + 8, %wrapped`;
-        const buffers = await lavapipe.run(kernel(`sharedBytes=${fixed}`, body), rowsOf(16, { sharedBytes: dynamic }));
+        const buffers = await lavapipe.run(
+          rowKernel(`sharedBytes=${fixed}`, body),
+          rowsOf(16, { sharedBytes: dynamic }),
+        );
         expect(wordsOf(buffers, 0)).toEqual(
           expectedRows(16, (t) => 4 * t < fixed + dynamic ? [100 + t, 1100 + t] : []),
         );
@@ -201,7 +185,7 @@ describeWith(["spirv-val", "lavapipe"], "kernels on lavapipe", () => {
         store private %stray + 64, 7
         %kept: i32 = load private 0
         store global %out, %kept`;
-      const buffers = await lavapipe.run(kernel("privateBytes=16", body), rowsOf(16));
+      const buffers = await lavapipe.run(rowKernel("privateBytes=16", body), rowsOf(16));
       expect(wordsOf(buffers, 0)).toEqual(expectedRows(16, (t) => [t]));
     });
 
@@ -216,7 +200,7 @@ describeWith(["spirv-val", "lavapipe"], "kernels on lavapipe", () => {
           %old${i} = atomic ${update} ${space} %cell, %c${i}
           %scaled${i} = mul %sum${i}, 31
           %sum${i + 1} = add %scaled${i}, %old${i}`);
-        const text = kernel(
+        const text = rowKernel(
           "sharedBytes=512",
           `%cell = add ${space === "global" ? "%out" : "%row"}, 8
           %spread = mul %wide, 0x9e3779b97f4a7c15
@@ -244,7 +228,7 @@ describeWith(["spirv-val", "lavapipe"], "kernels on lavapipe", () => {
         %last = eq %ticket, 199
         %total: i32 = load global %base volatile if %last
         store global %base + 8, %total if %last`;
-      const buffers = await lavapipe.run(kernel("", body), rowsOf(1, { grid: [200] }));
+      const buffers = await lavapipe.run(rowKernel("", body), rowsOf(1, { grid: [200] }));
       expect(wordsOf(buffers, 0).slice(0, 3)).toEqual([0x43480000, 200, 0x43480000]);
     });
   });

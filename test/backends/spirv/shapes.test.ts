@@ -5,21 +5,10 @@ import { decodeLaunch } from "../../../executors/launch.ts";
 import { parseModule } from "../../../ir/text/mod.ts";
 import { defaultHost } from "../../../pipeline/host.ts";
 import { describeWith } from "../../judges.ts";
+import { rowKernel } from "../../row_kernels.ts";
 import { disassemble, emitValid, useLavapipe, wordsOf } from "../../vulkan.ts";
 
-const kernelOf = (body: string) =>
-  `kernel @k {
-    argument buffer
-  ^entry:
-    %block = arguments
-    %base: i64 = load constant %block
-    %t = threadIndex
-    %at = shl %t, 4
-    %wide: i64 = zext %at
-    %p = add %base, %wide
-    ${body}
-    return
-  }`;
+const kernelOf = (body: string) => rowKernel("", body, { rowBytes: 16 });
 
 /** A loop with a test in the middle. The latch's flag is a phi, or the test itself. */
 const loopWithBreak = (sides: string, again: string) =>
@@ -39,18 +28,18 @@ const loopWithBreak = (sides: string, again: string) =>
     %twice = add %next, %next
     branch ${again}
   ^end:
-    store global %p, %twice
-    store global %p + 4, %n`);
+    store global %out, %twice
+    store global %out + 4, %n`);
 
 const vectors = kernelOf(`
   ${
-  [0, 4, 8, 12].map((at) => `%v${at} = add %at, ${at + 1}\nstore shared %at + ${at}, %v${at} align=${at & -at || 16}`)
+  [0, 4, 8, 12].map((at) => `%v${at} = add %row, ${at + 1}\nstore shared %row + ${at}, %v${at} align=${at & -at || 16}`)
     .join("\n")
 }
   barrier
-  %from = xor %at, 16
+  %from = xor %row, 16
   ${[0, 4, 8, 12].map((at) => `%w${at}: i32 = load shared %from + ${at} align=${at & -at || 16}`).join("\n")}
-  ${[0, 4, 8, 12].map((at) => `store global %p + ${at}, %w${at}`).join("\n")}`);
+  ${[0, 4, 8, 12].map((at) => `store global %out + ${at}, %w${at}`).join("\n")}`);
 
 describeWith(["lavapipe", "spirv-val", "spirv-dis"], "on lavapipe", () => {
   const lavapipe = useLavapipe(8);
@@ -102,9 +91,9 @@ describeWith(["lavapipe", "spirv-val", "spirv-dis"], "on lavapipe", () => {
   );
 
   test("bytes, halves and words of shared memory overlap, with no atomics", async () => {
-    const text = kernelOf(`%byte: i8 = trunc %at\nstore shared %t, %byte\nbarrier
+    const text = kernelOf(`%byte: i8 = trunc %row\nstore shared %t, %byte\nbarrier
       %two = shl %t, 1\n%half: i16 = load shared %two\n%four = shl %t, 2\n%word: i32 = load shared %four
-      store global %p, %half\nstore global %p + 4, %word`).replace(
+      store global %out, %half\nstore global %out + 4, %word`).replace(
       "%t, %byte",
       "%t, %byte\nstore shared %t + 4, %byte if %last",
     )
@@ -116,7 +105,7 @@ describeWith(["lavapipe", "spirv-val", "spirv-dis"], "on lavapipe", () => {
   });
 
   test("the host is left no maximum of a minimum to take for a clamp", () => {
-    const text = kernelOf("%x: f32 = load global %p\n%y = fmin %x, 1.0\n%z = fmax %y, 0.0\nstore global %p, %z");
+    const text = kernelOf("%x: f32 = load global %out\n%y = fmin %x, 1.0\n%z = fmax %y, 0.0\nstore global %out, %z");
     expect(disassemble(emitValid(text, { ...defaultHost, exactOps: ["fmin", "fmax"] }).code)).not.toContain("NMax");
   });
 

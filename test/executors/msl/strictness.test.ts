@@ -2,10 +2,10 @@
 import { expect, test } from "vitest";
 import { checkMsl } from "../../../executors/msl/checker.ts";
 import { openMslCpu } from "../../../executors/msl/mod.ts";
-import { rowKernel, rowsOf } from "../../backends/msl/kernels.ts";
 import { describeWith } from "../../judges.ts";
 import { emitMsl, useMslCpu } from "../../msl.ts";
 import { Random } from "../../random.ts";
+import { rowKernel, rowsOf } from "../../row_kernels.ts";
 import { wordsOf } from "../../vulkan.ts";
 
 const preamble = `#include <metal_stdlib>

@@ -1,15 +1,18 @@
-/** Small kernels in IR text, in which each thread has a row of eight words. */
-import { decodeLaunch } from "../../../executors/launch.ts";
+/** Small kernels in IR text, in which each thread has a row of a buffer, by default of eight words. */
+import { decodeLaunch } from "../executors/launch.ts";
 
-/** A kernel whose `%t` is the thread's index, and whose `%out` is the address of its row in the one buffer, `%base`. */
-export const rowKernel = (fields: string, body: string, name = "k") => `
+/**
+ * A kernel whose `%t` is the thread's index, and whose `%out` is the address of its row, `%row` bytes into the first
+ * buffer, `%base`. `rowBytes` is a power of two, and `more` declares further arguments.
+ */
+export const rowKernel = (fields: string, body: string, { name = "k", rowBytes = 32, more = "" } = {}) => `
 kernel @${name} ${fields} {
-  argument buffer
+  argument buffer${more && `\n  ${more}`}
 ^entry:
   %t = threadIndex
   %args = arguments
   %base: i64 = load constant %args
-  %row = shl %t, 5
+  %row = shl %t, ${Math.log2(rowBytes)}
   %wide: i64 = zext %row
   %out = add %base, %wide
 ${body}
