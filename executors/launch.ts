@@ -61,7 +61,7 @@ export class LaunchError extends Error {
 }
 
 /** The most that a launch may ask for. `bufferBytes` counts all buffers together; `threads` is along one axis. */
-export const launchLimits = { args: 1024, bufferBytes: 2 ** 30, sharedBytes: 2 ** 20, threads: 2 ** 32 - 1 } as const;
+const launchLimits = { args: 1024, bufferBytes: 2 ** 30, sharedBytes: 2 ** 20, threads: 2 ** 32 - 1 } as const;
 
 const between = (minimum: number, maximum: number) => Schema.Int.check(Schema.isBetween({ minimum, maximum }));
 const element = Schema.Union([Schema.Number, Schema.String]);

@@ -24,7 +24,7 @@ import { copyOf, type Run, runOf, stepsAfter } from "./runs.ts";
 import { firstDifferingStore } from "./stores.ts";
 
 /** What a diagnostic has as its `invariant` when a step has changed the result. */
-export const sameResult = "same-result";
+const sameResult = "same-result";
 
 /** One launch's way through a pipeline. */
 export class Validation<Code> {

@@ -47,12 +47,12 @@ export function putListed(
 }
 
 /** The width, height and depth of a mipmap level. */
-export function sizeAt({ size }: Pick<ImageLayout, "size">, level: number): ImageLayout["size"] {
+function sizeAt({ size }: Pick<ImageLayout, "size">, level: number): ImageLayout["size"] {
   return size.map((side) => Math.max(side >> level, 1)) as [number, number, number];
 }
 
 /** The bytes of a mipmap level. */
-export function bytesAt(layout: ImageLayout, level: number): number {
+function bytesAt(layout: ImageLayout, level: number): number {
   return sizeAt(layout, level).reduce((product, side) => product * side, layout.layers * layout.format.bytes);
 }
 

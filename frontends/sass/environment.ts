@@ -6,7 +6,7 @@ import { locationCount, numberTypes } from "../../ir/graphics/stage.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 
 /** The size of a constant bank. */
-export const bankBytes = 0x10000;
+const bankBytes = 0x10000;
 /** The most that the arguments take if the environment does not say, as in CUDA. */
 const usualArgumentBytes = 4096;
 

@@ -12,7 +12,7 @@ import { Type } from "../../ir/types.ts";
 import { allocate, copy } from "./stack.ts";
 
 /** What a `va_list` holds on both families: the address of the next argument. */
-export const cursorType: Type = pointerType(0);
+const cursorType: Type = pointerType(0);
 
 /** An argument as the callee is to get it. */
 export function passFixed(b: GeneralBuilder, target: Target, value: Inst, { byval, align }: Attributes): Inst {

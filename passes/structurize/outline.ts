@@ -14,7 +14,7 @@ import { Refusal } from "../../pipeline/refusal.ts";
 const outerLoopsKept = 12, innerLoopsKept = 4;
 
 /** The deepest nest of loops that is accepted where all must stay, because cross-lane ops can tell them apart. */
-export const maxLoopDepth = 256;
+const maxLoopDepth = 256;
 
 /** A block, a loop, or the root of a tree, which stands for the start of the function or of an iteration. */
 export class Node {

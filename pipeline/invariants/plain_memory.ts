@@ -56,7 +56,7 @@ export function hasNarrow({ narrowAccesses }: Host, space: Space, volatile: bool
 }
 
 /** The type of the words of shared memory, in a function that has `plain-memory`: that of its widest access. */
-export const sharedWord: (fn: Fn) => Type = defineAnalysis("code", (fn) => {
+const sharedWord: (fn: Fn) => Type = defineAnalysis("code", (fn) => {
   const first = accessesTo(fn, Space.shared).find((inst) => accessBytes(inst) >= 4);
   return first !== undefined && accessBytes(first) === 8 ? Type.i64 : Type.i32;
 });

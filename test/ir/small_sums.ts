@@ -10,7 +10,7 @@ export function smallValue(bits: number, fraction: number): number {
 }
 
 /** The nearest such float, ties to even, found by bisection. A NaN is the canonical one. */
-export function smallBits(value: number, fraction: number): number {
+function smallBits(value: number, fraction: number): number {
   const infinity = 0x8000 - (1 << fraction), size = Math.abs(value), at = (bits) => smallValue(bits, fraction);
   if (Number.isNaN(value)) return infinity | 1 << fraction - 1;
   let below = 0;

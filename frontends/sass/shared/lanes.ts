@@ -18,7 +18,7 @@ export function any(m: Machine, predicate: Inst): Inst {
 }
 
 /** The value of a special register. */
-export function specialRegister(m: Machine, index: number): Inst {
+function specialRegister(m: Machine, index: number): Inst {
   const { b } = m, name = specialRegisters[index] ?? "", axis = "XYZ".indexOf(name.slice(-1));
   const fromLane = (bits: number): Inst => b.shl(b.i32(bits), m.fact(Op.laneId));
   switch (name.replace(/\.[XYZ]$/, ".")) {

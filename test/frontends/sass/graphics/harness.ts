@@ -22,7 +22,7 @@ export function headerOf(stage: "vertex" | "fragment", ...fields: [number, numbe
 }
 
 /** One target, from R0 to R3. Location 2 is perspective, and location 3 linear. */
-export const plainHeader = headerOf("fragment", [14, 1], [576, 15], [208, 0xaa], [216, 0xff]);
+const plainHeader = headerOf("fragment", [14, 1], [576, 15], [208, 0xaa], [216, 0xff]);
 
 /** The environment's keys, and a guest. */
 export type Setup = { arch?: string; stage?: string; guest?: Guest; [key: string]: unknown };

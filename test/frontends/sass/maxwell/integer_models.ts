@@ -97,7 +97,7 @@ function permute(t: Thread) {
 }
 
 /** Each of the 32 tests, as a formula of its own. */
-export function testCodes(code: number, [z, n, c, v]: boolean[]): boolean | undefined {
+function testCodes(code: number, [z, n, c, v]: boolean[]): boolean | undefined {
   const xor = (x: boolean, y: boolean) => x !== y;
   const signed = [false, xor(n && !z, v), !n && z, xor(n, z || v), !(xor(n, v) || z), !z, !xor(n, v), !n || !z];
   const unordered = [n && z, xor(n, v), z, xor(n, v) || z, xor(!n, v || z), n || !z, xor(!n || z, v), true];
