@@ -15,16 +15,21 @@ import { readAlignment } from "./operations.ts";
 import type { Reader } from "./reader.ts";
 import type { GlobalSymbol } from "./symbols.ts";
 
-/** A function as it is written. Its `detail` and `kernel` wait for the attribute groups and metadata that follow it. */
-export interface WrittenFunction {
-  readonly fn: Fn;
-  readonly symbol: GlobalSymbol;
-  readonly prefix: string;
-  readonly suffix: string;
-  readonly variadic: boolean;
-  readonly convention: string;
-  readonly attributes: AttributeSet;
-  readonly attachments: readonly Attachment[];
+/**
+ * A function as it is written. Its `detail` and `kernel` wait for the attribute groups and metadata that follow it. It is a
+ * class because a literal would keep the function alive, as `ir/lists.ts` explains.
+ */
+export class WrittenFunction {
+  constructor(
+    readonly fn: Fn,
+    readonly symbol: GlobalSymbol,
+    readonly prefix: string,
+    readonly suffix: string,
+    readonly variadic: boolean,
+    readonly convention: string,
+    readonly attributes: AttributeSet,
+    readonly attachments: readonly Attachment[],
+  ) {}
 }
 
 interface Parameter {
@@ -116,5 +121,5 @@ export function readFunction(body: Body): WrittenFunction {
     scope.define(param, word, number, offset);
   });
   if (defined) readBlocks(body);
-  return { fn, symbol, prefix, suffix, variadic, convention, attributes, attachments };
+  return new WrittenFunction(fn, symbol, prefix, suffix, variadic, convention, attributes, attachments);
 }

@@ -15,11 +15,12 @@ import type { Undeclared } from "./types.ts";
 import { declareFunction, declareVariable, inferredType } from "./undeclared.ts";
 
 /** A function of the module. Passes change functions, so each module that is loaded needs a copy of its own. */
-export interface FunctionSource {
-  /** The copy that the first reading made. */
-  readonly first: WrittenFunction;
-  /** Makes another. */
-  again(): WrittenFunction;
+class FunctionSource {
+  /**
+   * @param first The copy that the first reading made.
+   * @param again Makes another.
+   */
+  constructor(readonly first: WrittenFunction, readonly again: () => WrittenFunction) {}
 }
 
 const comdatKinds = ["any", "exactmatch", "largest", "nodeduplicate", "samesize"];
@@ -108,7 +109,7 @@ export class WrittenModule {
   private readFunction(): void {
     const { body } = this, { lexer } = body, { start } = lexer, first = readFunction(body), { symbol } = first;
     if (first.fn.blocks.length === 0) this.claimsToBeWhole = true;
-    this.functions.set(symbol, { first, again: () => lexer.detour(start, () => readFunction(body)) });
+    this.functions.set(symbol, new FunctionSource(first, () => lexer.detour(start, () => readFunction(body))));
   }
 
   private readTarget(): void {
@@ -168,7 +169,7 @@ export class WrittenModule {
     for (const symbol of symbols.all.filter(({ order }) => order < 0).sort((x, y) => rank(x) - rank(y))) {
       const type = inferredType(reader, symbol), again = (): WrittenFunction => declareFunction(reader, symbol, type);
       symbols.place(symbol);
-      if (shapeOf(type).kind === "function") this.functions.set(symbol, { first: again(), again });
+      if (shapeOf(type).kind === "function") this.functions.set(symbol, new FunctionSource(again(), again));
       else this.globals.set(symbol, declareVariable(symbol, type));
       if (String(symbol.name).startsWith("llvm.")) continue;
       undeclared.push({ shown: showName("@", symbol.name), offset: symbol.offset });

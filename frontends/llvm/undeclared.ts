@@ -4,7 +4,7 @@ import { Detail, type Global } from "../../ir/general/detail.ts";
 import { shapeOf } from "../../ir/general/types.ts";
 import { Type } from "../../ir/types.ts";
 import { AttributeSet, noAttributes } from "./attributes.ts";
-import { displayName, type WrittenFunction } from "./functions.ts";
+import { displayName, WrittenFunction } from "./functions.ts";
 import type { Reader } from "./reader.ts";
 import type { GlobalSymbol } from "./symbols.ts";
 
@@ -37,5 +37,5 @@ export function declareFunction({ types }: Reader, symbol: GlobalSymbol, type: T
   const fn = new Fn(displayName(symbol.name), null, shape.params, shape.result);
   for (const param of fn.params) (param.detail = new Detail()).attributes = noAttributes;
   const suffix = space === types.spaces.P ? "" : `addrspace(${space})`, attributes = new AttributeSet();
-  return { fn, symbol, prefix: convention, suffix, variadic: shape.variadic, convention, attributes, attachments: [] };
+  return new WrittenFunction(fn, symbol, convention, suffix, shape.variadic, convention, attributes, []);
 }

@@ -8,6 +8,7 @@
 import { uint8Table } from "../../../ir/side_tables.ts";
 import { LITERAL, NONE } from "../../../isa/amd/operand.ts";
 import { Drain, type Fixup, Kind, MachineBlock, type MachineInst } from "../mir/instruction.ts";
+import { listOf, plus } from "../mir/lists.ts";
 import type { Program } from "../mir/program.ts";
 
 const RETURN_ADDRESS = 30;
@@ -47,15 +48,17 @@ function endsFlow(inst: MachineInst | undefined): boolean {
 export function link(program: Program, blocks: MachineBlock[]): void {
   blocks.forEach((block, id) => {
     block.id = id;
-    block.linearPredecessors = [];
+    block.linearPredecessors = listOf();
   });
   for (const block of blocks) {
     const last = block.body.at(-1), next = blocks[block.id + 1];
-    block.linearSuccessors = next === undefined || endsFlow(last) ? [] : [next];
+    block.linearSuccessors = next === undefined || endsFlow(last) ? listOf() : listOf(next);
     if (last?.destination && !block.linearSuccessors.includes(last.destination)) {
-      block.linearSuccessors.push(last.destination);
+      block.linearSuccessors = plus(block.linearSuccessors, last.destination);
     }
-    for (const successor of block.linearSuccessors) successor.linearPredecessors.push(block);
+    for (const successor of block.linearSuccessors) {
+      successor.linearPredecessors = plus(successor.linearPredecessors, block);
+    }
   }
   program.blocks = blocks;
 }
@@ -124,11 +127,11 @@ export function layOut(program: Program): void {
   for (const block of kept) {
     const body = bodies[block.id];
     if (reached[block.id] === 1 || block.id === 0) {
-      block.head = [];
-      block.body = [];
-      block.tail = [];
-      block.logicalPredecessors = [];
-      block.logicalSuccessors = [];
+      block.head = listOf();
+      block.body = listOf();
+      block.tail = listOf();
+      block.logicalPredecessors = listOf();
+      block.logicalSuccessors = listOf();
       laid.push(open = block);
     }
     // A list with at most one branch can be taken as it is.

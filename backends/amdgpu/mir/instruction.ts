@@ -1,6 +1,7 @@
 /** Instructions and blocks of the machine IR. */
 import { Instruction, type Opcode, type Variant } from "../../../isa/amd/instruction.ts";
 import { NONE } from "../../../isa/amd/operand.ts";
+import { listOf } from "./lists.ts";
 
 /** A real instruction, or one of the pseudo-instructions that the later stages remove. */
 export const Kind = {
@@ -137,14 +138,14 @@ export class MachineBlock {
   id: number;
   /** How many loops it is in. A loop's blocks are consecutive. */
   loopDepth = 0;
-  phis: MachineInst[] = [];
-  head: MachineInst[] = [];
-  body: MachineInst[] = [];
-  tail: MachineInst[] = [];
-  linearPredecessors: MachineBlock[] = [];
-  linearSuccessors: MachineBlock[] = [];
-  logicalPredecessors: MachineBlock[] = [];
-  logicalSuccessors: MachineBlock[] = [];
+  phis: MachineInst[] = listOf();
+  head: MachineInst[] = listOf();
+  body: MachineInst[] = listOf();
+  tail: MachineInst[] = listOf();
+  linearPredecessors: MachineBlock[] = listOf();
+  linearSuccessors: MachineBlock[] = listOf();
+  logicalPredecessors: MachineBlock[] = listOf();
+  logicalSuccessors: MachineBlock[] = listOf();
 
   constructor(id: number) {
     this.id = id;

@@ -21,6 +21,7 @@ import { int32Table } from "../../../ir/side_tables.ts";
 import { Type } from "../../../ir/types.ts";
 import { EXEC_LO, NONE } from "../../../isa/amd/operand.ts";
 import { MachineBlock } from "../mir/instruction.ts";
+import { plus } from "../mir/lists.ts";
 import { File } from "../mir/operand.ts";
 import { readsScc } from "../mir/scc.ts";
 import { activeLanes, intersection, isNegation, Mask, setScc, union } from "./booleans.ts";
@@ -50,13 +51,6 @@ interface OpenLoop extends DivergentLoop {
   readonly region: number;
   readonly firstRegister: number;
   readonly escaping: Inst[];
-}
-
-/** A list with one more item. Most have one or two, and `push` would make room for 17. */
-function plus<Item>(list: Item[], item: Item): Item[] {
-  if (list.length < 2) return list.length === 0 ? [item] : [list[0], item];
-  list.push(item);
-  return list;
 }
 
 function linkLinear(from: MachineBlock, to: MachineBlock): void {
