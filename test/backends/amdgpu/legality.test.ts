@@ -169,6 +169,19 @@ describe("a stage that goes wrong", () => {
     expect(() => runWith((program) => void (fmaOf(program).src0 = fmaOf(program).dst)))
       .toThrow(/the stage `meddle` broke the invariant `machine-ssa`: `.*v_fma_f32.*not written on every path/);
   });
+
+  test("is reported for the first program that fails, though a later one fails sooner", () => {
+    const modules = [0, 1, 2].map(() => parseModule(kernelOf("%r = not %v")));
+    const programs = modules.map(({ functions: [fn] }) => emptyProgram(fn, targetFor("gfx1200")));
+    const failing = (index: number): Stage => ({
+      name: "fail",
+      run(program) {
+        if (program === programs[index]) throw new Error(`program ${index}`);
+      },
+    });
+    expect(() => runStages(programs, [failing(2), ...stages, failing(1)], { module: modules[0] })).toThrow("program 1");
+    expect(programs.map(({ allocation }) => allocation !== null)).toEqual([true, true, false]);
+  });
 });
 
 test.each([["gfx1031", /no target `gfx1031`/], [undefined, /needs a target/]])(
