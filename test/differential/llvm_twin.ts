@@ -69,7 +69,8 @@ function resultsOnCpu(twins: readonly Twin[], noise: readonly number[]): Uint32A
     `define i32 @main() {${runs.join("")}\n  ret i32 0\n}`,
   ].join("\n");
   // x86's own conversions to bfloat flush denormals, and then the compare-exchange loop of an atomic never ends.
-  const flags = ["-O0", "-fast-isel=0", "-mattr=-avx512bf16,-avxneconvert", "-"];
+  // With its own half arithmetic, LLVM makes `ldexp` of an infinity by a very low exponent a NaN.
+  const flags = ["-O0", "-fast-isel=0", "-mattr=-avx512bf16,-avxneconvert,-avx512fp16", "-"];
   const bytes = execFileSync(judge("lli-22")!, flags, { input, maxBuffer: 1 << 28, timeout: 60_000 });
   return new Uint32Array(new Uint8Array(bytes).buffer);
 }
