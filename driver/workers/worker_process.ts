@@ -33,10 +33,11 @@ function command({ memoryLimit }: Setup): [string, string[]] {
   // There is a worker for each core, so a collector's helper threads would only keep it waiting.
   const flags = [heap, "--single-threaded-gc"];
   if (!onDeno && !isSource) return [process.execPath, [...flags, script]];
-  // On some hundreds of kernels, the top tier of V8 takes longer to compile us than it saves.
-  flags.push("--invocation-count-for-turbofan=100000");
+  // On some hundreds of kernels, the top tier of V8 takes longer to compile us than it saves. Deno has one cache of
+  // bytecode, which would be of no use to its other programs if it were written under this flag.
+  const tiering = ["--no-code-cache", `--v8-flags=${flags},--invocation-count-for-turbofan=100000`];
   // Node 20 meets the TypeScript sources only under a test runner, and cannot run them in a process of their own.
-  return [onDeno ? process.execPath : "deno", ["run", "--allow-all", "--quiet", `--v8-flags=${flags}`, script]];
+  return [onDeno ? process.execPath : "deno", ["run", "--allow-all", "--quiet", ...tiering, script]];
 }
 
 /** One worker process. */
