@@ -2,7 +2,7 @@
 import type { Fn } from "./function.ts";
 import type { Name } from "./general/detail.ts";
 import type { Inst } from "./instruction.ts";
-import { emptyList } from "./lists.ts";
+import { listOf } from "./lists.ts";
 import { Op } from "./ops.ts";
 
 /**
@@ -18,9 +18,9 @@ export class Block {
   first: Inst | null = null;
   last: Inst | null = null;
   /** In the order of its phis' operands. Change edges through the methods of `Fn`. */
-  readonly predecessors: Block[] = emptyList();
+  readonly predecessors: Block[] = listOf();
   /** For a branch, the true target and then the false one. */
-  readonly successors: Block[] = emptyList();
+  readonly successors: Block[] = listOf();
 
   constructor(id: number, fn: Fn) {
     this.id = id;

@@ -6,7 +6,7 @@ import { encodeFloatHigh, encodeFloatLow } from "./evaluate/float_bits.ts";
 import type { Fn } from "./function.ts";
 import type { Detail } from "./general/detail.ts";
 import { Inst, noOrigin } from "./instruction.ts";
-import { emptyList } from "./lists.ts";
+import { listOf } from "./lists.ts";
 import { access, type Space } from "./memory.ts";
 import type { OpInfo } from "./op_info.ts";
 import { Op } from "./ops.ts";
@@ -246,7 +246,7 @@ export class Builder {
   }
 
   /** A phi at the start of any block; the position stays. It takes over `operands`, which may be filled later. */
-  phi(block: Block, type: Type, operands: Inst[] = emptyList()): Inst {
+  phi(block: Block, type: Type, operands: Inst[] = listOf()): Inst {
     const inst = new Inst(this.fn.idLimit++, Op.phi, type, null, null, null, null, 0, 0, this.origin);
     inst.list = operands;
     return this.fn.adopt(inst, block, block.first);

@@ -2,7 +2,7 @@
 import type { Block } from "./block.ts";
 import type { Builder } from "./builder.ts";
 import type { Inst } from "./instruction.ts";
-import { pair } from "./lists.ts";
+import { listOf } from "./lists.ts";
 
 /**
  * Parts the block at the builder's position, which is before `at`, and leaves the builder at the open end of the first
@@ -59,7 +59,7 @@ export function buildIf(b: Builder, condition: Inst, ifTrue: Side, ifFalse: Side
   const falseValues = typeof ifFalse === "function" ? buildSide(b, falseBlock, join, ifFalse) : ifFalse;
   const trueValues = buildSide(b, trueBlock, join, ifTrue);
   resume(b, at);
-  return trueValues.map((value, i) => b.phi(join, value.type, pair(falseValues[i], value)));
+  return trueValues.map((value, i) => b.phi(join, value.type, listOf(falseValues[i], value)));
 }
 
 /**

@@ -5,7 +5,7 @@ import { General } from "./general/ops.ts";
 import { isScalarType } from "./general/types.ts";
 import { Inst, noOrigin } from "./instruction.ts";
 import type { Kernel } from "./kernel.ts";
-import { emptyList } from "./lists.ts";
+import { listOf } from "./lists.ts";
 import type { OpInfo } from "./op_info.ts";
 import { Op, ops } from "./ops.ts";
 import { bitWidth, lowMask, Type } from "./types.ts";
@@ -153,7 +153,7 @@ export class Fn {
 
   /** Takes a new instruction from a builder, and inserts it. */
   adopt(inst: Inst, block: Block, next: Inst | null): Inst {
-    (this.made[inst.op.id] ??= emptyList()).push(inst);
+    (this.made[inst.op.id] ??= listOf()).push(inst);
     this.insert(inst, block, next);
     return inst;
   }

@@ -24,7 +24,7 @@ export const maxSharedBytes = 65536;
 /** The most private memory that a lane can have. */
 export const maxPrivateBytes = 262144;
 /** The largest argument block. Runtimes stop at 4 KiB. */
-export const maxArgumentBytes = 65536;
+const maxArgumentBytes = 65536;
 
 /** Code that preloads its arguments starts with this many bytes for firmware that cannot. */
 const preloadHeaderBytes = 256;

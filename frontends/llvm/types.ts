@@ -18,7 +18,7 @@ const other = (text: string): Type => typeOf({ kind: "other", text });
 const float = (name: string, bits: number): Type => typeOf({ kind: "float", name, bits });
 
 /** The type of a block's name. */
-export const labelType: Type = other("label");
+const labelType: Type = other("label");
 /** The type of a funclet's pad. */
 export const tokenType: Type = other("token");
 /** The type of metadata as an argument. */

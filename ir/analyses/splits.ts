@@ -8,6 +8,7 @@
  */
 import type { Block } from "../block.ts";
 import type { Fn } from "../function.ts";
+import { listOf } from "../lists.ts";
 import { dominators } from "./dominators.ts";
 import { inLoop, type Loop, loops } from "./loops.ts";
 
@@ -23,7 +24,7 @@ class Node {
   readonly depth: number;
   /** Its index among its parent's children, which are in the order that a wave runs them. */
   readonly rank: number;
-  readonly children: Node[] = [];
+  readonly children: Node[] = listOf();
   /** The least depth that an edge from its subtree leads to. */
   reach = Infinity;
   /** How many of its own edges leave its subtree. */

@@ -11,7 +11,7 @@ import type { Block } from "../block.ts";
 import { Builder } from "../builder.ts";
 import type { Fn } from "../function.ts";
 import type { Inst } from "../instruction.ts";
-import { pair } from "../lists.ts";
+import { listOf } from "../lists.ts";
 import { Op } from "../ops.ts";
 import { Type } from "../types.ts";
 import { guard, hideLanes } from "./lanes.ts";
@@ -63,7 +63,7 @@ function isShort(start: Block, join: Block): boolean {
 
 /** The operands of a phi in a loop's header, by the edge that they come along. */
 function loopOperands({ header, latch }: Pick<MaskedLoop, "header" | "latch">, entering: Inst, again: Inst): Inst[] {
-  return header.predecessors[0] === latch ? pair(again, entering) : pair(entering, again);
+  return header.predecessors[0] === latch ? listOf(again, entering) : listOf(entering, again);
 }
 
 class Masker {
@@ -193,7 +193,7 @@ class Masker {
       b.atEnd(from).branch(b.unary(Op.any, lanes.mask), start, after);
       values[index] = values[index].map((value) => {
         const isFromBefore = value.block === null || rank[value.block.id] < rank[start.id];
-        return isFromBefore ? value : b.phi(after, value.type, pair(value, fn.undef(value.type)));
+        return isFromBefore ? value : b.phi(after, value.type, listOf(value, fn.undef(value.type)));
       });
       from = after;
     });

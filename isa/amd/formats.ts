@@ -68,7 +68,7 @@ function element(data: string, number: NumberFormat): ElementFormat | undefined 
 }
 
 /** What the format of a typed instruction means; undefined if it is reserved. */
-export function elementFormat({ generation: { major }, names }: Named, format: number): ElementFormat | undefined {
+function elementFormat({ generation: { major }, names }: Named, format: number): ElementFormat | undefined {
   if (major < 10) {
     const number = NUMBER_FORMATS[format >> 4];
     return number === "ogl" && major > 7 ? undefined : element(DATA_FORMATS[format & 15], number);

@@ -28,7 +28,7 @@ import type { Table } from "./table.ts";
 import { checkOperand } from "./validity.ts";
 
 /** How many different scalar values, a literal included, a vector instruction may read. */
-export function constantBusLimit({ generation, meaning }: Opcode): number {
+function constantBusLimit({ generation, meaning }: Opcode): number {
   return generation.major < 10 || /^v_(lshl|lshr|ashr)rev_[bi]64$/.test(meaning) ? 1 : 2;
 }
 

@@ -9,8 +9,6 @@ export const NONE = -1;
 export const SGPR_COUNT = 106;
 /** On gfx8 and gfx9, the low half of XNACK_MASK. No generation has both it and s102. */
 export const XNACK_MASK_LO = 102;
-/** On gfx8 and gfx9, the high half of XNACK_MASK. */
-export const XNACK_MASK_HI = 103;
 /** Before gfx10, the low half of FLAT_SCRATCH. No generation has both it and s104. */
 export const FLAT_SCRATCH_LO = 104;
 /** Before gfx10, the high half of FLAT_SCRATCH. */

@@ -26,7 +26,7 @@ export function castDescriptor(cx: Lowering, { type, pieces }: Value, to: Type):
 }
 
 /** The generation whose descriptors the kernel uses. Where no processor is named, it is gfx9. */
-export function descriptorGeneration(cx: Lowering): number {
+function descriptorGeneration(cx: Lowering): number {
   const processor = cx.source.detail!.attributes.get("target-cpu") ?? "";
   if (/^gfx125/.test(processor)) cx.refuse(`the buffer descriptors of ${processor} are not supported`);
   return Math.max(7, Number(/^gfx(\d+?)(\w\w$|-)/.exec(processor)?.[1] ?? 9));

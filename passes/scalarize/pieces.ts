@@ -26,7 +26,7 @@ export interface Value {
 }
 
 /** The most parts that a value may have, at all its levels together. Memory of any size can still be copied. */
-export const maxPieces = 16384;
+const maxPieces = 16384;
 
 /** The widest integer. A product's code grows with the square of the width. */
 export const maxIntegerBits = 4096;

@@ -6,7 +6,7 @@
 import { type Loop, type Loops, loops } from "../../ir/analyses/loops.ts";
 import type { Block } from "../../ir/block.ts";
 import type { Fn } from "../../ir/function.ts";
-import { emptyList } from "../../ir/lists.ts";
+import { listOf } from "../../ir/lists.ts";
 import { int32Table, uint8Table } from "../../ir/side_tables.ts";
 import { Refusal } from "../../pipeline/refusal.ts";
 
@@ -23,17 +23,17 @@ export class Node {
   /** How many loops it is in. */
   readonly nesting: number;
   /** The blocks at which lanes come to it: a block itself, or those at which an iteration of a loop may start. */
-  readonly entries: Block[] = emptyList();
+  readonly entries: Block[] = listOf();
   /** For a loop, the root of its body. */
   body: Node | null = null;
   /** For a loop, whether it also does the iterating for loops that were inside it. */
   merged = false;
   /** In the order in which they run. */
-  readonly children: Node[] = emptyList();
+  readonly children: Node[] = listOf();
   /** How deep the constructs of its subtree nest if nothing is flattened. */
   height = 0;
   /** The nodes with an edge to it. */
-  readonly sources: Node[] = emptyList();
+  readonly sources: Node[] = listOf();
   parent: Node = this;
   /** An ancestor, spaced so that any other is a logarithmic number of steps away (Myers' skew-binary lists). */
   shortcut: Node = this;

@@ -8,7 +8,7 @@
 import type { Block } from "../../ir/block.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Inst } from "../../ir/instruction.ts";
-import { pair } from "../../ir/lists.ts";
+import { listOf } from "../../ir/lists.ts";
 import { Op } from "../../ir/ops.ts";
 import { uint8Table } from "../../ir/side_tables.ts";
 
@@ -72,7 +72,7 @@ export class Scopes {
   private bringOut(value: Inst, { join, index, carrier }: Side): Inst {
     const { builder } = this, undef = builder.fn.undef(value.type), phi = builder.phi(join!, value.type);
     const other = carrier === null ? undef : builder.phi(carrier, value.type, [undef, phi]);
-    phi.list = index === 0 ? pair(value, other) : pair(other, value);
+    phi.list = index === 0 ? listOf(value, other) : listOf(other, value);
     return phi;
   }
 

@@ -10,7 +10,7 @@ import type { Block } from "../../ir/block.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Fn } from "../../ir/function.ts";
 import type { Inst } from "../../ir/instruction.ts";
-import { emptyList, pair } from "../../ir/lists.ts";
+import { listOf } from "../../ir/lists.ts";
 import { Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
 import { type Node, outline } from "./outline.ts";
@@ -33,7 +33,7 @@ type Routes = Map<number, Route>;
 const exit = -1;
 
 function phisOf(block: Block): Inst[] {
-  const phis = emptyList<Inst>();
+  const phis = listOf<Inst>();
   for (let phi = block.first!; phi.op === Op.phi; phi = phi.next!) phis.push(phi);
   return phis;
 }
@@ -151,7 +151,7 @@ class Writer {
   }
 
   private joinValues(a: Inst, b: Inst): Inst {
-    return a === b ? a : this.builder.phi(this.builder.block, a.type, pair(a, b));
+    return a === b ? a : this.builder.phi(this.builder.block, a.type, listOf(a, b));
   }
 
   /** The flag of a target among the lanes that are on these routes. A constant, if it can be, keeps flow uniform. */
@@ -212,7 +212,7 @@ class Writer {
     builder.jump(header);
     builder.atEnd(header);
     // The operands for the back edge are set once the body has been written.
-    const entering = (value: Inst): Inst => builder.phi(header, value.type, pair(value, value));
+    const entering = (value: Inst): Inst => builder.phi(header, value.type, listOf(value, value));
     for (const { id } of loop.entries) {
       const before = arriving.get(id)?.values;
       const values = this.phis[id].map(({ type }, i) => entering(before?.[i] ?? fn.undef(type)));

@@ -33,7 +33,7 @@ function mayChange(file: File, register: number): boolean {
 }
 
 /** The most vector registers with which the largest workgroup still fits on the four SIMDs that it runs on. */
-export function vectorLimit({ kernel, waveSize, target: { major } }: Program): number {
+function vectorLimit({ kernel, waveSize, target: { major } }: Program): number {
   if (kernel === null) return 256;
   const threads = kernel.block === null ? kernel.maxThreads : kernel.block[0] * kernel.block[1] * kernel.block[2];
   const waves = Math.ceil(threads / waveSize / 4), scale = waveSize === 32 ? 2 : 1;

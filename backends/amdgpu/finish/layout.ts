@@ -5,10 +5,11 @@
  *     s_branch ^3              =>   ^2: ...
  *     ^2: ...  ^3: s_branch ^4
  */
+import { listOf } from "../../../ir/lists.ts";
 import { uint8Table } from "../../../ir/side_tables.ts";
 import { LITERAL, NONE } from "../../../isa/amd/operand.ts";
 import { Drain, type Fixup, Kind, MachineBlock, type MachineInst } from "../mir/instruction.ts";
-import { listOf, plus } from "../mir/lists.ts";
+import { plus } from "../mir/lists.ts";
 import type { Program } from "../mir/program.ts";
 
 const RETURN_ADDRESS = 30;

@@ -1,7 +1,7 @@
 /** Instructions and blocks of the machine IR. */
+import { listOf } from "../../../ir/lists.ts";
 import { Instruction, type Opcode, type Variant } from "../../../isa/amd/instruction.ts";
 import { NONE } from "../../../isa/amd/operand.ts";
-import { listOf } from "./lists.ts";
 
 /** A real instruction, or one of the pseudo-instructions that the later stages remove. */
 export const Kind = {

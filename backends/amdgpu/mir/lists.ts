@@ -1,9 +1,5 @@
 /** The lists that a block holds. None is made by a literal, for the reason that `ir/lists.ts` gives. */
-
-/** A list of just these. */
-export function listOf<Item>(...items: Item[]): Item[] {
-  return items;
-}
+import { listOf } from "../../../ir/lists.ts";
 
 /** A list with one more item, which may be the same list. Most have one or two, and `push` would make room for 17. */
 export function plus<Item>(list: Item[], item: Item): Item[] {

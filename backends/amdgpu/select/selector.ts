@@ -184,11 +184,6 @@ export class Selector extends MachineBuilder {
     return this.scalar(names[this.program.maskDwords - 1], a, b);
   }
 
-  /** A new register for a mask. */
-  newMask(): number {
-    return this.program.register(File.scalar, this.program.maskDwords);
-  }
-
   useCount(value: Inst): number {
     return this.uses.start[value.id + 1] - this.uses.start[value.id];
   }

@@ -14,11 +14,6 @@ import { Scope } from "./scope.ts";
 /** Reads what follows an opcode, up to the attachments. It gives null for an instruction that is left out. */
 export type Syntax = (body: Body, detail: Detail) => Inst | null;
 
-/** An instruction's operands. A literal would be watched by V8, which `ir/lists.ts` gives the cost of. */
-export function operandList(...operands: Inst[]): Inst[] {
-  return operands;
-}
-
 /** A phi whose operands are still in the order of the text, and the block that each is for. */
 export interface OpenPhi {
   readonly phi: Inst;

@@ -6,13 +6,14 @@ import { quote } from "../../../ir/general/print/names.ts";
 import { printType } from "../../../ir/general/print/types.ts";
 import { shapeOf } from "../../../ir/general/types.ts";
 import type { Inst } from "../../../ir/instruction.ts";
+import { listOf } from "../../../ir/lists.ts";
 import type { OpInfo } from "../../../ir/op_info.ts";
 import { Type } from "../../../ir/types.ts";
 import { join } from "../attributes.ts";
 import { Token } from "../lexer/tokens.ts";
 import { fastMath, readFlags } from "../operations.ts";
 import { metadataType } from "../types.ts";
-import { type Body, operandList, type Syntax } from "./body.ts";
+import { type Body, type Syntax } from "./body.ts";
 import { debugIntrinsics, readDebugCall } from "./debug.ts";
 
 /** A call's arguments. */
@@ -41,7 +42,7 @@ export function readArgument({ scope, reader }: Body, type: Type): Inst {
 
 function readArguments(body: Body, forwards: boolean): Arguments {
   const { lexer, types, reader } = body,
-    found: Arguments = { operands: operandList(body.scope.fn.false), attributes: [], offsets: [] };
+    found: Arguments = { operands: listOf(body.scope.fn.false), attributes: [], offsets: [] };
   lexer.expect(Token.open);
   while (lexer.nextItem(Token.close, found.offsets.length)) {
     if (forwards && lexer.accept(Token.ellipsis)) {

@@ -2,11 +2,12 @@
 import type { Detail } from "../../../ir/general/detail.ts";
 import { General } from "../../../ir/general/ops.ts";
 import type { Inst } from "../../../ir/instruction.ts";
+import { listOf } from "../../../ir/lists.ts";
 import { Type } from "../../../ir/types.ts";
 import { Role } from "../lexer/keywords.ts";
 import { Token } from "../lexer/tokens.ts";
 import { readAlignment } from "../operations.ts";
-import { type Body, operandList, type Syntax } from "./body.ts";
+import { type Body, type Syntax } from "./body.ts";
 
 function readOrdering({ lexer }: Body, detail: Detail): void {
   if (lexer.acceptWord("syncscope")) {
@@ -47,13 +48,13 @@ const load: Syntax = (body, detail) => {
   const type = body.types.value(), address = body.nextValue();
   if (atomic) readOrdering(body, detail);
   readAlign(body, detail);
-  return body.emit(atomic || detail.volatile ? General.orderedLoad : General.load, type, operandList(address), detail);
+  return body.emit(atomic || detail.volatile ? General.orderedLoad : General.load, type, listOf(address), detail);
 };
 
 const store: Syntax = (body, detail) => {
   const { lexer } = body, atomic = lexer.acceptWord("atomic");
   detail.volatile = lexer.acceptWord("volatile");
-  const operands = operandList(body.scope.typedValue(), body.nextValue());
+  const operands = listOf(body.scope.typedValue(), body.nextValue());
   if (atomic) readOrdering(body, detail);
   readAlign(body, detail);
   return body.emit(General.store, Type.void, operands, detail);
@@ -62,7 +63,7 @@ const store: Syntax = (body, detail) => {
 const atomicrmw: Syntax = (body, detail) => {
   detail.volatile = body.lexer.acceptWord("volatile");
   detail.predicate = body.lexer.takeRole(Role.update, "an operation, such as `add`");
-  const operands = operandList(body.scope.typedValue(), body.nextValue());
+  const operands = listOf(body.scope.typedValue(), body.nextValue());
   readOrdering(body, detail);
   readAlign(body, detail);
   return body.emit(General.atomicrmw, operands[1].type, operands, detail);
@@ -72,7 +73,7 @@ const cmpxchg: Syntax = (body, detail) => {
   const { lexer } = body;
   if (lexer.acceptWord("weak")) detail.flags = "weak";
   detail.volatile = lexer.acceptWord("volatile");
-  const operands = operandList(body.scope.typedValue(), body.nextValue(), body.nextValue());
+  const operands = listOf(body.scope.typedValue(), body.nextValue(), body.nextValue());
   readOrdering(body, detail);
   detail.ordering += ` ${lexer.takeRole(Role.ordering, "the ordering for a failure")}`;
   readAlign(body, detail);

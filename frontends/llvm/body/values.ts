@@ -4,13 +4,14 @@ import type { Detail } from "../../../ir/general/detail.ts";
 import { printConstant } from "../../../ir/general/print/constants.ts";
 import { shapeOf } from "../../../ir/general/types.ts";
 import type { Inst } from "../../../ir/instruction.ts";
+import { listOf } from "../../../ir/lists.ts";
 import { Op } from "../../../ir/ops.ts";
 import { int32Table } from "../../../ir/side_tables.ts";
 import { Type } from "../../../ir/types.ts";
 import { showName } from "../lexer/quoting.ts";
 import { Token } from "../lexer/tokens.ts";
 import { fastMath, type Operation, readFlags, readPredicate, resultType, unknownMember } from "../operations.ts";
-import { type Body, type OpenPhi, operandList, type Syntax } from "./body.ts";
+import { type Body, type OpenPhi, type Syntax } from "./body.ts";
 
 function readOperands(body: Body, { op, form, count }: Operation, detail: Detail): Inst[] {
   const { lexer, scope, types } = body;
@@ -18,24 +19,24 @@ function readOperands(body: Body, { op, form, count }: Operation, detail: Detail
     if (form === "compare") detail.predicate = readPredicate(lexer, op);
     const type = types.value(), left = scope.value(type);
     lexer.expect(Token.comma);
-    return operandList(left, scope.value(type));
+    return listOf(left, scope.value(type));
   }
   if (form === "address") {
     detail.elementType = types.value();
     const base = body.nextValue();
-    if (!body.more()) return operandList(base);
+    if (!body.more()) return listOf(base);
     const first = scope.typedValue();
-    if (!body.more()) return operandList(base, first);
-    const operands = operandList(base, first, scope.typedValue());
+    if (!body.more()) return listOf(base, first);
+    const operands = listOf(base, first, scope.typedValue());
     for (; body.more(); lexer.countItems(1)) operands.push(scope.typedValue());
     return operands;
   }
   const first = scope.typedValue();
   const operands = count < 2
-    ? operandList(first)
+    ? listOf(first)
     : count < 3
-    ? operandList(first, body.nextValue())
-    : operandList(first, body.nextValue(), body.nextValue());
+    ? listOf(first, body.nextValue())
+    : listOf(first, body.nextValue(), body.nextValue());
   if (form === "member") {
     lexer.expect(Token.comma);
     const indices = detail.indices = [lexer.unsigned("an index")];
@@ -75,7 +76,7 @@ export const computing = (operation: Operation): Syntax => (body, detail) => {
 
 /** `phi i32 [ 0, %entry ], [ %next, %loop ]`. */
 export const phi: Syntax = (body, detail) => {
-  const { lexer, scope } = body, operands = operandList(), sources: Block[] = [];
+  const { lexer, scope } = body, operands = listOf<Inst>(), sources: Block[] = [];
   detail.flags = readFlags(lexer, fastMath);
   const type = body.types.value();
   for (let more = lexer.at(Token.openBracket); more; more = body.more()) {

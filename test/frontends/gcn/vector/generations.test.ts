@@ -9,7 +9,6 @@ const six = [11, 12, 13, 14, 15, 16], index = "v_readfirstlane_b32 s20, v7\n";
 
 /** The processor, the text, and the registers from v1 on before and after it. */
 const rows = [
-  // G1, G3, G6 and G8 of the known faults.
   ["gfx700", "v_add_i32 v1, vcc, v1, v2\nv_cndmask_b32 v2, 0, 1, vcc", [ones, 1], [0, 1]],
   [
     "gfx700",
