@@ -45,3 +45,9 @@ export function filterThrough(program: string, flags: string[], input: NodeJS.Ar
     rmSync(folder, { recursive: true });
   }
 }
+
+/**
+ * Keeps `lli` off the parts of a CPU where it is wrong. x86's own conversions to bfloat flush denormals, and then the
+ * compare-exchange loop of an atomic never ends. With its own half arithmetic, `ldexp` can make an infinity a NaN.
+ */
+export const lliFeatures = "-mattr=-avx512bf16,-avxneconvert,-avx512fp16";

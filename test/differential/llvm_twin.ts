@@ -1,7 +1,7 @@
 /** Runs LLVM functions under `lli`, and wraps each in a kernel whose launch expects what `lli` computed. */
 import { execFileSync } from "node:child_process";
 import type { LaunchSource } from "../../mod.ts";
-import { judge } from "../judges.ts";
+import { judge, lliFeatures } from "../judges.ts";
 import { Random } from "../random.ts";
 import { inputBytes } from "./random_llvm.ts";
 
@@ -68,9 +68,7 @@ function resultsOnCpu(twins: readonly Twin[], noise: readonly number[]): Uint32A
     ...twins.map(({ text }) => text),
     `define i32 @main() {${runs.join("")}\n  ret i32 0\n}`,
   ].join("\n");
-  // x86's own conversions to bfloat flush denormals, and then the compare-exchange loop of an atomic never ends.
-  // With its own half arithmetic, LLVM makes `ldexp` of an infinity by a very low exponent a NaN.
-  const flags = ["-O0", "-fast-isel=0", "-mattr=-avx512bf16,-avxneconvert,-avx512fp16", "-"];
+  const flags = ["-O0", "-fast-isel=0", lliFeatures, "-"];
   const bytes = execFileSync(judge("lli-22")!, flags, { input, maxBuffer: 1 << 28, timeout: 60_000 });
   return new Uint32Array(new Uint8Array(bytes).buffer);
 }

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { run, type RunOptions } from "../../../../mod.ts";
-import { judge } from "../../../judges.ts";
+import { judge, lliFeatures } from "../../../judges.ts";
 import { Random } from "../../../random.ts";
 import { elementsOf, isSame, randomBits, toNumber } from "./numbers.ts";
 
@@ -185,7 +185,7 @@ export class Batch {
         call i64 @write(i32 1, ptr @out, i64 ${this.outputBytes})
         ret i32 0
       }`;
-    return tool("lli-22", ["-"], text);
+    return tool("lli-22", [lliFeatures, "-"], text);
   }
 
   /** What `lli` gives. Each call has a function of its own, which keeps it within its rounding mode. */
