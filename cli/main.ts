@@ -6,10 +6,8 @@
  */
 import { statSync } from "node:fs";
 import process from "node:process";
-import { isatty } from "node:tty";
-import { Worker } from "node:worker_threads";
 import { type Invocation, parseCommandLine } from "./arguments.ts";
-import { type Assignment, carryOut, scriptOf } from "./assignment.ts";
+import { carryOut, scriptOf } from "./carry_out.ts";
 import { ExitStatus } from "./exit_status.ts";
 import { standardTerminal } from "./terminal.ts";
 
@@ -37,8 +35,9 @@ function pausesOften({ command, operands, flags }: Invocation): boolean {
   }
 }
 
-function inWorker(assignment: Assignment, signal: AbortSignal): Promise<number> {
-  const worker = new Worker(scriptOf("worker"), { workerData: assignment });
+async function inWorker(invocation: Invocation, signal: AbortSignal): Promise<number> {
+  const { Worker } = await import("node:worker_threads");
+  const worker = new Worker(scriptOf("worker"), { workerData: invocation });
   signal.addEventListener("abort", () => worker.postMessage("interrupt"));
   return new Promise((resolve, reject) =>
     worker.on("message", resolve).on("exit", (status) => resolve(status || ExitStatus.failed)).on("error", reject)
@@ -46,7 +45,6 @@ function inWorker(assignment: Assignment, signal: AbortSignal): Promise<number> 
 }
 
 async function supervise(invocation: Invocation): Promise<never> {
-  const columns = isatty(2) && process.env.TERM !== "dumb" ? process.stderr.columns || 80 : undefined;
   const interruption = new AbortController();
   let stopped: ExitStatus | undefined;
   const exit = (status: number): never => process.exit(stopped ?? status);
@@ -60,7 +58,7 @@ async function supervise(invocation: Invocation): Promise<never> {
   process.on("SIGINT", () => stop(ExitStatus.interrupted));
   if (process.platform !== "win32") process.on("SIGTERM", () => stop(ExitStatus.terminated));
   const perform = pausesOften(invocation) ? carryOut : inWorker;
-  return exit(await perform({ invocation, columns }, interruption.signal).catch(giveUp));
+  return exit(await perform(invocation, interruption.signal).catch(giveUp));
 }
 
 const request = parseCommandLine(process.argv.slice(2));
