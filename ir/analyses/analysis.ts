@@ -17,3 +17,12 @@ export function defineAnalysis<T>(dependsOn: "graph" | "code", compute: (fn: Fn)
     return result;
   };
 }
+
+/**
+ * A record that each function keeps through every change. In a `WeakMap`, a value that leads back to its function would
+ * keep that alive until a full collection.
+ */
+export function defineRecord<T>(make: () => T): (fn: Fn) => T {
+  const slot = count++;
+  return (fn) => (fn.cache[slot] ??= { version: 0, result: make() }).result as T;
+}

@@ -1,4 +1,5 @@
 /** Recognises the whole of the sequence by which compilers for AMD divide, from the steps that were lifted before. */
+import { defineRecord } from "../analyses/analysis.ts";
 import { Flush } from "../evaluate/float.ts";
 import type { Inst } from "../instruction.ts";
 import { Op } from "../ops.ts";
@@ -13,16 +14,17 @@ interface Step {
   readonly operands: readonly Inst[];
 }
 
-const steps = new WeakMap<Inst, Step>();
+/** By the id of its result. */
+const stepsIn = defineRecord(() => new Map<number, Step>());
 
 /** Records what a value is the result of, and gives the value. */
 export function noteStep(result: Inst, kind: StepKind, rounding: number, operands: readonly Inst[]): Inst {
-  if (!result.isConstant) steps.set(result, { kind, rounding, operands });
+  if (result.block !== null) stepsIn(result.block.fn).set(result.id, { kind, rounding, operands });
   return result;
 }
 
 function operandsOf(value: Inst, kind: StepKind, rounding: number): readonly Inst[] | null {
-  const step = steps.get(value);
+  const step = value.block && stepsIn(value.block.fn).get(value.id);
   return step?.kind === kind && step.rounding === rounding ? step.operands : null;
 }
 
