@@ -1,5 +1,4 @@
 /** Loads the compiler into the calling thread, and carries out a command there. */
-import process from "node:process";
 import { format } from "node:util";
 import type { Invocation } from "./arguments.ts";
 import { type Bundle, loadBundle } from "./bundle.ts";
@@ -12,14 +11,8 @@ export function scriptOf(name: string): URL {
   return new URL(`${name}.${isSource ? "ts" : "js"}`, import.meta.url);
 }
 
-/** The width of stderr, if it is a screen that can show a progress bar. */
-async function screenWidth(): Promise<number | undefined> {
-  const { isatty } = await import("node:tty");
-  return isatty(2) && process.env.TERM !== "dumb" ? process.stderr.columns || 80 : undefined;
-}
-
-/** Gives the exit status. */
-export async function carryOut(invocation: Invocation, signal: AbortSignal): Promise<number> {
+/** Gives the exit status. `columns` is the width of stderr, if it is a screen. */
+export async function carryOut(invocation: Invocation, signal: AbortSignal, columns?: number): Promise<number> {
   // What a plugin logs must keep its place among our own lines, and stay off stdout, which holds code or JSON.
   for (const level of ["log", "info", "debug", "warn", "error"] as const) {
     console[level] = (...values: unknown[]) => standardTerminal.err(`${format(...values)}\n`);
@@ -28,6 +21,5 @@ export async function carryOut(invocation: Invocation, signal: AbortSignal): Pro
   const { execute }: Pick<Bundle, "execute"> = isSource || invocation.flags.plugin
     ? await import(scriptOf("execute").href)
     : loadBundle(new URL("..", import.meta.url));
-  const columns = invocation.command === "batch" ? await screenWidth() : undefined;
   return execute(invocation, { ...standardTerminal, columns }, signal);
 }

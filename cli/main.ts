@@ -4,9 +4,9 @@
  * may keep it busy runs in a worker while this thread only waits. Help and wrong usage are answered here, without
  * loading the compiler.
  */
-import { statSync } from "node:fs";
 import process from "node:process";
 import { type Invocation, parseCommandLine } from "./arguments.ts";
+import { isBrief } from "./brief.ts";
 import { carryOut, scriptOf } from "./carry_out.ts";
 import { ExitStatus } from "./exit_status.ts";
 import { standardTerminal } from "./terminal.ts";
@@ -15,30 +15,19 @@ import { standardTerminal } from "./terminal.ts";
 const graceMilliseconds = 300;
 /** A batch is never stuck, and has its workers' drafts to clear away. */
 const batchGraceMilliseconds = 800;
-/** No built-in step takes long over an input of this size. */
-const smallInputBytes = 1 << 17;
 
 function giveUp(error: unknown): ExitStatus {
   standardTerminal.err(`error: crosslane had to stop: ${String(error).split("\n")[0]}\n`);
   return ExitStatus.failed;
 }
 
-/** Whether the command pauses often enough to see Ctrl-C itself. A worker takes as long to start as the process. */
-function pausesOften({ command, operands, flags }: Invocation): boolean {
-  if (command === "batch") return true;
-  if (command !== "compile" || flags.plugin) return false;
-  try {
-    return [operands[0], flags.env ?? operands[0]].map((path) => statSync(path))
-      .every((stats) => stats.isFile() && stats.size <= smallInputBytes);
-  } catch {
-    return false;
-  }
-}
-
 async function inWorker(invocation: Invocation, signal: AbortSignal): Promise<number> {
-  const { Worker } = await import("node:worker_threads");
-  const worker = new Worker(scriptOf("worker"), { workerData: invocation });
-  signal.addEventListener("abort", () => worker.postMessage("interrupt"));
+  const { Worker } = await import("node:worker_threads"), { isatty } = await import("node:tty");
+  const columns = isatty(2) && process.env.TERM !== "dumb" ? process.stderr.columns || 80 : undefined;
+  const worker = new Worker(scriptOf("worker"), { workerData: { invocation, columns } });
+  const interrupt = (): void => worker.postMessage("interrupt");
+  if (signal.aborted) interrupt();
+  else signal.addEventListener("abort", interrupt);
   return new Promise((resolve, reject) =>
     worker.on("message", resolve).on("exit", (status) => resolve(status || ExitStatus.failed)).on("error", reject)
   );
@@ -57,7 +46,7 @@ async function supervise(invocation: Invocation): Promise<never> {
 
   process.on("SIGINT", () => stop(ExitStatus.interrupted));
   if (process.platform !== "win32") process.on("SIGTERM", () => stop(ExitStatus.terminated));
-  const perform = pausesOften(invocation) ? carryOut : inWorker;
+  const perform = isBrief(invocation) ? carryOut : inWorker;
   return exit(await perform(invocation, interruption.signal).catch(giveUp));
 }
 

@@ -4,4 +4,4 @@ import { carryOut } from "./carry_out.ts";
 
 const interruption = new AbortController();
 parentPort!.on("message", () => interruption.abort());
-parentPort!.postMessage(await carryOut(workerData, interruption.signal));
+parentPort!.postMessage(await carryOut(workerData.invocation, interruption.signal, workerData.columns));

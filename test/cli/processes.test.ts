@@ -1,7 +1,9 @@
 /** What only a real process shows, from the source under Deno and from the tsc build under Node. */
+import { once } from "node:events";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import process from "node:process";
+import { setTimeout } from "node:timers/promises";
 import { deflateSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { describeWith, lavapipe } from "../judges.ts";
@@ -73,11 +75,25 @@ describe.each([
 
   test("Ctrl-C ends the compile of a small file, which has no thread of its own", async () => {
     const { child, ended } = start(
-      `compile ${root}test/corpus/apps/gfx900.hsaco --to spirv -o stopped/ --print-after all`.split(" "),
+      `compile ${root}test/corpus/apps/gfx900.hsaco --to spirv -o stopped/`.split(" "),
     );
+    // The first kernel with floats gives a warning.
     child.stderr.once("data", () => process.kill(child.pid!, "SIGINT"));
     expect(await ended).toMatchObject({ status: 130, stdout: "" });
     expect(readdirSync(folder)).not.toContain("stopped");
+  });
+
+  test("SIGTERM ends a compile that waits for the reader of what it prints", async () => {
+    const { child, ended } = start(
+      `compile ${root}test/corpus/apps/gfx900.hsaco --to spirv -o stopped/ --print-after all`.split(" "),
+    );
+    await once(child.stderr, "data");
+    child.stderr.pause();
+    await setTimeout(500);
+    process.kill(child.pid!, "SIGTERM");
+    expect(await once(child, "exit")).toEqual([143, null]);
+    child.stderr.resume();
+    await ended;
   });
 
   test("Ctrl-C ends even a pass that never returns, and leaves no file", async () => {
