@@ -10,6 +10,7 @@ import { isBrief } from "./brief.ts";
 import { carryOut, scriptOf } from "./carry_out.ts";
 import { ExitStatus } from "./exit_status.ts";
 import { standardTerminal } from "./terminal.ts";
+import type { Assignment } from "./worker.ts";
 
 /** How long an interrupted command has to finish the file that it is writing and let go of its device. */
 const graceMilliseconds = 300;
@@ -24,7 +25,7 @@ function giveUp(error: unknown): ExitStatus {
 async function inWorker(invocation: Invocation, signal: AbortSignal): Promise<number> {
   const { Worker } = await import("node:worker_threads"), { isatty } = await import("node:tty");
   const columns = isatty(2) && process.env.TERM !== "dumb" ? process.stderr.columns || 80 : undefined;
-  const worker = new Worker(scriptOf("worker"), { workerData: { invocation, columns } });
+  const worker = new Worker(scriptOf("worker"), { workerData: { invocation, columns } satisfies Assignment });
   const interrupt = (): void => worker.postMessage("interrupt");
   if (signal.aborted) interrupt();
   else signal.addEventListener("abort", interrupt);

@@ -16,8 +16,7 @@ import { bitWidth, lowMask, Type } from "../types.ts";
 import { defineAnalysis } from "./analysis.ts";
 import { BitFacts, transfers } from "./bit_facts.ts";
 import { depthFirst } from "./depth_first.ts";
-import { type Slice, sliceOf } from "./slice.ts";
-import { usesIn } from "./uses.ts";
+import { findUses, uses } from "./uses.ts";
 
 /**
  * Masks of known bits, for a value's low word and its high word. Bits past a type's width are zeros. Nothing is known
@@ -102,7 +101,8 @@ class Solver {
   private readonly visited: Uint8Array;
   private readonly changed: Inst[] = [];
 
-  constructor(private readonly fn: Fn, private readonly slice: Slice | null) {
+  /** @param slice By id, 1 for the values to solve for; null for all. */
+  constructor(private readonly fn: Fn, private readonly slice: Uint8Array | null) {
     this.known = new KnownBits(fn.idLimit);
     this.visited = uint8Table(fn.blocks.length);
     for (const field of fn.kernel?.arguments ?? []) if (field.holds === "buffer") this.buffers.add(field.offset);
@@ -165,7 +165,8 @@ class Solver {
 
   /** Each value has only so many bits to lose, and each loss costs one step for each use. */
   private propagate(): void {
-    const { start, users } = usesIn(this.fn, this.slice), { changed } = this, changes = uint8Table(this.fn.idLimit);
+    const { fn, slice, changed } = this, changes = uint8Table(fn.idLimit);
+    const { start, users } = slice === null ? uses(fn) : findUses(fn, slice);
     for (let next = 0; next < changed.length; next++) {
       const value = changed[next];
       for (let i = start[value.id]; i < start[value.id + 1]; i++) {
@@ -185,9 +186,18 @@ class Solver {
 /** The known bits of every value of a function whose definitions dominate their uses. */
 export const knownBits: (fn: Fn) => KnownBits = defineAnalysis("code", (fn) => new Solver(fn, null).solve());
 
-const passesBits = ({ op }: Inst): boolean => op === Op.phi || transfers[op.id] !== undefined;
-
 /** The same of these values and of what their bits come from, and nothing of the rest. It takes over `values`. */
 export function knownBitsOf(fn: Fn, values: Inst[]): KnownBits {
-  return new Solver(fn, sliceOf(fn, values, passesBits)).solve();
+  const slice = uint8Table(fn.idLimit);
+  while (values.length > 0) {
+    const inst = values.pop()!;
+    if (slice[inst.id] === 1) continue;
+    slice[inst.id] = 1;
+    if (inst.op !== Op.phi && transfers[inst.op.id] === undefined) continue;
+    for (let i = inst.operandCount - 1; i >= 0; i--) {
+      const operand = inst.operand(i);
+      if (slice[operand.id] === 0) values.push(operand);
+    }
+  }
+  return new Solver(fn, slice).solve();
 }

@@ -3,7 +3,6 @@ import type { Fn } from "../function.ts";
 import type { Inst } from "../instruction.ts";
 import { int32Table } from "../side_tables.ts";
 import { defineAnalysis } from "./analysis.ts";
-import type { Slice } from "./slice.ts";
 
 /** The users of value `v` are `users[start[v.id]]` up to `users[start[v.id + 1]]`, once for each operand. */
 export interface Uses {
@@ -22,12 +21,8 @@ function grow(length: number): void {
 /** Who uses each value. */
 export const uses: (fn: Fn) => Uses = defineAnalysis("code", (fn) => findUses(fn, null));
 
-/** The users that are in a slice, or all if there is none. */
-export function usesIn(fn: Fn, slice: Slice | null): Uses {
-  return slice === null ? uses(fn) : findUses(fn, slice);
-}
-
-function findUses(fn: Fn, slice: Slice | null): Uses {
+/** The users that have a 1 in `slice`, by id, or all if there is none. */
+export function findUses(fn: Fn, slice: Uint8Array | null): Uses {
   // One walk notes each use as two numbers, so that sorting them touches no instruction.
   const start = int32Table(fn.idLimit + 2), byId = new Array<Inst>(fn.idLimit);
   let count = 0;

@@ -71,7 +71,7 @@ export class Scopes {
 
   private bringOut(value: Inst, { join, index, carrier }: Side): Inst {
     const { builder } = this, undef = builder.fn.undef(value.type), phi = builder.phi(join!, value.type);
-    const other = carrier === null ? undef : builder.phi(carrier, value.type, [undef, phi]);
+    const other = carrier === null ? undef : builder.phi(carrier, value.type, listOf(undef, phi));
     phi.list = index === 0 ? listOf(value, other) : listOf(other, value);
     return phi;
   }

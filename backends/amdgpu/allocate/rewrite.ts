@@ -14,6 +14,9 @@ import { type Points, tiedOperand } from "./points.ts";
 /** The most scratch memory that a lane has on every target. */
 const MAX_SCRATCH_BYTES = 131056;
 
+/** Whether the place of a virtual register is a real one. Otherwise it is spilled. */
+const isRegister = (place: number): boolean => place < FIRST_SLOT && place !== NONE;
+
 /** Rewrites one program. */
 export class Rewriter {
   readonly allocation: Allocation;
@@ -126,15 +129,10 @@ export class Rewriter {
     if (inst.nsa !== undefined) inst.nsa = inst.nsa.map((operand) => this.#register(operand, true));
   }
 
-  #isSpilled(operand: number): boolean {
-    const place = this.#placeOf(operand);
-    return isVirtual(operand) && (place >= FIRST_SLOT || place === NONE);
-  }
-
   #register(operand: number, isRead: boolean): number {
     if (!isVirtual(operand)) return operand;
-    const place = this.#assignment.places[this.#points.unitOf(operand)];
-    return place < FIRST_SLOT && place !== NONE ? place : this.#standIn(operand, isRead);
+    const place = this.#placeOf(operand);
+    return isRegister(place) ? place : this.#standIn(operand, isRead);
   }
 
   #standIn(operand: number, isRead: boolean): number {
@@ -150,7 +148,7 @@ export class Rewriter {
 
   /** Reloads a spilled operand into the registers from `code` on, or stores it from them. */
   #transfer(operand: number, code: number, reloads: boolean): void {
-    if (!this.#isSpilled(operand)) return;
+    if (!isVirtual(operand) || isRegister(this.#placeOf(operand))) return;
     for (let i = 0; i < dwordsOf(operand); i++) {
       const slot = this.#assignment.places[this.#points.unitOf(operand) + i];
       if (slot !== NONE) this.#mover.move(reloads ? code + i : slot, reloads ? slot : code + i, 0);

@@ -22,13 +22,11 @@ export function laneTable(value: Inst, waveSize: number): Readonly<Int32Array> |
       (count < 3 || isFormula(inst.c));
   }
   // A value that the formula uses twice is computed once.
-  const known: Inst[] = [], tables: Int32Array[] = [];
+  const tables = new Map<number, Int32Array>();
   function tableOf(inst: Inst): Int32Array {
-    if (!known.includes(inst)) {
-      tables.push(compute(inst));
-      known.push(inst);
-    }
-    return tables[known.indexOf(inst)];
+    let table = tables.get(inst.id);
+    if (table === undefined) tables.set(inst.id, table = compute(inst));
+    return table;
   }
   function compute(inst: Inst): Int32Array {
     const { op } = inst;

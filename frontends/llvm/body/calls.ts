@@ -13,7 +13,7 @@ import { join } from "../attributes.ts";
 import { Token } from "../lexer/tokens.ts";
 import { fastMath, readFlags } from "../operations.ts";
 import { metadataType } from "../types.ts";
-import { type Body, type Syntax } from "./body.ts";
+import type { Body, Syntax } from "./body.ts";
 import { debugIntrinsics, readDebugCall } from "./debug.ts";
 
 /** A call's arguments. */

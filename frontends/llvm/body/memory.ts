@@ -7,7 +7,7 @@ import { Type } from "../../../ir/types.ts";
 import { Role } from "../lexer/keywords.ts";
 import { Token } from "../lexer/tokens.ts";
 import { readAlignment } from "../operations.ts";
-import { type Body, type Syntax } from "./body.ts";
+import type { Body, Syntax } from "./body.ts";
 
 function readOrdering({ lexer }: Body, detail: Detail): void {
   if (lexer.acceptWord("syncscope")) {

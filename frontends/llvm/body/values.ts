@@ -11,7 +11,7 @@ import { Type } from "../../../ir/types.ts";
 import { showName } from "../lexer/quoting.ts";
 import { Token } from "../lexer/tokens.ts";
 import { fastMath, type Operation, readFlags, readPredicate, resultType, unknownMember } from "../operations.ts";
-import { type Body, type OpenPhi, type Syntax } from "./body.ts";
+import type { Body, OpenPhi, Syntax } from "./body.ts";
 
 function readOperands(body: Body, { op, form, count }: Operation, detail: Detail): Inst[] {
   const { lexer, scope, types } = body;
